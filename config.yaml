@@ -1,0 +1,32 @@
+# The default study. Your own config needs only the keys that differ: see docs/config.md.
+
+first_seed: 1
+deals: 1_000_000  # No stage plays more. Lower it for a quick run.
+shard_size: 250_000  # Deals in one job. Lower it to fill more cores; no table depends on it.
+random_stream: 0  # Change it to give players that use chance other luck.
+
+# The catalogue of rules. `passes` counts trips through the stock, and `returns` lets a card come
+# back from its foundation.
+variants:
+  turn1: {draw: 1, passes: unlimited, returns: true, scoring: standard}
+  turn3: {draw: 3, passes: unlimited, returns: true, scoring: standard}
+  turn1-no-return: {draw: 1, passes: unlimited, returns: false, scoring: standard}
+  turn3-no-return: {draw: 3, passes: unlimited, returns: false, scoring: standard}
+  vegas1: {draw: 1, passes: 1, returns: true, scoring: vegas}
+  vegas3: {draw: 3, passes: 3, returns: true, scoring: vegas}
+  vegas3-one-pass: {draw: 3, passes: 1, returns: true, scoring: vegas}
+  vegas3-one-redeal: {draw: 3, passes: 2, returns: true, scoring: vegas}
+
+study_variants: all  # Or a list, to leave the others out of every stage.
+
+# Who plays what. A pair that two entries name gets the larger number of deals.
+games:
+  - {players: [simple, guide], variants: [turn1, turn3]}
+  - {players: [simple, guide], variants: all, at_most: 100_000}
+  - {players: [random, greedy], variants: [turn1, turn3], at_most: 10_000}
+
+# `guide` plays again with each of its tips switched off.
+tips: {variants: [turn1, turn3], at_most: 100_000}
+
+# Games that the referee replays: of `simple` at Turn 1, and of each other pair.
+referee: {original: 2_000, others: 200}

@@ -1,0 +1,3 @@
+from klondike.cli._app import main
+
+main()

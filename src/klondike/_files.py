@@ -1,0 +1,66 @@
+"""Reading files as people save them, and writing files that are whole or absent."""
+
+import codecs
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from klondike.game._errors import InputError
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+# What word processors and web pages put in place of plain spaces and quotes.
+_PLAIN = str.maketrans("\u00a0\u202f\u201c\u201d\u2018\u2019", "  \"\"''", "\ufeff\u200b\x1a")
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    """A user's file as plain text, whatever its encoding and line ends."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(most_bytes + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    if len(raw) > most_bytes:
+        raise InputError(f"{path} is larger than the limit of {most_bytes:,} bytes")
+    try:
+        text = _decode(raw)
+    except UnicodeError as error:
+        raise InputError(f"{path} is not a text file, or is cut short") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n").translate(_PLAIN)
+
+
+def _decode(raw: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if raw.startswith(mark):
+            return raw.decode(encoding)
+    if b"\0" in raw[:2]:
+        return raw.decode("utf-16-le" if raw[0] else "utf-16-be")
+    try:
+        return raw.decode("utf-8")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252")
+
+
+@contextmanager
+def atomically(path: Path) -> Iterator[Path]:
+    """A temporary name for a file or folder. It becomes `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(6)}.draft")
+    try:
+        yield draft
+        if draft.is_file():
+            with draft.open("rb+") as file:
+                os.fsync(file)
+        draft.replace(path)
+    finally:
+        if draft.is_dir():
+            shutil.rmtree(draft)
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""One deal at a time, with the referee checking every move."""

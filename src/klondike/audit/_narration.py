@@ -1,0 +1,51 @@
+"""Moves and endings in words."""
+
+from klondike.game._moves import FOUNDATION, CardMove, Move, StockMove
+from klondike.game._outcome import CARD_MOVE_CAP, Ending
+from klondike.game._rules import Rules
+from klondike.game._table import Table
+
+ENDINGS: dict[str, str] = {
+    Ending.WON: "every card is home",
+    Ending.NO_PROGRESS: "a whole pass brought no move",
+    Ending.NO_PASSES_LEFT: "no pass was left",
+    Ending.REPEATED_POSITION: "no move led to a new position",
+    Ending.MOVE_CAP: f"it reached the cap of {CARD_MOVE_CAP:,} card moves",
+}
+
+
+def play_in_words(table: Table, move: Move) -> str:
+    """Make the move, and say what it did."""
+    if table.objection(move) is None:
+        words = _card_move(table, move) if isinstance(move, CardMove) else _stock_move(table, move)
+    table.play(move)
+    return words
+
+
+def score_in_words(score: int, rules: Rules) -> str:
+    return f"{'-' if score < 0 else ''}${abs(score)}" if rules.scoring.stake else str(score)
+
+
+def _stock_move(table: Table, move: StockMove) -> str:
+    if move is StockMove.REDEAL:
+        return f"Turn the waste over for pass {table.passes + 1}"
+    return f"Draw {' '.join(map(str, table.stock[::-1][: table.rules.draw]))}"
+
+
+def _card_move(table: Table, move: CardMove) -> str:
+    cards, turned_up = [move.card], ""
+    if column := table.column_showing(move.card):
+        cards = column.face_up[column.face_up.index(move.card) :]
+        source = f"column {table.columns.index(column) + 1}"
+        if cards == column.face_up and column.face_down:
+            turned_up = f", turning up {column.face_down[-1]}"
+    else:
+        source = "the waste" if move.card in table.waste else "its foundation"
+
+    if move.to == FOUNDATION:
+        target = "to its foundation"
+    elif run := table.columns[move.to - 1].face_up:
+        target = f"onto {run[-1]} in column {move.to}"
+    else:
+        target = f"into the space in column {move.to}"
+    return f"{' '.join(map(str, cards))} from {source} {target}{turned_up}"

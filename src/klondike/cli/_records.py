@@ -1,0 +1,74 @@
+"""The commands that write one file of records: `openings` and `simulate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from klondike._numbers import seed_range
+from klondike.cli._options import ConfigFile, DealFile, VariantName, config_from
+from klondike.deals._files import read_deals
+from klondike.deals._solvitaire import LAST_SEED
+from klondike.game._errors import InputError, printable
+from klondike.players._catalogue import player_named
+
+if TYPE_CHECKING:
+    from klondike.study._tasks import Task
+
+Seeds = Annotated[str | None, Option(metavar="FIRST-LAST", help="Both ends are included.")]
+Out = Annotated[Path, Option(metavar="FILE", help="The Parquet file to write.")]
+
+
+def openings(
+    *, seeds: Seeds = None, deal: DealFile = None, out: Out, config: ConfigFile = None
+) -> None:
+    """Record the facts of each opening layout."""
+    from klondike.study._tasks import OPENINGS
+
+    config_from(config)
+    _record(OPENINGS, seeds, deal, out)
+
+
+def simulate(
+    *,
+    seeds: Seeds = None,
+    deal: DealFile = None,
+    variant: VariantName = "turn1",
+    player: Annotated[str, Option(metavar="NAME", help="Who plays.")] = "simple",
+    out: Out,
+    config: ConfigFile = None,
+) -> None:
+    """Have a player play each deal, and record how it went."""
+    from klondike.study._plan import game_task
+
+    settings = config_from(config)
+    task = game_task(settings, settings.variant_named(variant), player_named(player).name)
+    _record(task, seeds, deal, out)
+
+
+def _record(task: "Task", seeds: str | None, file: Path | None, out: Path) -> None:
+    if (seeds is None) == (file is None):
+        raise InputError("give either --seeds FIRST-LAST or --deal FILE")
+    deals = read_deals(file) if file else seed_range(seeds or "", 0, LAST_SEED)
+    _check_writable(out)
+
+    from klondike.study._compute import record_deals, record_seeds
+    from klondike.study._records import summary_of
+
+    if isinstance(deals, range):
+        record_seeds(task, deals, out)
+    elif file:
+        record_deals(task, deals, file.name, out)
+    print(printable(f"{summary_of(out, task.kind)}. Written to {out}"))
+
+
+def _check_writable(out: Path) -> None:
+    if out.exists() and not out.is_file():
+        raise InputError(f"--out must name a file, and {out} is not one")
+    if out.exists():
+        with out.open("rb") as file:
+            if file.read(4) not in (b"", b"PAR1"):
+                raise InputError(f"{out} exists and is not a Parquet file, so it is left alone")
+    folder = next(parent for parent in out.absolute().parents if parent.exists())
+    if not folder.is_dir():
+        raise InputError(f"cannot write {out}: {folder} is not a folder")

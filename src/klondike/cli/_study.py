@@ -1,0 +1,53 @@
+"""`klondike study`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from klondike._numbers import whole_number
+from klondike.cli._options import ConfigFile, config_from
+from klondike.game._errors import InputError, printable
+
+_MOST_CORES = 100_000
+
+
+def study(
+    config: ConfigFile = None,
+    out: Annotated[Path, Option(metavar="DIR", help="The results folder.")] = Path("results"),
+    cores: Annotated[str | None, Option(metavar="N", help="Jobs at once.  [default: all]")] = None,
+    snakemake_args: Annotated[list[str] | None, Argument(metavar="[-- SNAKEMAKE ARGS]")] = None,
+) -> None:
+    """Run the whole study, or what is left of it."""
+    from klondike.study._plan import Plan
+    from klondike.study._publish import check_folder_is_ours, is_published
+    from klondike.study._rows import Tables
+    from klondike.study._runner import run_study
+    from klondike.study._words import headlines
+
+    extra = snakemake_args or []
+    jobs = None if cores in (None, "all") else whole_number("--cores", cores, 1, _MOST_CORES)
+    plan = Plan(config_from(config, *_settings_in(extra)))
+    check_folder_is_ours(out)
+    run_study(plan, out, jobs, extra)
+    if is_published(plan, out):
+        lines = headlines(Tables.read(out / "tables"))
+        width = max(len(what) for what, *_ in lines)
+        print()
+        for what, rate, interval, deals in lines:
+            print(f"{what:{width}}  {rate:>7}  {f'({interval})':20} {deals:>9} deals")
+        print(f"\nIntervals are 95%. The report: {printable(str(out / 'report.html'))}")
+
+
+def _settings_in(snakemake_args: list[str]) -> tuple[list[Path], dict[str, Any]]:
+    """Snakemake's own `--configfile` and `--config`, so that they too are checked first."""
+    if not snakemake_args:
+        return [], {}
+    from snakemake.cli import get_argument_parser
+
+    from klondike.study._config_files import parse_overrides
+
+    given = get_argument_parser().parse_args(snakemake_args)
+    if given.directory:
+        raise InputError("choose the results folder with --out, not with Snakemake's --directory")
+    return list(map(Path, given.configfile or [])), parse_overrides(given.config or [])

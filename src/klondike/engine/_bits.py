@@ -1,0 +1,51 @@
+"""Sets held as the bits of a non-negative int64."""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from klondike.engine._compile import inlined
+
+
+def _instruction(name: str) -> Any:
+    """One of LLVM's bit-counting instructions, which Numba does not offer."""
+
+    def typed(_typing_context: Any, _bits: Any) -> Any:
+        def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            zero_is_undefined = [] if name == "ctpop" else [context.get_constant(types.bool, False)]
+            return getattr(builder, name)(*arguments, *zero_is_undefined)
+
+        return types.int64(types.int64), emit
+
+    return intrinsic(typed)
+
+
+_trailing_zeros = _instruction("cttz")
+_leading_zeros = _instruction("ctlz")
+_population = _instruction("ctpop")
+
+
+@inlined
+def lowest(bits: int) -> int:
+    return int(_trailing_zeros(bits))
+
+
+@inlined
+def highest(bits: int) -> int:
+    return 63 - int(_leading_zeros(bits))
+
+
+@inlined
+def count(bits: int) -> int:
+    return int(_population(bits))
+
+
+@inlined
+def scramble(value: int | np.uint64) -> np.uint64:
+    """Spread every bit over all 64: the output step of Vigna's SplitMix64."""
+    mixed = np.uint64(value)
+    mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return mixed ^ (mixed >> np.uint64(31))

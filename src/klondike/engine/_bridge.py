@@ -1,0 +1,37 @@
+"""The referee's deals, rules and moves in the engine's form, and back."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+
+import numpy as np
+
+from klondike.engine._compile import Array
+from klondike.engine._position import UNLIMITED, Position
+from klondike.game._cards import CARD_NUMBERS
+from klondike.game._deal import Deal
+from klondike.game._moves import ALL_MOVES, Move
+from klondike.game._rules import Rules
+
+
+def deal_rows(deals: Iterable[Deal]) -> Array:
+    rows = [
+        [CARD_NUMBERS[card] for pile in (*deal.tableau, deal.stock) for card in pile]
+        for deal in deals
+    ]
+    return np.array(rows, np.uint8)
+
+
+def position_under(rules: Rules) -> Position:
+    """A position that holds the rules, ready to be laid out."""
+    position: Position = Position.new()
+    position.visible.draw = rules.draw
+    position.visible.pass_limit = rules.passes or UNLIMITED
+    position.visible.returns = rules.returns
+    for field, points in asdict(rules.scoring).items():
+        if field != "name":
+            setattr(position.points, field, points)
+    return position
+
+
+def moves_from(numbers: Array) -> list[Move]:
+    return [ALL_MOVES[number] for number in numbers.tolist()]

@@ -1,0 +1,53 @@
+"""The facts of many opening layouts."""
+
+from typing import Annotated
+
+import numpy as np
+
+from klondike.engine._bits import count
+from klondike.engine._cards import ACES, children_of, parents_of
+from klondike.engine._compile import Array, Record, inlined, kernel
+from klondike.engine._shuffle import STOCK_START, column_start
+from klondike.game._deal import COLUMNS
+
+
+class OpeningRow(Record):
+    hidden_aces: int
+    face_up_aces: int
+    opening_moves: int
+    no_opening_move: Annotated[bool, np.bool_]
+    unplayable_turn1: Annotated[bool, np.bool_]
+    unplayable_turn3: Annotated[bool, np.bool_]
+
+
+def inspect_openings(deals: Array) -> Array:
+    rows = OpeningRow.zeros(len(deals))
+    _inspect_all(deals, rows)
+    return rows
+
+
+@kernel
+def _inspect_all(deals: Array, rows: Array) -> None:
+    for i in range(len(deals)):
+        _inspect(deals[i], rows[i])
+
+
+@inlined
+def _inspect(deal: Array, row: OpeningRow) -> None:
+    face_up = 0
+    for column in range(COLUMNS):
+        face_up |= 1 << deal[column_start(column) + column]
+    stock = every_third = 0
+    for place in range(STOCK_START, 52, 3):
+        every_third |= 1 << deal[place + 2]
+        stock |= 1 << deal[place] | 1 << deal[place + 1] | every_third
+
+    row.face_up_aces = row.opening_moves = count(face_up & ACES)
+    row.hidden_aces = count(ACES & ~face_up & ~stock)
+    for column in range(COLUMNS):
+        row.opening_moves += count(face_up & parents_of(1 << deal[column_start(column) + column]))
+
+    playable = ACES | children_of(face_up)
+    row.no_opening_move = face_up & playable == 0
+    row.unplayable_turn1 = (face_up | stock) & playable == 0
+    row.unplayable_turn3 = (face_up | every_third) & playable == 0

@@ -1,0 +1,1 @@
+"""Players that see no face-down card and never undo a move."""

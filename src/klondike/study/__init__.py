@@ -1,0 +1,1 @@
+"""From a config to records, tables, figures and a report."""

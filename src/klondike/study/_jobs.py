@@ -1,0 +1,46 @@
+"""What the workflow's rules run: `python -m klondike.study._jobs STEP SETTINGS OUTPUT`.
+
+Each step imports only what it needs, since a job can be shorter than its imports.
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from klondike._files import atomically
+from klondike.game._errors import InputError, MismatchError
+from klondike.study._tasks import Task
+
+FAILURE = "error: "
+
+
+def run_job(step: str, settings: Any, output: Path) -> None:
+    if step in ("compile", "shard"):
+        from klondike.study._compute import record_seeds, warm_up
+
+        if step == "compile":
+            warm_up(map(Task.from_settings, settings))
+        else:
+            record_seeds(Task.from_settings(settings), range(*settings["seeds"]), output)
+        return
+
+    from importlib import import_module
+
+    from klondike.study._config import Config
+    from klondike.study._plan import Plan
+    from klondike.study._publish import publish
+
+    plan = Plan(Config.model_validate(settings))
+    if step == "publish":
+        publish(plan)
+    else:
+        with atomically(output) as draft:
+            import_module(f"klondike.study._{step}").build(plan, draft)
+
+
+if __name__ == "__main__":
+    try:
+        run_job(sys.argv[1], json.loads(sys.argv[2]), Path(sys.argv[3]))
+    except (InputError, MismatchError, OSError) as error:
+        sys.exit(f"{FAILURE}{error}")

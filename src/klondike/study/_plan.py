@@ -1,0 +1,88 @@
+"""From a config to the files that the study must make."""
+
+from functools import cached_property
+from pathlib import Path
+
+from klondike._sources import PROJECT, digest, source_digest
+from klondike.game._errors import InputError
+from klondike.players._catalogue import GUIDE, GUIDE_WITHOUT, PLAYERS
+from klondike.study._config import Config
+from klondike.study._series import Series, Shard
+from klondike.study._tasks import OPENINGS, Kind, Task
+
+WORK = Path(".work")
+PUBLISHED_FIGURES = PROJECT / "workflow" / "published.yaml"
+
+MOST_SHARDS = 100_000
+
+
+class Plan:
+    """Paths are relative to the results folder. Each holds a digest of all that decides it."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.openings = self._series(OPENINGS, config.deals)
+        self.games = self._games()
+        self.series = [self.openings, *self.games]
+        shards = sum(-(-len(series.seeds) // series.shard_size) for series in self.series)
+        if shards > MOST_SHARDS:
+            raise InputError(
+                f"deals {config.deals:,} with shard_size {config.shard_size:,} makes {shards:,} "
+                f"jobs, and the limit is {MOST_SHARDS:,}. Raise shard_size"
+            )
+
+    @cached_property
+    def shards(self) -> list[Shard]:
+        return [shard for series in self.series for shard in series.shards]
+
+    @cached_property
+    def checks(self) -> Path:
+        shards = [str(shard.path) for shard in self.shards]
+        sources = source_digest("deals", "study/_checks", "study/_reading.py", "study/_rows.py")
+        return WORK / f"checks-{digest(shards, self.config.referee.model_dump(), sources)}"
+
+    @cached_property
+    def tables(self) -> Path:
+        published = PUBLISHED_FIGURES.read_text(encoding="utf-8")
+        sources = source_digest("study/_tables")
+        return WORK / f"tables-{digest(self.checks.name, published, sources)}"
+
+    @cached_property
+    def figures(self) -> Path:
+        sources = source_digest("study/_figures", "study/_words.py")
+        return WORK / f"figures-{digest(self.tables.name, sources)}"
+
+    @cached_property
+    def report(self) -> Path:
+        sources = source_digest("study/_report")
+        return WORK / f"report-{digest(self.figures.name, self.config.settings, sources)}"
+
+    def _games(self) -> list[Series]:
+        config = self.config
+        guides = [player.name for player in (GUIDE, *GUIDE_WITHOUT.values())]
+        entries = [*((games, games.players) for games in config.games), (config.tips, guides)]
+        series = []
+        for variant in config.selected("all"):
+            rules = config.variants[variant].rules
+            for name, player in PLAYERS.items():
+                sizes = [
+                    stage.at_most
+                    for stage, players in entries
+                    if name in players and variant in config.selected(stage.variants)
+                ]
+                if sizes and player.can_play(rules):
+                    task = game_task(config, variant, name)
+                    series.append(self._series(task, max(sizes)))
+        return series
+
+    def _series(self, task: Task, at_most: int) -> Series:
+        config = self.config
+        seeds = range(config.first_seed, config.first_seed + min(at_most, config.deals))
+        return Series(task, seeds, config.shard_size)
+
+
+def game_task(config: Config, variant: str, player: str) -> Task:
+    rules = config.variants[variant].rules
+    PLAYERS[player].check_can_play(variant, rules)
+    stream = config.random_stream if PLAYERS[player].uses_chance else 0
+    return Task(Kind.GAMES, variant, rules, player, random_stream=stream)

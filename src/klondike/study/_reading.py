@@ -1,0 +1,48 @@
+"""Reading a series back in batches, so that memory does not grow with the number of deals."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from klondike.game._errors import InputError
+from klondike.study._records import read_metadata
+from klondike.study._series import Series, Shard
+from klondike.study._tasks import Task
+
+_BATCH = 2**17
+
+
+def batches(series: Series, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
+    """Equal batches whatever the shard size, so two series of one study can be zipped."""
+    held: list[pa.RecordBatch] = []
+    for shard in series.shards:
+        for batch in shard_batches(shard, columns):
+            held.append(batch)
+            if sum(map(len, held)) >= _BATCH:
+                table = pa.Table.from_batches(held)
+                yield table.slice(0, _BATCH).to_pandas(use_threads=False)
+                held = table.slice(_BATCH).to_batches()
+    if sum(map(len, held)):
+        yield pa.Table.from_batches(held).to_pandas(use_threads=False)
+
+
+def shard_batches(
+    shard: Shard, columns: Sequence[str] | None = None, folder: Path = Path()
+) -> Iterator[pa.RecordBatch]:
+    """A shard's rows. One that is damaged, or is not what its path says, is refused by name."""
+    path = folder / shard.path
+    metadata = read_metadata(path)
+    seeds = range(metadata["first_seed"], metadata["last_seed"] + 1)
+    if Shard(Task.from_settings(metadata), seeds) != shard:
+        raise InputError(f"{path} holds other records than its name says. Delete it and run again")
+    try:
+        with path.open("rb") as file:
+            parquet = pq.ParquetFile(file, page_checksum_verification=True)
+            if parquet.metadata.num_rows != len(seeds):
+                raise ValueError(f"{parquet.metadata.num_rows} rows for {len(seeds)} seeds")
+            yield from parquet.iter_batches(_BATCH, columns=columns, use_threads=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} is damaged ({error}). Delete it and run again") from error

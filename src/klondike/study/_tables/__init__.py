@@ -1,0 +1,35 @@
+"""From records to tables."""
+
+from pathlib import Path
+
+from klondike.study._plan import Plan
+from klondike.study._rows import Check, Tables, read_rows
+from klondike.study._tables import games
+from klondike.study._tables.comparison import Findings, compare
+from klondike.study._tables.openings import opening_rates
+from klondike.study._tables.published import literature
+
+
+def build(plan: Plan, folder: Path) -> None:
+    original = literature().original
+    findings = _findings(plan)
+    Tables(
+        original=compare(original.figures, _findings(plan, first=original.deals)),
+        openings=findings.openings,
+        win_rates=findings.win_rates,
+        endings=[row for series in games.main_series(plan.games) for row in games.endings(series)],
+        pairs=games.pairs(plan.games),
+        tips=games.tips(plan.games),
+        comparison=compare(literature().every_figure, findings),
+        checks=read_rows(plan.checks / "checks.csv", Check),
+    ).write(folder)
+
+
+def _findings(plan: Plan, first: int | None = None) -> Findings:
+    return Findings(
+        rules={
+            series.task.variant: series.task.rules for series in plan.series if series.task.rules
+        },
+        openings=opening_rates(plan.openings, first),
+        win_rates=[games.win_rate(series, first) for series in games.main_series(plan.games)],
+    )

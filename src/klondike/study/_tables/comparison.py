@@ -1,0 +1,126 @@
+"""Our figures beside the published ones, each pair with the test that suits it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from klondike.game._rules import Rules
+from klondike.game._scoring import scoring_scheme
+from klondike.study._rows import Comparison, OpeningRate, WinRate
+from klondike.study._tables.published import Figure
+from klondike.study._tables.statistics import LEVEL, Estimate, binomial_p, difference, wilson
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What the study has to set beside the literature."""
+
+    rules: Mapping[str, Rules]
+    openings: list[OpeningRate]
+    win_rates: list[WinRate]
+
+
+class _Ours(NamedTuple):
+    player: str = ""
+    knowledge: str = ""
+    deals: int | None = None
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+class _Judgement(NamedTuple):
+    test: str = "none"
+    evidence: str = ""
+    verdict: str = "context"
+
+
+def compare(figures: list[Figure], findings: Findings) -> list[Comparison]:
+    rows = [row for figure in figures for row in _compare(figure, findings)]
+    order = ["", *findings.rules]
+    return sorted(rows, key=lambda row: order.index(row.variant))
+
+
+def _compare(figure: Figure, findings: Findings) -> Iterator[Comparison]:
+    if figure.rules is None:
+        (row,) = (row for row in findings.openings if row.statistic == figure.measure)
+        ours = _Ours("", "", row.deals, row.rate, row.low, row.high)
+        yield _row(figure, "", ours, _judge_rate(figure, row.count, row.deals))
+        return
+    for variant, rules in findings.rules.items():
+        same_payoff = rules.scoring == scoring_scheme("vegas", rules.draw)
+        if figure.rules.match(rules) and (same_payoff or figure.measure != "dollars"):
+            players = [row for row in findings.win_rates if row.variant == variant]
+            ours = _Ours() if figure.measure == "winnable" else _player_beside(figure, players)
+            yield _row(figure, variant, ours, _Judgement())
+
+
+def _player_beside(figure: Figure, players: list[WinRate]) -> _Ours:
+    named = [row for row in players if figure.beside in ("", row.player)]
+    if not named:
+        return _Ours()
+    if figure.measure == "dollars":
+        best = max(named, key=lambda row: row.mean_score)
+        estimate = best.dollars, best.dollars_low, best.dollars_high
+    else:
+        best = max(named, key=lambda row: row.rate)
+        estimate = best.rate, best.low, best.high
+    return _Ours(best.player, best.knowledge, best.deals, *estimate)
+
+
+def _judge_rate(figure: Figure, count: int, deals: int) -> _Judgement:
+    theirs = _published_interval(figure)
+    if figure.basis == "exact":
+        p = binomial_p(count, deals, figure.published)
+        return _judged("binomial test", f"p = {p:.2g}", p >= LEVEL)
+    if figure.basis == "sample" and theirs:
+        gap = difference(wilson(count, deals), theirs)
+        evidence = "difference {:+.2f} points ({:+.2f} to {:+.2f})".format(*(100 * x for x in gap))
+        return _judged("interval for the difference", evidence, gap.low <= 0 <= gap.high)
+    return _Judgement()
+
+
+def _judged(test: str, evidence: str, agrees: bool) -> _Judgement:
+    return _Judgement(test, evidence, "agrees" if agrees else "differs")
+
+
+def _published_interval(figure: Figure) -> Estimate | None:
+    if figure.sample is None or figure.measure == "dollars":
+        return None
+    count = round(figure.published * figure.sample)
+    low, high = wilson(count, figure.sample).low, wilson(count + figure.unknown, figure.sample).high
+    return Estimate(figure.published, low, high)
+
+
+def _row(figure: Figure, variant: str, ours: _Ours, judgement: _Judgement) -> Comparison:
+    interval = _published_interval(figure)
+    return Comparison(
+        figure.measure,
+        variant,
+        figure.who,
+        figure.source,
+        str(figure.rules or ""),
+        figure.knowledge,
+        figure.sample,
+        figure.published,
+        interval.low if interval else None,
+        interval.high if interval else None,
+        *ours,
+        *judgement,
+        unlike="; ".join(_unlike(figure, ours)),
+    )
+
+
+def _unlike(figure: Figure, ours: _Ours) -> Iterator[str]:
+    if ours.player and figure.measure != "winnable":
+        yield "another player"
+    if ours.knowledge not in ("", figure.knowledge):
+        yield f"knowledge is {figure.knowledge}, ours {ours.knowledge}"
+    if figure.rules and figure.rules.returns is None:
+        yield "returns not stated"
+    if figure.sample is None and figure.basis != "exact":
+        yield "no sample size"
+    if figure.note:
+        yield figure.note
+    if figure.secondary:
+        yield "second-hand"

@@ -1,0 +1,70 @@
+"""Shared by the tests: variants, reference data, and running the command."""
+
+import csv
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from klondike.game._cards import PACK, parse_card
+from klondike.game._deal import Deal
+from klondike.game._moves import parse_move
+from klondike.game._rules import Rules
+from klondike.game._scoring import scoring_scheme
+from klondike.study._config_files import load_config
+
+ROOT = Path(__file__).parents[1]
+DATA = Path(__file__).parent / "data"
+VARIANTS = {name: variant.rules for name, variant in load_config(folder=ROOT).variants.items()}
+
+
+def rules_of(draw=1, passes=None, returns=True, scoring="standard"):
+    return Rules(draw, passes, returns, scoring_scheme(scoring, draw))
+
+
+def cards(text):
+    return [parse_card(name) for name in text.split()]
+
+
+def moves(text):
+    return [parse_move(word) for word in text.split()]
+
+
+def deal_with(face_up, stock="", under=()):
+    """These face-up cards and first stock cards, and `under` just beneath columns 2 onwards."""
+    named = [*cards(face_up), *cards(stock), *cards(" ".join(under))]
+    rest = [card for card in PACK if card not in named]
+    tableau = []
+    for size, top in enumerate(cards(face_up)):
+        beneath = cards(under[size - 1]) if 0 < size <= len(under) else []
+        tableau.append((*(rest.pop() for _ in range(size - len(beneath))), *beneath, top))
+    return Deal(tuple(tableau), (*cards(stock), *rest))
+
+
+def read_csv(path):
+    with path.open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def klondike(*arguments, cwd=None, status=0, env=None, typed=None):
+    """Run the command as a user would, and return all that it printed."""
+    done = subprocess.run(
+        [sys.executable, "-m", "klondike", *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        input=typed,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stdout + done.stderr
+
+
+def copy_project(target):
+    for name in ("src", "workflow", "profiles"):
+        shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("Snakefile", "config.yaml", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, target / name)
+    return target

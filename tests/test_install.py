@@ -1,0 +1,37 @@
+"""Installed outside the checkout, the study runs in an empty folder."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from helpers import copy_project, read_csv
+
+
+def run(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_study_runs_in_an_empty_folder(tmp_path, source):
+    project, site, empty = copy_project(tmp_path / "project"), tmp_path / "site", tmp_path / "empty"
+    if source == "wheel":
+        run(sys.executable, "-m", "build", "--no-isolation", cwd=project)
+        (package,) = project.glob("dist/*.whl")
+    else:
+        run("git", "init", cwd=project)
+        run("git", "add", ".", cwd=project)
+        run("git", "-c", "user.name=t", "-c", "user.email=t", "commit", "-m", "t", cwd=project)
+        package = f"git+{project.as_uri()}"
+    offline = ("--no-deps", "--no-build-isolation", "--no-index")
+    run(sys.executable, "-m", "pip", "install", *offline, "--target", site, package)
+
+    empty.mkdir()
+    settings = ["deals=50", "games=[]", "tips={variants: []}"]
+    environment = os.environ | {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    run(site / "bin/klondike", "study", "--", "--config", *settings, cwd=empty, env=environment)
+    assert read_csv(empty / "results/tables/openings.csv")[0]["deals"] == "50"
+    assert list((tmp_path / "cache").glob("*/engine_*/*.nbi"))
+    assert (site / "klondike/_bundled/Snakefile").exists()

@@ -1,0 +1,9 @@
+# Every stage, variant and player on a few deals, to see the workflow run.
+deals: 300
+shard_size: 200
+tips: {variants: [turn1], at_most: 200}
+games:
+  - {players: [simple, guide], variants: [turn1, turn3]}
+  - {players: [simple], variants: all, at_most: 200}
+  - {players: [random, greedy], variants: [turn3], at_most: 100}
+referee: {original: 100, others: 20}

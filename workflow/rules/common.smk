@@ -1,0 +1,30 @@
+# The config, checked before anything runs, and what every rule shares.
+
+import sys
+
+from klondike.study._publish import is_published
+from klondike.study._workflow import (
+    COMPILED,
+    checked_plan,
+    compile_settings,
+    plan_settings,
+    shard_settings,
+)
+
+plan = checked_plan(workflow)
+
+# Never a glob: shards of earlier ranges and engines stay on disk.
+SHARDS = {str(shard.path): shard for shard in plan.shards}
+
+PYTHON = sys.executable
+
+
+def job(step):
+    """The command for one step of klondike.study._jobs."""
+    return (
+        "{PYTHON:q} -m klondike.study._jobs " + step + " {params.settings:q} {output:q} 2> {log:q}"
+    )
+
+
+wildcard_constraints:
+    shard=r".+/\d+-\d+",

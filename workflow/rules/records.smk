@@ -1,0 +1,37 @@
+# Batch jobs, each of which writes one Parquet record for every seed in its range.
+
+
+rule compile:
+    output:
+        touch(COMPILED),
+    log:
+        "logs/compile.log",
+    params:
+        settings=lambda _: compile_settings(plan),
+    shell:
+        job("compile")
+
+
+rule openings_shard:
+    input:
+        ancient(COMPILED),
+    output:
+        "records/openings/{shard}.parquet",
+    log:
+        "logs/openings/{shard}.log",
+    params:
+        settings=lambda _, output: shard_settings(SHARDS[output[0]]),
+    shell:
+        job("shard")
+
+
+use rule openings_shard as games_shard with:
+    output:
+        "records/games/{shard}.parquet",
+    log:
+        "logs/games/{shard}.log",
+
+
+rule records:
+    input:
+        list(SHARDS),
