@@ -59,7 +59,7 @@ def klondike(*arguments, cwd=None, status=0, env=None, typed=None):
     )
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
-    return done.stdout + done.stderr
+    return done.stderr + done.stdout
 
 
 def copy_project(target):

@@ -80,7 +80,7 @@ def test_engine_and_referee_agree_under_random_play(draw, passes, returns):
             assert view.waste_top == bits(table.waste[-1:])
             assert view.home == sum(map(bits, table.foundations.values()))
             assert (position.score, view.passes) == (table.score, table.passes)
-        assert position.trace == trace_of(table.moves)
+        assert position["trace"] == trace_of(table.moves)
 
 
 PLAY_EVERYONE = """
@@ -96,7 +96,7 @@ inspect_openings(deals)
 for rules in VARIANTS.values():
     for player in MAIN_PLAYERS:
         if player.can_play(rules):
-            print(play_games(deals, rules, player, 0).trace.sum())
+            print(play_games(deals, rules, player, 0)["trace"].sum())
 print(sum(_play_all.stats.cache_hits.values()))
 """
 

@@ -115,7 +115,7 @@ def test_greedy_sends_home_a_card_that_turns_one_up_whenever_it_can():
 
 def test_the_stream_changes_the_luck_of_random_alone():
     def traces(name, stream):
-        return play_games(shuffle(np.arange(50)), VARIANTS["turn3"], PLAYERS[name], stream).trace
+        return play_games(shuffle(np.arange(50)), VARIANTS["turn3"], PLAYERS[name], stream)["trace"]
 
     assert (traces("random", 1) == traces("random", 1)).all()
     assert (traces("random", 1) != traces("random", 2)).sum() > 40
@@ -127,5 +127,5 @@ def test_scoring_does_not_change_play():
     rescored = replace(rules, scoring=VARIANTS["turn3"].scoring)
     deals = shuffle(np.arange(200))
     paid, scored = (play_games(deals, each, PLAYERS["guide"], 0) for each in (rules, rescored))
-    assert (paid.trace == scored.trace).all()
+    assert (paid["trace"] == scored["trace"]).all()
     assert (paid.score == 5 * paid.cards_home - 52).all()

@@ -1,8 +1,9 @@
 # The config, checked before anything runs, and what every rule shares.
 
+import os
 import sys
 
-from klondike.study._publish import is_published
+from klondike.study._publish import is_published, new_receipt
 from klondike.study._workflow import (
     COMPILED,
     checked_plan,
@@ -17,6 +18,11 @@ plan = checked_plan(workflow)
 SHARDS = {str(shard.path): shard for shard in plan.shards}
 
 PYTHON = sys.executable
+
+
+def compiled_first(shard):
+    """Only a missing shard waits for the compiler, or every compile would redo all of them."""
+    return lambda wildcards: [] if os.path.exists(shard.format(**wildcards)) else COMPILED
 
 
 def job(step):

@@ -14,7 +14,7 @@ rule compile:
 
 rule openings_shard:
     input:
-        ancient(COMPILED),
+        compiled_first("records/openings/{shard}.parquet"),
     output:
         "records/openings/{shard}.parquet",
     log:
@@ -26,6 +26,8 @@ rule openings_shard:
 
 
 use rule openings_shard as games_shard with:
+    input:
+        compiled_first("records/games/{shard}.parquet"),
     output:
         "records/games/{shard}.parquet",
     log:

@@ -32,7 +32,7 @@ rule publish:
     input:
         plan.report,
     output:
-        temp(touch(f"{plan.report}.published")),
+        touch(new_receipt()),
     log:
         "logs/publish.log",
     localrule: True

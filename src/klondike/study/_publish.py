@@ -4,6 +4,7 @@ They are built under digests in .work/, so a committed or stale copy can never p
 """
 
 import filecmp
+import secrets
 import shutil
 from pathlib import Path
 
@@ -31,6 +32,11 @@ def is_published(plan: Plan, folder: Path = Path()) -> bool:
     )
 
 
+def new_receipt() -> Path:
+    """A file that no run has made, for the workflow to ask for when the copies are stale."""
+    return WORK / f"receipt-{secrets.token_hex(6)}"
+
+
 def publish(plan: Plan) -> None:
     check_folder_is_ours(Path())
     copies = _copies(plan)
@@ -42,6 +48,8 @@ def publish(plan: Plan) -> None:
     for name, source in copies.items():
         with atomically(name) as draft:
             shutil.copyfile(source, draft)
+    for receipt in WORK.glob("receipt-*"):
+        receipt.unlink()
 
 
 def _staged(plan: Plan) -> dict[Path, Path]:

@@ -26,7 +26,7 @@ def percent(rate: float | None, places: int = 1) -> str:
 
 
 def points(difference: float) -> str:
-    return f"{100 * difference:+.2f}"
+    return f"{100 * difference:+z.2f}"
 
 
 def p_value(p: float) -> str:

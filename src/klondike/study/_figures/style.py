@@ -6,7 +6,6 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 # Okabe and Ito's colours, which survive colour blindness.
 BLUE, ORANGE, GREEN, VERMILION, GREY, INK = (
@@ -55,7 +54,7 @@ def label_rows(axes: Axes, labels: Sequence[str]) -> None:
 
 
 def percent_axis(axis: Any) -> None:
-    axis.set_major_formatter(PercentFormatter(1, decimals=None))
+    axis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
 
 
 def draw_interval(axes: Axes, row: float, low: float | None, high: float | None) -> None:
