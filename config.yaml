@@ -28,5 +28,14 @@ games:
 # `guide` plays again with each of its tips switched off.
 tips: {variants: [turn1, turn3], at_most: 100_000}
 
-# Games that the referee replays: of `simple` at Turn 1, and of each other pair.
+# The solver, which knows every card. A deal that needs more nodes than `max_nodes` is unknown;
+# raise it, and only those deals are tried again.
+solves:
+  - {variants: [turn1, turn3], at_most: 10_000, max_nodes: 2_000_000}
+  - {variants: [turn1-no-return, turn3-no-return], at_most: 10_000, max_nodes: 500_000}
+  - {variants: all, at_most: 1_000, max_nodes: 500_000}
+solver_shard_size: 5_000
+solver_memory_mb: 1024  # For each job's tables. Less makes the hardest deals slower, never wrong.
+
+# Games that the referee replays: of `simple` at Turn 1, and of each other player or the solver.
 referee: {original: 2_000, others: 200}

@@ -1,4 +1,34 @@
+import shutil
+
+import pytest
 from hypothesis import settings
+
+from helpers import klondike
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+TINY = """
+deals: 200
+shard_size: 100
+random_stream: 7
+study_variants: [turn1, vegas3]
+games: [{players: [simple]}, {players: [random], variants: [turn1], at_most: 100}]
+tips: {variants: []}
+solves: [{variants: [vegas3], at_most: 60, max_nodes: 2000}]
+referee: {others: 20}
+"""
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory):
+    """A folder in which a tiny study has run, and what it printed. Mark users as `workflow`."""
+    folder = tmp_path_factory.mktemp("étude with spaces")
+    (folder / "config.yaml").write_text(TINY)
+    return folder, klondike("study", "--cores", 2, cwd=folder)
+
+
+@pytest.fixture
+def folder(finished, tmp_path):
+    """A copy of that folder, to change."""
+    return shutil.copytree(finished[0], tmp_path / "copy")

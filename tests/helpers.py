@@ -7,6 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
 from klondike.game._cards import PACK, parse_card
 from klondike.game._deal import Deal
 from klondike.game._moves import parse_move
@@ -68,3 +71,12 @@ def copy_project(target):
     for name in ("Snakefile", "config.yaml", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, target / name)
     return target
+
+
+def tamper(shard, column, row, value):
+    table = pq.read_table(shard)
+    values = table[column].to_pylist()
+    values[row] = value
+    changed = pa.array(values, table[column].type)
+    pq.write_table(table.set_column(table.column_names.index(column), column, changed), shard)
+    return shard

@@ -1,12 +1,13 @@
 """The commands, run as a user runs them."""
 
+import csv
 import json
 
 import pandas as pd
 import pytest
 
-from helpers import DATA, VARIANTS, klondike, moves, read_csv
-from klondike.deals._own_json import deal_from_data
+from helpers import DATA, VARIANTS, klondike, moves, read_csv, tamper
+from klondike.deals._json import deal_from_data
 from klondike.deals._solvitaire import deal_from_seed
 from klondike.game._outcome import outcome_of, replay
 from klondike.study._records import read_metadata
@@ -50,6 +51,35 @@ def test_deals_from_a_file_are_numbered_by_place(tmp_path):
     assert read_metadata(tmp_path / "file.parquet")["numbering"] == "place in file"
 
 
+def test_a_larger_budget_retries_only_the_unknown_deals(tmp_path):
+    def solve(budget):
+        choice = ("--seeds", "1-50", "--variant", "turn3", "--max-nodes", budget)
+        klondike("solve", *choice, "--out", tmp_path / "s.parquet")
+        return pd.read_parquet(tmp_path / "s.parquet")
+
+    first = solve(100)
+    kept = int((first.verdict == "winnable").idxmax())
+    assert (first.verdict == "unknown").any()
+    tamper(tmp_path / "s.parquet", "nodes", kept, 1)  # a mark that only a retry would remove
+    second = solve("1e7")
+    reference = read_csv(DATA / "lonelybot-verdicts.csv")[:50]
+    assert second.verdict.tolist() == [row["turn3"] for row in reference]
+    assert second.nodes[kept] == 1
+
+
+def test_lists_of_deals_by_condition():
+    reference = read_csv(DATA / "lonelybot-verdicts.csv")[:40]
+    winnable = [row["seed"] for row in reference if row["turn3"] == "winnable"]
+    choice = ("list", "--seeds", "1-40", "--variant", "turn3")
+    assert klondike(*choice, "--format", "seeds").split() == winnable
+
+    rows = list(csv.DictReader(klondike(*choice, "--where", "unbeaten", "--limit", 9).splitlines()))
+    simple = {row["seed"]: row["turn3"] for row in read_csv(DATA / "simple-player.csv")}
+    assert len(rows) == 9
+    assert all(row["seed"] in winnable and simple[row["seed"]] != "52" for row in rows)
+    assert {row["grade"] for row in rows} == {"hard", "expert"}
+
+
 def test_audit_words_each_move():
     text = klondike("audit", 2, "--player", "simple")
     assert "9H 8C from column 4 onto TS in column 3, turning up KD" in text
@@ -71,6 +101,11 @@ def test_audit_words_each_move():
         ("openings --seeds 1-5 --out .", "must name a file"),
         ("simulate --seeds 1-5 --player wizard --out o.parquet", "Allowed: simple, guide"),
         ("simulate --seeds 1-5 --player greedy --variant vegas1 --out o", "unlimited passes"),
+        ("solve --seeds 1-5 --max-nodes 0 --out o", "--max-nodes must be a whole number"),
+        ("deal 1 --numbering pysal", "Did you mean pysol?"),
+        ("list --where fun", "Allowed: winnable, unbeaten"),
+        ("verify", "holds no finished study"),
+        ("audit 1 --results nowhere", "--results must name a folder"),
         ("study --cores 0", "--cores must be a whole number"),
         ("study --config absent.yaml", "cannot read absent.yaml"),
         ("study -- --config deals=-4", "deals must be a whole number"),
@@ -81,7 +116,9 @@ def test_bad_input_exits_2_before_anything_is_written(tmp_path, command, message
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("command", ["openings --seeds 1-5 --out README.md", "study --out ."])
+@pytest.mark.parametrize(
+    "command", ["openings --seeds 1-5 --out README.md", "study --out .", "audit 1 --html README.md"]
+)
 def test_a_users_file_is_not_overwritten(tmp_path, command):
     (tmp_path / "README.md").write_text("Mine")
     assert "README.md" in klondike(*command.split(), cwd=tmp_path, status=2)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from helpers import DATA, rules_of
-from klondike.deals._own_json import deal_from_data
+from klondike.deals._json import deal_from_data
 from klondike.deals._solvitaire import LAST_SEED, deal_from_seed
 from klondike.engine._bridge import deal_rows, moves_from, position_under
 from klondike.engine._moves import MOST_MOVES, legal_moves, make

@@ -6,21 +6,11 @@ import shutil
 import subprocess
 import sys
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
-from helpers import DATA, copy_project, klondike, read_csv
+from helpers import DATA, copy_project, klondike, read_csv, tamper
 
 pytestmark = pytest.mark.xdist_group("workflow")
-
-TINY = """
-deals: 200
-shard_size: 100
-study_variants: [turn1, vegas3]
-games: [{players: [simple]}]
-tips: {variants: []}
-"""
 
 
 def study(folder, *arguments, **options):
@@ -40,24 +30,12 @@ def jobs_due(folder, *arguments, **options):
     return set(re.findall(r"^(?:local)?rule (\w+):", dry_run, re.MULTILINE)) - {"all"}
 
 
-@pytest.fixture(scope="module")
-def finished(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("étude with spaces")
-    (folder / "config.yaml").write_text(TINY)
-    return folder, study(folder, "--cores", 2)
-
-
-@pytest.fixture
-def folder(finished, tmp_path):
-    return shutil.copytree(finished[0], tmp_path / "copy")
-
-
 def test_the_headline_report_and_tables_agree_with_the_reference(finished):
     folder, printed = finished
     reference = read_csv(DATA / "simple-player.csv")[:200]
     wins = sum(row["turn1"] == "52" for row in reference)
     dollars = sum(5 * int(row["vegas3"]) - 52 for row in reference) / 200
-    turn1, vegas3 = read_csv(folder / "results/tables/win_rates.csv")
+    turn1, _, vegas3 = read_csv(folder / "results/tables/win_rates.csv")
     assert (int(turn1["wins"]), float(vegas3["dollars"])) == (wins, pytest.approx(dollars))
 
     page = (folder / "results/report.html").read_text()
@@ -88,7 +66,12 @@ def test_a_fresh_clone_recomputes_the_same_tables_with_other_shards_and_cores(fo
     for ignored in ("records", ".work", "logs", ".snakemake"):
         shutil.rmtree(folder / "results" / ignored)
     study(folder, "--cores", 1, "--", "--config", "shard_size=130")
-    assert {path.name for path in shard_times(folder)} == {"1-130.parquet", "131-200.parquet"}
+    assert {path.name for path in shard_times(folder)} == {
+        "1-60.parquet",
+        "1-100.parquet",
+        "1-130.parquet",
+        "131-200.parquet",
+    }
     assert tables(folder) == committed
 
 
@@ -113,6 +96,7 @@ def test_a_deleted_shard_or_an_edited_table_is_made_again(folder):
     ("edited", "due", "spared"),
     [
         ("engine/_stock.py", {"openings_shard", "games_shard", "tables"}, set()),
+        ("solver/_blocked.py", {"solves_shard", "tables"}, {"games_shard"}),
         ("players/_simple.py", {"games_shard", "tables"}, {"openings_shard"}),
         ("study/_figures/style.py", {"figures", "publish"}, {"games_shard", "checks", "tables"}),
     ],
@@ -128,14 +112,16 @@ def test_an_edit_reruns_what_it_can_change(folder, tmp_path, edited, due, spared
 
 def test_a_wrong_record_fails_the_study_and_is_named(folder):
     before = tables(folder)
-    shard = next((folder / "results/records/games/turn1").rglob("101-200.parquet"))
-    table = pq.read_table(shard)
-    scores = table["score"].to_pylist()
-    scores[16] += 5
-    place = table.column_names.index("score")
-    pq.write_table(table.set_column(place, "score", pa.array(scores, pa.int32())), shard)
+    tamper(next(folder.glob("results/records/games/turn1/simple/*/101-*")), "score", 16, 1)
     assert "101-200.parquet, seed 117: score is stored as" in study(folder, status=1)
     assert tables(folder) == before
+
+
+def test_a_loss_that_a_player_won_fails_the_study(folder):
+    won = next(row for row in read_csv(DATA / "simple-player.csv") if row["vegas3"] == "52")
+    shard = next(folder.glob("results/records/solves/*/*/*/1-60.parquet"))
+    tamper(shard, "verdict", int(won["seed"]) - 1, "unwinnable")
+    assert f"seed {won['seed']}: stored as unwinnable, but won in games" in study(folder, status=1)
 
 
 def test_bare_snakemake_finds_its_profile_and_checks_its_config(tmp_path):

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ _MARKS = (
 
 # What word processors and web pages put in place of plain spaces and quotes.
 _PLAIN = str.maketrans("\u00a0\u202f\u201c\u201d\u2018\u2019", "  \"\"''", "\ufeff\u200b\x1a")
+
+_BEFORE_COMMENT = re.compile(r'^(?:"(?:[^"\\]|\\.)*+"?|[^"#/]|/(?!/))*+')
 
 
 def read_text(path: Path, most_bytes: int) -> str:
@@ -64,3 +67,8 @@ def atomically(path: Path) -> Iterator[Path]:
         if draft.is_dir():
             shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
+
+
+def without_comments(text: str) -> list[str]:
+    """Each line, stripped. A comment starts with # or //, outside quotes."""
+    return [_BEFORE_COMMENT.findall(line)[0].strip() for line in text.split("\n")]

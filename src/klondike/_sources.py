@@ -11,7 +11,7 @@ PACKAGE = Path(__file__).resolve().parent
 PROJECT = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE.parents[1]
 
 # All that is compiled, and the referee, whose constants are compiled in.
-KERNEL_SOURCES = ("game", "engine", "players")
+KERNEL_SOURCES = ("game", "engine", "solver", "players")
 
 _SOURCE_SUFFIXES = {".py", ".jinja", ".css", ".npz"}
 

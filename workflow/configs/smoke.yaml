@@ -6,4 +6,5 @@ games:
   - {players: [simple, guide], variants: [turn1, turn3]}
   - {players: [simple], variants: all, at_most: 200}
   - {players: [random, greedy], variants: [turn3], at_most: 100}
+solves: [{variants: all, at_most: 100, max_nodes: 20_000}]
 referee: {original: 100, others: 20}

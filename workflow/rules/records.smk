@@ -34,6 +34,15 @@ use rule openings_shard as games_shard with:
         "logs/games/{shard}.log",
 
 
+use rule openings_shard as solves_shard with:
+    input:
+        compiled_first("records/solves/{shard}.parquet"),
+    output:
+        "records/solves/{shard}.parquet",
+    log:
+        "logs/solves/{shard}.log",
+
+
 rule records:
     input:
         list(SHARDS),

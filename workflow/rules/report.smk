@@ -16,6 +16,7 @@ rule figures:
 
 rule report:
     input:
+        plan.checks,
         plan.tables,
         plan.figures,
     output:

@@ -1,6 +1,11 @@
 """Moves and endings in words."""
 
+from collections.abc import Sequence
+from itertools import groupby
+
+from klondike.game._deal import Deal
 from klondike.game._moves import FOUNDATION, CardMove, Move, StockMove
+from klondike.game._opening import opening_of
 from klondike.game._outcome import CARD_MOVE_CAP, Ending
 from klondike.game._rules import Rules
 from klondike.game._table import Table
@@ -49,3 +54,21 @@ def _card_move(table: Table, move: CardMove) -> str:
     else:
         target = f"into the space in column {move.to}"
     return f"{' '.join(map(str, cards))} from {source} {target}{turned_up}"
+
+
+def opening_in_words(deal: Deal) -> str:
+    opening = opening_of(deal)
+    words = (
+        f"Aces face down: {opening.hidden_aces}. Aces face up: {opening.face_up_aces}. "
+        f"Opening moves: {opening.opening_moves}."
+    )
+    if opening.unplayable_turn3:
+        words += f" No card can ever move at Turn {'1 or 3' if opening.unplayable_turn1 else 3}."
+    return words
+
+
+def first_steps(line: Sequence[Move]) -> str:
+    """A line as far as its first card move, which says more than `draw` would."""
+    end = next(index for index, move in enumerate(line) if isinstance(move, CardMove)) + 1
+    runs = ((str(move), len(list(same))) for move, same in groupby(line[:end]))
+    return ", ".join(f"{move} {times} times" if times > 1 else move for move, times in runs)

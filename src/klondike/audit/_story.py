@@ -1,15 +1,32 @@
-"""One deal's story: its layout, and each game played on it, replayed by the referee."""
+"""One deal's story: its layout, the games played on it, and the solver's verdict."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
 
-from klondike.game._deal import Deal
+from klondike.audit._blame import Blame, find_blame
+from klondike.audit._stored import RecordCheck, Stored, check_record, find_record
+from klondike.deals._choice import ChosenDeal
+from klondike.engine._bridge import deal_rows
 from klondike.game._moves import Move
-from klondike.game._outcome import Outcome, outcome_of, replay
+from klondike.game._opening import opening_of
+from klondike.game._outcome import Ending, Outcome, outcome_of, replay
 from klondike.game._rules import Rules
-from klondike.players._catalogue import MAIN_PLAYERS, player_named
+from klondike.game._table import Table
+from klondike.players._catalogue import MAIN_PLAYERS, Knowledge, Player
 from klondike.players._games import play_game
+from klondike.solver._solver import Solution, Solver
+from klondike.solver._tidy import tidy_moves
+from klondike.solver._verdicts import Verdict
+from klondike.study._compute import solver_for
 from klondike.study._config import Config
-from klondike.study._plan import game_task
+from klondike.study._grades import Grade, grade_of, jury_wins
+from klondike.study._tasks import Kind
+
+SOLVER, YOU = "solver", "you"
+
+# Finding a fatal move takes several solves, so each gets less than the deal's own verdict.
+_BLAME_NODES = 100_000
 
 
 @dataclass(frozen=True)
@@ -19,27 +36,113 @@ class Played:
     moves: list[Move]
     outcome: Outcome
     ending: str
+    blame: Blame | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Story:
-    deal: Deal
-    title: str
-    seed: int | None
+    """Where the results hold the deal, the settings in its records are used, not the config's."""
+
+    chosen: ChosenDeal
+    config: Config
     variant: str
-    rules: Rules
-    games: list[Played]
-    in_detail: bool  # one game was asked for, move by move
+    results: Path
+    max_nodes: int
+    is_budget_given: bool = False
+
+    games: list[Played] = field(default_factory=list)
+    checks: list[RecordCheck] = field(default_factory=list)
+    unrecorded: list[str] = field(default_factory=list)  # players whose game is not stored
+    notes: list[str] = field(default_factory=list)
+    grade: Grade | None = None
+
+    def __post_init__(self) -> None:
+        self._rules: Rules | None = None
+        if stored := self._find(Kind.OPENINGS):
+            self.checks.append(check_record(stored, opening_of(self.chosen.deal)._asdict()))
+
+    @property
+    def rules(self) -> Rules:
+        if self._rules is None:
+            self.variant = self.config.variant_named(self.variant)
+            self._rules = self.config.variants[self.variant].rules
+        return self._rules
+
+    @cached_property
+    def solution(self) -> Solution:
+        return self._solver(self.max_nodes).solve(Table(self.chosen.deal, self.rules))
+
+    @property
+    def verdict(self) -> Verdict:
+        won = any(game.outcome.won for game in self.games)
+        return Verdict.WINNABLE if won else self.solution.verdict
+
+    def add_everyone(self) -> None:
+        for player in MAIN_PLAYERS:
+            if self._rules is None or player.can_play(self._rules):
+                self.add_player(player)
+        self.add_solver()
+        (wins,) = jury_wins(deal_rows([self.chosen.deal]), self.rules)
+        self.grade = grade_of(self.verdict, self.solution.nodes, wins)
+
+    def add_player(self, player: Player) -> None:
+        stored = self._find_under_our_rules(Kind.GAMES, player.name)
+        player.check_can_play(self.variant, self.rules)
+        stream = stored.task.random_stream if stored else self.config.random_stream
+        moves, ending = play_game(self.chosen.deal, self.rules, player, stream)
+        game = self._add(player.name, player.knowledge, moves, ending)
+        if stored:
+            self.checks.append(check_record(stored, game.outcome._asdict() | {"ending": ending}))
+
+    def add_moves(self, moves: list[Move]) -> None:
+        won = replay(self.chosen.deal, self.rules, moves).won
+        self._add(YOU, "a list of moves", moves, Ending.WON if won else "stopped")
+
+    def add_solver(self) -> None:
+        stored = self._find_under_our_rules(Kind.SOLVES)
+        table = Table(self.chosen.deal, self.rules)
+        if stored:
+            self.checks.append(_check_verdict(stored, solver_for(stored.task).solve(table)))
+        is_won = self.solution.verdict is Verdict.WINNABLE
+        moves = tidy_moves(table, self.solution.line) if is_won else []
+        self._add(SOLVER, Knowledge.THOUGHTFUL, moves, Ending.WON if is_won else "stopped")
+
+    def _add(self, player: str, knowledge: str, moves: list[Move], ending: str) -> Played:
+        deal, blame = self.chosen.deal, None
+        outcome = outcome_of(replay(deal, self.rules, moves))
+        if not outcome.won and self.solution.verdict is Verdict.WINNABLE:
+            budget = self.max_nodes if self.is_budget_given else _BLAME_NODES
+            blame = find_blame(deal, moves, self._solver(budget), self.solution)
+        self.games.append(Played(player, knowledge, moves, outcome, ending, blame))
+        return self.games[-1]
+
+    def _solver(self, max_nodes: int) -> Solver:
+        return Solver(self.rules, max_nodes, self.config.solver_memory_mb)
+
+    def _find(self, kind: Kind, *names: str) -> Stored | None:
+        seed = self.chosen.seed
+        return None if seed is None else find_record(self.results, seed, kind, *names)
+
+    def _find_under_our_rules(self, kind: Kind, player: str = "") -> Stored | None:
+        """The first record that is found settles the rules."""
+        stored = self._find(kind, self.variant, player)
+        if stored and self._rules is None:
+            self._rules = stored.task.rules
+            variant = self.config.variants.get(self.variant)
+            if variant and variant.rules != self._rules:
+                self.notes.append(
+                    f"These are the stored rules of {self.variant}, not the config's."
+                )
+        if stored and stored.task.rules == self.rules:
+            return stored
+        self.unrecorded.append(player or SOLVER)
+        return None
 
 
-def tell(
-    deal: Deal, title: str, seed: int | None, config: Config, variant: str, player: str | None
-) -> Story:
-    rules = config.variants[variant].rules
-    players = [player_named(player)] if player else [p for p in MAIN_PLAYERS if p.can_play(rules)]
-    games = []
-    for each in players:
-        game = play_game(deal, rules, each, game_task(config, variant, each.name).random_stream)
-        outcome = outcome_of(replay(deal, rules, game.moves))
-        games.append(Played(each.name, each.knowledge, game.moves, outcome, game.ending))
-    return Story(deal, title, seed, variant, rules, games, in_detail=bool(player))
+def _check_verdict(stored: Stored, solution: Solution) -> RecordCheck:
+    found = {"verdict": solution.verdict, "nodes": solution.nodes, "proof": solution.proof}
+    if stored.task.is_current:
+        return check_record(stored, found)
+    # Another version of the solver may take other paths, but never to the opposite verdict.
+    both_decided = Verdict.UNKNOWN not in (solution.verdict, stored.record["verdict"])
+    return check_record(stored, {"verdict": solution.verdict} if both_decided else {})

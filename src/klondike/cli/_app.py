@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from io import TextIOWrapper
 from typing import NoReturn
 
 import typer
@@ -18,13 +19,23 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (_study.study, _records.openings, _records.simulate, _deal.deal, _audit.audit):
-    app.command()(command)
+app.command()(_study.study)
+app.command()(_study.verify)
+app.command()(_records.openings)
+app.command()(_records.simulate)
+app.command()(_records.solve)
+app.command()(_deal.deal)
+app.command("list")(_deal.list_deals)
+app.command()(_audit.audit)
+app.command()(_audit.play)
 
 
 def main() -> None:
     # A negative seed would pass for an option, and be refused without a word about seeds.
     arguments = [f" {word}" if re.match(r"-\d", word) else word for word in sys.argv[1:]]
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="replace")
     try:
         app(arguments, prog_name="klondike")
     except InputError as error:

@@ -1,32 +1,112 @@
-"""`klondike audit`."""
+"""`klondike audit` and `klondike play`."""
 
 import json
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from klondike.cli._options import ConfigFile, DealFile, Seed, VariantName, config_from, one_deal
-from klondike.game._errors import printable
-from klondike.players._catalogue import player_named
+from klondike._files import atomically
+from klondike.cli._options import (
+    ConfigFile,
+    DealFile,
+    MaxNodes,
+    NumberingName,
+    Place,
+    Seed,
+    VariantName,
+    check_replaceable,
+    config_from,
+    node_budget,
+    one_deal,
+)
+from klondike.game._errors import InputError, MismatchError, pick_name, printable
+from klondike.players._catalogue import PLAYERS
+from klondike.solver._verdicts import DEFAULT_MAX_NODES
+
+MovesFile = Annotated[Path | None, Option(metavar="FILE", help="A saved game.")]
+
+# A player's audit should answer at once; the whole story may take a few seconds.
+_NODES_FOR_A_PLAYER, _NODES_FOR_A_STORY = 300_000, 5_000_000
 
 
 def audit(
     seed: Seed = None,
+    numbering: NumberingName = None,
     deal: DealFile = None,
+    place: Place = None,
     variant: VariantName = "turn1",
-    player: Annotated[str | None, Option(metavar="NAME", help="List this player's moves.")] = None,
+    player: Annotated[str | None, Option(metavar="NAME", help="A player, or solver.")] = None,
+    moves: MovesFile = None,
+    max_nodes: MaxNodes = None,
+    results: Annotated[
+        Path | None, Option(metavar="DIR", help="The study to check against.  [default: results]")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a page to replay it on.")
+    ] = None,
     config: ConfigFile = None,
 ) -> None:
-    """Show one deal and how it was played. The referee checks every move."""
-    settings = config_from(config)
-    named = one_deal(seed, deal)
-    variant = settings.variant_named(variant)
-    player = player and player_named(player).name
+    """Tell one deal's story, or one game move by move. Exits 1 if a stored record differs."""
+    from klondike.audit._move_files import read_moves
+
+    settings, chosen = config_from(config), one_deal(seed, numbering, deal, place)
+    if player is not None and moves:
+        raise InputError("give --player or --moves, not both")
+    if results and not results.is_dir():
+        raise InputError(f"--results must name a folder, and {results} is not one")
+    if html:
+        check_replaceable(html, b'content="klondike audit"', "an audit page")
+    results = results or Path("results")
+    stored = [folder.name for folder in results.glob("records/[gs]*/*")]
+    variant = pick_name("variant", variant, dict.fromkeys([*settings.variants, *stored]))
+    name = None if player is None else pick_name("player", player, [*PLAYERS, "solver"])
+    budget = {None: _NODES_FOR_A_STORY, "solver": DEFAULT_MAX_NODES}.get(name, _NODES_FOR_A_PLAYER)
+    budget, saved = node_budget(max_nodes, budget), read_moves(moves) if moves else None
 
     from klondike.audit._json import story_as_json
-    from klondike.audit._story import tell
+    from klondike.audit._story import Story
     from klondike.audit._text import story_as_text
 
-    story = tell(named.deal, named.title, named.seed, settings, variant, player)
-    print(json.dumps(story_as_json(story)) if as_json else printable(story_as_text(story)))
+    story = Story(chosen, settings, variant, results, budget, max_nodes is not None)
+    if saved is not None:
+        story.add_moves(saved)
+    elif name in PLAYERS:
+        story.add_player(PLAYERS[name])
+    elif name is None:
+        story.add_everyone()
+    if name == "solver" or (html and (name or moves)):
+        story.add_solver()
+
+    in_detail = bool(name or moves)
+    if html:
+        from klondike.audit._page import story_as_page
+
+        with atomically(html) as draft:
+            draft.write_text(story_as_page(story), encoding="utf-8")
+    if as_json:
+        print(json.dumps(story_as_json(story, in_detail)))
+    else:
+        print(printable(story_as_text(story, in_detail) + (f"\nThe page: {html}" if html else "")))
+    if wrong := [str(check.path) for check in story.checks if check.differences]:
+        raise MismatchError(f"seed {chosen.seed} differs from its record in {', '.join(wrong)}")
+
+
+def play(
+    seed: Seed = None,
+    numbering: NumberingName = None,
+    deal: DealFile = None,
+    place: Place = None,
+    variant: VariantName = "turn1",
+    moves: MovesFile = None,
+    config: ConfigFile = None,
+) -> None:
+    """Play a deal in the terminal, or go on with a saved game."""
+    from klondike.audit._move_files import read_moves
+    from klondike.audit._play import Sitting, play_in_terminal
+
+    settings, chosen = config_from(config), one_deal(seed, numbering, deal, place)
+    variant = settings.variant_named(variant)
+    rules = settings.variants[variant].rules
+    play_in_terminal(Sitting(chosen, variant, rules, read_moves(moves) if moves else []))

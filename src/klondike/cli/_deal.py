@@ -1,22 +1,93 @@
-"""`klondike deal`."""
+"""`klondike deal` and `klondike list`."""
 
+import sys
+from itertools import islice
 from typing import Annotated
 
 from typer import Option
 
-from klondike.cli._options import ConfigFile, DealFile, Seed, config_from, one_deal
-from klondike.deals._files import WRITERS
+from klondike._numbers import seed_range, whole_number
+from klondike.cli._options import (
+    ConfigFile,
+    DealFile,
+    MaxNodes,
+    NumberingName,
+    Place,
+    Seed,
+    VariantName,
+    config_from,
+    node_budget,
+    one_deal,
+)
+from klondike.deals._files import WRITERS, read_deals
+from klondike.deals._solvitaire import LAST_SEED
 from klondike.game._errors import pick_name
+
+_LIST_NODES = 5_000_000
+_CONDITIONS = (
+    "winnable",
+    "unbeaten",
+    "unwinnable",
+    "unknown",
+    "easy",
+    "medium",
+    "hard",
+    "expert",
+    "any",
+)
 
 
 def deal(
     seed: Seed = None,
+    numbering: NumberingName = None,
     deal: DealFile = None,
+    place: Place = None,
     format: Annotated[str, Option(metavar="NAME", help=", ".join(WRITERS) + ".")] = "text",
     config: ConfigFile = None,
 ) -> None:
-    """Print a deal, face-down cards and all."""
+    """Print a deal, face-down cards and all, or convert a file of deals."""
     if config:
         config_from(config)
     write = WRITERS[pick_name("format", format, WRITERS)]
-    print(write(one_deal(seed, deal).deal))
+    if deal and (seed, numbering, place) == (None, None, None):
+        texts = list(map(write, read_deals(deal)))
+    else:
+        texts = [write(one_deal(seed, numbering, deal, place).deal)]
+    print(*texts, sep="\n\n" if "\n" in texts[0] else "\n")
+
+
+def list_deals(
+    *,
+    seeds: Annotated[str, Option(metavar="FIRST-LAST", help="Where to look.")] = "1-1000",
+    variant: VariantName = "turn1",
+    where: Annotated[str, Option(metavar="WORD", help=", ".join(_CONDITIONS) + ".")] = "winnable",
+    limit: Annotated[str | None, Option(metavar="N", help="Stop after this many.")] = None,
+    format: Annotated[str, Option(metavar="NAME", help="csv, or seeds alone.")] = "csv",
+    max_nodes: MaxNodes = None,
+    config: ConfigFile = None,
+) -> None:
+    """List the deals that meet a condition, with their grades.
+
+    An unbeaten deal is winnable, but lost by every player.
+    """
+    settings = config_from(config)
+    rules = settings.variants[settings.variant_named(variant)].rules
+    looked_at, budget = seed_range(seeds, 0, LAST_SEED), node_budget(max_nodes, _LIST_NODES)
+    condition = pick_name("condition", where, _CONDITIONS)
+    is_csv = pick_name("format", format, ("csv", "seeds")) == "csv"
+    most = None if limit is None else whole_number("--limit", limit, 1, LAST_SEED + 1)
+
+    from klondike.solver._solver import Solver
+    from klondike.study._grades import Graded, graded_seeds
+
+    def meets(row: Graded) -> bool:
+        if row.verdict == "unknown" and condition not in ("unknown", "any"):
+            print(f"Seed {row.seed} is left out: it is unknown at this budget.", file=sys.stderr)
+        is_unbeaten = row.verdict == "winnable" and not row.won_by
+        return condition in ("any", row.verdict, row.grade, "unbeaten" if is_unbeaten else "")
+
+    solver = Solver(rules, budget, settings.solver_memory_mb)
+    if is_csv:
+        print(*Graded._fields, sep=",")
+    for row in islice(filter(meets, graded_seeds(looked_at, solver, settings.random_stream)), most):
+        print(*(row if is_csv else [row.seed]), sep=",")

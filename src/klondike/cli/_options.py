@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from klondike._numbers import whole_number
-from klondike.deals._files import read_deals
-from klondike.deals._solvitaire import LAST_SEED, deal_from_seed
-from klondike.game._deal import Deal
+from klondike.deals._choice import ChosenDeal, deal_in_file, numbered_deal
+from klondike.deals._numberings import NUMBERINGS, STUDY_NUMBERING
 from klondike.game._errors import InputError
+from klondike.solver._verdicts import MOST_NODES
 
 if TYPE_CHECKING:
     from klondike.study._config import Config
@@ -19,16 +19,18 @@ ConfigFile = Annotated[
     Path | None, Option("--config", metavar="FILE", help="Settings to lay over the defaults.")
 ]
 Seed = Annotated[str | None, Argument(metavar="[SEED]", help="The deal's number.")]
+NumberingName = Annotated[
+    str | None,
+    Option("--numbering", metavar="NAME", help=f"Whose number SEED is: {', '.join(NUMBERINGS)}."),
+]
 DealFile = Annotated[Path | None, Option("--deal", metavar="FILE", help="Read deals from a file.")]
+Place = Annotated[str | None, Option(metavar="N", help="Which of the file's deals, from 1.")]
 VariantName = Annotated[
     str, Option("--variant", metavar="NAME", help="A variant from the config, such as turn3.")
 ]
-
-
-class NamedDeal(NamedTuple):
-    deal: Deal
-    title: str
-    seed: int | None  # in the study's numbering
+MaxNodes = Annotated[
+    str | None, Option("--max-nodes", metavar="N", help="The solver's budget for one deal.")
+]
 
 
 def config_from(
@@ -39,13 +41,30 @@ def config_from(
     return load_config([*([file] if file else []), *more], overrides)
 
 
-def one_deal(seed: str | None, file: Path | None) -> NamedDeal:
-    if seed is not None and file is None:
-        number = whole_number("a seed", seed.strip(), 0, LAST_SEED)
-        return NamedDeal(deal_from_seed(number), f"Deal {number}", number)
-    if file is None or seed is not None:
-        raise InputError("give either a SEED or --deal FILE")
-    deal, *others = read_deals(file)
-    if others:
-        raise InputError(f"{file} holds {len(others) + 1} deals, and this command takes one")
-    return NamedDeal(deal, f"The deal in {file.name}", None)
+def node_budget(text: str | None, default: int) -> int:
+    return default if text is None else whole_number("--max-nodes", text, 1, MOST_NODES)
+
+
+def one_deal(
+    seed: str | None, numbering: str | None, file: Path | None, place: str | None
+) -> ChosenDeal:
+    if seed is not None and file is None and place is None:
+        return numbered_deal(seed, STUDY_NUMBERING if numbering is None else numbering)
+    if file is not None and seed is None and numbering is None:
+        return deal_in_file(file, place)
+    raise InputError(
+        "give either a SEED or --deal FILE. --numbering goes with one, --place with the other"
+    )
+
+
+def check_replaceable(out: Path, mark: bytes, kind: str) -> None:
+    """A file is replaced only if its start shows that it is of the kind to be written."""
+    if out.exists() and not out.is_file():
+        raise InputError(f"the output must name a file, and {out} is not one")
+    if out.exists() and out.stat().st_size:
+        with out.open("rb") as file:
+            if mark not in file.read(200):
+                raise InputError(f"{out} exists and is not {kind}, so it is left alone")
+    folder = next(parent for parent in out.absolute().parents if parent.exists())
+    if not folder.is_dir():
+        raise InputError(f"cannot write {out}: {folder} is not a folder")

@@ -1,4 +1,4 @@
-"""The commands that write one file of records: `openings` and `simulate`."""
+"""The commands that write one file of records: `openings`, `simulate` and `solve`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -6,11 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from klondike._numbers import seed_range
-from klondike.cli._options import ConfigFile, DealFile, VariantName, config_from
+from klondike.cli._options import (
+    ConfigFile,
+    DealFile,
+    MaxNodes,
+    VariantName,
+    check_replaceable,
+    config_from,
+    node_budget,
+)
 from klondike.deals._files import read_deals
 from klondike.deals._solvitaire import LAST_SEED
 from klondike.game._errors import InputError, printable
 from klondike.players._catalogue import player_named
+from klondike.solver._verdicts import DEFAULT_MAX_NODES
 
 if TYPE_CHECKING:
     from klondike.study._tasks import Task
@@ -46,29 +55,39 @@ def simulate(
     _record(task, seeds, deal, out)
 
 
+def solve(
+    *,
+    seeds: Seeds = None,
+    deal: DealFile = None,
+    variant: VariantName = "turn1",
+    max_nodes: MaxNodes = None,
+    out: Out,
+    config: ConfigFile = None,
+) -> None:
+    """Decide whether each deal can be won with every card known.
+
+    Run again with the same --out and a larger budget to retry only the unknown deals.
+    """
+    from klondike.study._plan import solve_task
+
+    settings = config_from(config)
+    task = solve_task(
+        settings, settings.variant_named(variant), node_budget(max_nodes, DEFAULT_MAX_NODES)
+    )
+    _record(task, seeds, deal, out)
+
+
 def _record(task: "Task", seeds: str | None, file: Path | None, out: Path) -> None:
     if (seeds is None) == (file is None):
         raise InputError("give either --seeds FIRST-LAST or --deal FILE")
     deals = read_deals(file) if file else seed_range(seeds or "", 0, LAST_SEED)
-    _check_writable(out)
+    check_replaceable(out, b"PAR1", "a Parquet file")
 
     from klondike.study._compute import record_deals, record_seeds
-    from klondike.study._records import summary_of
+    from klondike.study._summary import summary_of
 
     if isinstance(deals, range):
-        record_seeds(task, deals, out)
+        record_seeds(task, deals, out, earlier=[out])
     elif file:
-        record_deals(task, deals, file.name, out)
+        record_deals(task, deals, file.name, out, earlier=[out])
     print(printable(f"{summary_of(out, task.kind)}. Written to {out}"))
-
-
-def _check_writable(out: Path) -> None:
-    if out.exists() and not out.is_file():
-        raise InputError(f"--out must name a file, and {out} is not one")
-    if out.exists():
-        with out.open("rb") as file:
-            if file.read(4) not in (b"", b"PAR1"):
-                raise InputError(f"{out} exists and is not a Parquet file, so it is left alone")
-    folder = next(parent for parent in out.absolute().parents if parent.exists())
-    if not folder.is_dir():
-        raise InputError(f"cannot write {out}: {folder} is not a folder")

@@ -1,4 +1,4 @@
-"""`klondike study`."""
+"""`klondike study` and `klondike verify`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -37,6 +37,25 @@ def study(
         for what, rate, interval, deals in lines:
             print(f"{what:{width}}  {rate:>7}  {f'({interval})':20} {deals:>9} deals")
         print(f"\nIntervals are 95%. The report: {printable(str(out / 'report.html'))}")
+
+
+def verify(
+    folder: Annotated[Path, Argument(metavar="[DIR]", help="A study's results.")] = Path("results"),
+    shard: Annotated[
+        str | None, Option(metavar="PATH", help="Recompute only this shard of shards.csv.")
+    ] = None,
+    config: ConfigFile = None,
+) -> None:
+    """Check a finished study's records and tables. Exits 1 on a difference.
+
+    The study is checked against the config stored with it.
+    """
+    if config:
+        config_from(config)
+    from klondike.study import _verify
+
+    for line in [_verify.verify_shard(folder, shard)] if shard else _verify.verify(folder):
+        print(printable(line), flush=True)
 
 
 def _settings_in(snakemake_args: list[str]) -> tuple[list[Path], dict[str, Any]]:

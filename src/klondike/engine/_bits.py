@@ -3,10 +3,12 @@
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
-from klondike.engine._compile import inlined
+from klondike.engine._compile import Array, inlined
 
 
 def _instruction(name: str) -> Any:
@@ -25,6 +27,25 @@ def _instruction(name: str) -> Any:
 _trailing_zeros = _instruction("cttz")
 _leading_zeros = _instruction("ctlz")
 _population = _instruction("ctpop")
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_typing_context: Any, array: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        address = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(address, cgutils.voidptr_t)
+        for_reading_soon = [cgutils.int32_t(flag) for flag in (0, 3, 1)]
+        signature = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        builder.call(function, [address, *for_reading_soon])
+
+    return types.void(array), emit
+
+
+@inlined
+def prefetch(array: Array) -> None:
+    """A hint that the array's start is about to be read."""
+    _prefetch(array)
 
 
 @inlined

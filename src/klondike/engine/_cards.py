@@ -25,10 +25,15 @@ def twins_of(cards: int) -> int:
 
 
 @inlined
+def other_colour(cards: int) -> int:
+    """Clubs for hearts, and spades for diamonds."""
+    return (cards & _BLACK) << 1 | (cards >> 1) & _BLACK
+
+
+@inlined
 def opposites_of(cards: int) -> int:
     """The cards of the same rank and the other colour."""
-    pairs = cards | twins_of(cards)
-    return (pairs & _BLACK) << 1 | (pairs >> 1) & _BLACK
+    return other_colour(cards | twins_of(cards))
 
 
 @inlined

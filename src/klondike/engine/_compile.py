@@ -1,6 +1,7 @@
 """How kernels are compiled and cached, and how their state is declared."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Callable
 from functools import cache
@@ -9,6 +10,7 @@ from typing import Annotated, Any, TypeVar, cast, get_origin, get_type_hints
 
 import numba
 import numpy as np
+from numba.core import event
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
@@ -16,6 +18,26 @@ from klondike._sources import KERNEL_SOURCES, source_digest
 
 Array = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Tells a person at a terminal why the first run is slow."""
+
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"].py_func.__module__.startswith("klondike."):
+            _give_notice()
+
+    def on_end(self, _ended: Any) -> None:
+        pass
+
+
+@cache
+def _give_notice() -> None:
+    if sys.stderr.isatty():
+        print("Compiling. This happens once, and can take a minute.", file=sys.stderr)
+
+
+event.register("numba:compile", _Notice())
 
 
 def kernel(function: F) -> F:

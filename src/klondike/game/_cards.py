@@ -38,5 +38,7 @@ def parse_card(text: str) -> Card:
     """Read `TD`, and the ways people type it: `td`, `10D`, `10♦`."""
     name = text.strip().upper().translate(_SUIT_SYMBOLS).replace("10", "T")
     if name not in _BY_NAME:
-        raise InputError(f"{text!r} is not a card. Write a rank ({RANKS}), then a suit ({SUITS})")
+        raise InputError(
+            f"{text[:20]!r} is not a card. Write a rank ({RANKS}), then a suit ({SUITS})"
+        )
     return _BY_NAME[name]

@@ -1,5 +1,6 @@
 """The table: the cards as they lie, the moves that are legal, and what each move does."""
 
+from copy import copy
 from dataclasses import dataclass
 
 from klondike.game._cards import KING, PACK, SUITS, Card
@@ -27,6 +28,13 @@ class Table:
         self.passes = 1
         self.score = -rules.scoring.stake
         self.moves: list[Move] = []
+
+    def copy(self) -> "Table":
+        table = copy(self)
+        table.columns = [Column(c.face_down[:], c.face_up[:]) for c in self.columns]
+        table.stock, table.waste, table.moves = self.stock[:], self.waste[:], self.moves[:]
+        table.foundations = {suit: pile[:] for suit, pile in self.foundations.items()}
+        return table
 
     @property
     def cards_home(self) -> int:

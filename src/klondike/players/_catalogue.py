@@ -58,9 +58,10 @@ class Player:
             )
 
 
+SIMPLE = Player("simple", Knowledge.FACE_UP, Strategy.SIMPLE)
 GUIDE = Player("guide", Knowledge.FACE_UP, Strategy.GUIDE)
 MAIN_PLAYERS = (
-    Player("simple", Knowledge.FACE_UP, Strategy.SIMPLE),
+    SIMPLE,
     GUIDE,
     Player("random", Knowledge.MEMORY, Strategy.RANDOM),
     Player("greedy", Knowledge.MEMORY, Strategy.GREEDY),

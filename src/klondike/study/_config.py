@@ -20,6 +20,7 @@ from klondike.game._errors import InputError, pick_name, unknown_name
 from klondike.game._rules import Rules
 from klondike.game._scoring import Scoring, scoring_scheme
 from klondike.players._catalogue import player_named
+from klondike.solver._verdicts import DEFAULT_MAX_NODES, MOST_NODES
 
 MOST_DEALS = LAST_SEED + 1
 MOST_PASSES = 100
@@ -143,6 +144,10 @@ class Games(Stage):
     ]
 
 
+class Solves(Stage):
+    max_nodes: Annotated[int, _whole(1, MOST_NODES)] = DEFAULT_MAX_NODES
+
+
 class Referee(_Section):
     original: Count
     others: Count
@@ -157,6 +162,9 @@ class Config(_Section):
     study_variants: Selection
     games: list[Games]
     tips: Stage
+    solves: list[Solves]
+    solver_shard_size: Count
+    solver_memory_mb: Annotated[int, _whole(1, 2**20)]
     referee: Referee
 
     @model_validator(mode="after")
@@ -168,7 +176,7 @@ class Config(_Section):
             )
         if not self._named(self.study_variants):
             raise InputError("study_variants is empty. Name a variant, or write all")
-        for stage in (*self.games, self.tips):
+        for stage in (*self.games, self.tips, *self.solves):
             self._named(stage.variants)
         for games in self.games:
             for variant in [] if games.variants == "all" else games.variants:

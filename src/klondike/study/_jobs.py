@@ -22,7 +22,9 @@ def run_job(step: str, settings: Any, output: Path) -> None:
         if step == "compile":
             warm_up(map(Task.from_settings, settings))
         else:
-            record_seeds(Task.from_settings(settings), range(*settings["seeds"]), output)
+            other_budgets = sorted(output.parents[1].glob(f"budget-*/{output.name}"))
+            seeds = range(*settings["seeds"])
+            record_seeds(Task.from_settings(settings), seeds, output, other_budgets)
         return
 
     from importlib import import_module

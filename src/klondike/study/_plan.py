@@ -1,5 +1,7 @@
 """From a config to the files that the study must make."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -19,16 +21,19 @@ MOST_SHARDS = 100_000
 class Plan:
     """Paths are relative to the results folder. Each holds a digest of all that decides it."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, engine_digests: Mapping[str, str] | None = None) -> None:
+        """The digests are those of a finished study, to find records that older code made."""
         self.config = config
+        self._engine_digests = engine_digests or {}
         self.openings = self._series(OPENINGS, config.deals)
         self.games = self._games()
-        self.series = [self.openings, *self.games]
+        self.solves = self._solves()
+        self.series = [self.openings, *self.games, *self.solves]
         shards = sum(-(-len(series.seeds) // series.shard_size) for series in self.series)
         if shards > MOST_SHARDS:
             raise InputError(
-                f"deals {config.deals:,} with shard_size {config.shard_size:,} makes {shards:,} "
-                f"jobs, and the limit is {MOST_SHARDS:,}. Raise shard_size"
+                f"{config.deals:,} deals make {shards:,} jobs, and the limit is {MOST_SHARDS:,}. "
+                f"Raise shard_size ({config.shard_size:,}) or solver_shard_size"
             )
 
     @cached_property
@@ -75,10 +80,20 @@ class Plan:
                     series.append(self._series(task, max(sizes)))
         return series
 
+    def _solves(self) -> list[Series]:
+        config, series = self.config, []
+        for variant in config.selected("all"):
+            if stages := [s for s in config.solves if variant in config.selected(s.variants)]:
+                task = solve_task(config, variant, max(stage.max_nodes for stage in stages))
+                series.append(self._series(task, max(stage.at_most for stage in stages)))
+        return series
+
     def _series(self, task: Task, at_most: int) -> Series:
         config = self.config
+        task = replace(task, engine_digest=self._engine_digests.get(task.kind, ""))
         seeds = range(config.first_seed, config.first_seed + min(at_most, config.deals))
-        return Series(task, seeds, config.shard_size)
+        is_solver = task.kind is Kind.SOLVES
+        return Series(task, seeds, config.solver_shard_size if is_solver else config.shard_size)
 
 
 def game_task(config: Config, variant: str, player: str) -> Task:
@@ -86,3 +101,8 @@ def game_task(config: Config, variant: str, player: str) -> Task:
     PLAYERS[player].check_can_play(variant, rules)
     stream = config.random_stream if PLAYERS[player].uses_chance else 0
     return Task(Kind.GAMES, variant, rules, player, random_stream=stream)
+
+
+def solve_task(config: Config, variant: str, max_nodes: int) -> Task:
+    rules = config.variants[variant].rules
+    return Task(Kind.SOLVES, variant, rules, budget=max_nodes, memory_mb=config.solver_memory_mb)

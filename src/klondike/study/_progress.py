@@ -10,6 +10,7 @@ _DOING = {
     "compile": "Compiling the engine",
     "openings_shard": "Inspecting layouts",
     "games_shard": "Playing games",
+    "solves_shard": "Solving deals",
     "checks": "Checking the records",
     "tables": "Making the tables",
     "figures": "Drawing the figures",

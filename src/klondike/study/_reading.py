@@ -34,6 +34,8 @@ def shard_batches(
 ) -> Iterator[pa.RecordBatch]:
     """A shard's rows. One that is damaged, or is not what its path says, is refused by name."""
     path = folder / shard.path
+    if not path.exists():
+        raise InputError(f"{path} is missing")
     metadata = read_metadata(path)
     seeds = range(metadata["first_seed"], metadata["last_seed"] + 1)
     if Shard(Task.from_settings(metadata), seeds) != shard:
@@ -41,8 +43,6 @@ def shard_batches(
     try:
         with path.open("rb") as file:
             parquet = pq.ParquetFile(file, page_checksum_verification=True)
-            if parquet.metadata.num_rows != len(seeds):
-                raise ValueError(f"{parquet.metadata.num_rows} rows for {len(seeds)} seeds")
             yield from parquet.iter_batches(_BATCH, columns=columns, use_threads=False)
     except (OSError, ValueError) as error:
         raise InputError(f"{path} is damaged ({error}). Delete it and run again") from error

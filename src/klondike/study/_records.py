@@ -1,7 +1,6 @@
 """The record format: one Parquet row a deal. docs/records.md describes it."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -15,13 +14,18 @@ from numpy.typing import NDArray
 from klondike._files import atomically
 from klondike.game._errors import InputError
 from klondike.game._outcome import Ending
+from klondike.solver._verdicts import Proof, Verdict
 from klondike.study._tasks import Kind, Task
 
 FORMAT_VERSION = 1
 METADATA_KEY = b"klondike"
 
 _LABEL = pa.dictionary(pa.int8(), pa.string())
-_LABELS = {"ending": list(Ending)}
+LABELS: dict[str, list[str]] = {
+    "ending": list(Ending),
+    "verdict": list(Verdict),
+    "proof": list(Proof),
+}
 _COLUMNS = {
     Kind.OPENINGS: {
         "seed": pa.int64(),
@@ -42,6 +46,7 @@ _COLUMNS = {
         "ending": _LABEL,
         "trace": pa.uint64(),
     },
+    Kind.SOLVES: {"seed": pa.int64(), "verdict": _LABEL, "nodes": pa.int64(), "proof": _LABEL},
 }
 
 
@@ -55,7 +60,6 @@ def write_records(
     metadata = {
         "format_version": FORMAT_VERSION,
         **asdict(task),
-        "engine_digest": task.engine_digest,
         **origin,
     }
     columns = _COLUMNS[task.kind]
@@ -88,24 +92,10 @@ def read_metadata(path: Path) -> dict[str, Any]:
     return metadata
 
 
-def summary_of(path: Path, kind: Kind) -> str:
-    """One line on a file of records."""
-    column = {Kind.OPENINGS: "no_opening_move", Kind.GAMES: "won"}[kind]
-    counts: Counter[Any] = Counter()
-    with path.open("rb") as file:
-        for batch in pq.ParquetFile(file).iter_batches(columns=[column]):
-            counts.update(
-                {row["values"]: row["counts"] for row in batch[0].value_counts().to_pylist()}
-            )
-    deals = counts.total()
-    found = f"{counts[True]:,} {column.replace('_', ' ')} ({counts[True] / deals:.2%})"
-    return f"{deals:,} deal{'s' * (deals > 1)}: {found}"
-
-
 def _array(name: str, kind: Any, seeds: NDArray[Any], rows: NDArray[Any]) -> Any:
     values = seeds if name == "seed" else rows[name]
     if kind == _LABEL:
-        return pa.DictionaryArray.from_arrays(_wrap(values, pa.int8()), _texts(_LABELS[name]))
+        return pa.DictionaryArray.from_arrays(_wrap(values, pa.int8()), _texts(LABELS[name]))
     return _wrap(values, kind)
 
 

@@ -47,6 +47,27 @@ class WinRate:
 
 
 @dataclass(frozen=True)
+class Winnability:
+    """`low` counts every unknown deal as lost, and `high` as won."""
+
+    variant: str
+    rules: str
+    knowledge: str
+    deals: int
+    winnable: int
+    unwinnable: int
+    unknown: int
+    rate: float  # of deals shown to be winnable
+    low: float
+    high: float
+    max_nodes: int
+    mean_nodes: float
+    lost_blocked: int
+    lost_easier_game: int
+    lost_search: int
+
+
+@dataclass(frozen=True)
 class EndingCount:
     variant: str
     player: str
@@ -108,12 +129,22 @@ class Check:
 
 
 @dataclass(frozen=True)
+class ShardHash:
+    """Not among the tables, since the shard size decides it."""
+
+    shard: str
+    deals: int
+    sha256: str
+
+
+@dataclass(frozen=True)
 class Tables:
     """Each field is the file of that name in tables/."""
 
     original: list[Comparison]
     openings: list[OpeningRate]
     win_rates: list[WinRate]
+    winnability: list[Winnability]
     endings: list[EndingCount]
     pairs: list[Pair]
     tips: list[Pair]

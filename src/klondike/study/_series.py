@@ -17,7 +17,8 @@ class Shard:
     def path(self) -> Path:
         """Relative to the results folder."""
         name = f"{self.seeds[0]}-{self.seeds[-1]}.parquet"
-        return RECORDS / str(self.task) / self.task.digest / name
+        budget = f"budget-{self.task.budget}" if self.task.budget else ""
+        return RECORDS / str(self.task) / self.task.digest / budget / name
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from math import floor, log10
 
-from klondike.study._rows import Comparison, Tables
+from klondike.study._rows import Comparison, Tables, Winnability, WinRate
 
 MEASURES = {
     "hidden_ace": "At least one Ace is face down",
@@ -61,6 +61,17 @@ def headlines(tables: Tables) -> list[tuple[str, str, str, str]]:
     for variant in main_variants(tables):
         rates += [
             (
+                f"{variant}: can be won, every card known{unknowns(row)}",
+                row.rate,
+                row.low,
+                row.high,
+                row.deals,
+            )
+            for row in tables.winnability
+            if row.variant == variant
+        ]
+        rates += [
+            (
                 f"{variant}: {row.player} ({row.knowledge}) wins",
                 row.rate,
                 row.low,
@@ -77,7 +88,16 @@ def headlines(tables: Tables) -> list[tuple[str, str, str, str]]:
 
 
 def studied_variants(tables: Tables) -> list[str]:
-    return list(dict.fromkeys(row.variant for row in tables.win_rates))
+    return list(rules_by_variant(tables))
+
+
+def rules_by_variant(tables: Tables) -> dict[str, str]:
+    rows: list[WinRate | Winnability] = [*tables.win_rates, *tables.winnability]
+    return {row.variant: row.rules for row in rows}
+
+
+def unknowns(row: Winnability) -> str:
+    return f" ({row.unknown:,} unknown)" if row.unknown else ""
 
 
 def main_variants(tables: Tables) -> list[str]:

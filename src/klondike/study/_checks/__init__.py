@@ -2,15 +2,26 @@
 
 from pathlib import Path
 
+from klondike.study._checks.content import content_hash
 from klondike.study._checks.referee import check_games, check_openings
+from klondike.study._checks.verdicts import check_losses, check_wins
 from klondike.study._plan import Plan
-from klondike.study._rows import Check, write_rows
+from klondike.study._rows import Check, ShardHash, write_rows
 
 
 def build(plan: Plan, folder: Path) -> None:
+    hashes = [ShardHash(str(s.path), len(s.seeds), content_hash(s)) for s in plan.shards]
+    write_rows(folder / "shards.csv", ShardHash, hashes)
+    write_rows(folder / "checks.csv", Check, run_checks(plan))
+
+
+def run_checks(plan: Plan) -> list[Check]:
     sample = plan.config.referee
     checks = [check_openings(plan.openings, sample.original)]
     for series in plan.games:
         is_original = (series.task.variant, series.task.player) == ("turn1", "simple")
         checks.append(check_games(series, sample.original if is_original else sample.others))
-    write_rows(folder / "checks.csv", Check, checks)
+    for series in plan.solves:
+        checks.append(check_wins(series, sample.others))
+        checks += check_losses(series, [*plan.games, *plan.solves])
+    return checks

@@ -45,12 +45,7 @@ def sample(series: Series, size: int) -> Iterator[dict[Any, Any]]:
     deals = len(series.seeds)
     size = min(size, deals)
     wanted = np.array([series.seeds[i * deals // size] for i in range(size)])
-    expected = series.seeds.start
     for batch in batches(series):
-        misplaced = np.flatnonzero(batch["seed"] != np.arange(expected, expected + len(batch)))
-        if len(misplaced):
-            raise mismatch(series, expected + int(misplaced[0]), "its record is missing")
-        expected += len(batch)
         yield from batch[batch["seed"].isin(wanted)].to_dict("records")
 
 

@@ -24,5 +24,8 @@ def build(plan: Plan, folder: Path) -> None:
     with matplotlib.style.context(["default", style.SETTINGS]):
         for name, draw in _FIGURES.items():
             if figure := draw(tables):
-                metadata = {"Title": figure.get_suptitle().replace("\n", " "), "Software": None}
+                metadata = {
+                    "Title": figure.get_suptitle().replace("\nAt", ". At").replace("\n", " "),
+                    "Software": None,
+                }
                 figure.savefig(folder / f"{name}.png", metadata=metadata)

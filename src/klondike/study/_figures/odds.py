@@ -7,7 +7,14 @@ from matplotlib.patches import Patch
 
 from klondike.study._figures import style
 from klondike.study._rows import Tables
-from klondike.study._words import credited, main_variants, percent, studied_variants
+from klondike.study._words import (
+    credited,
+    main_variants,
+    percent,
+    rules_by_variant,
+    studied_variants,
+    unknowns,
+)
 
 _KNOWS = {
     "human": "people",
@@ -48,6 +55,10 @@ def _our_bars(tables: Tables, variant: str) -> list[_Bar]:
         _Bar(row.player, row.knowledge, row.rate, row.low, row.high, row.deals, True)
         for row in tables.win_rates
         if row.variant == variant
+    ] + [
+        _Bar(f"ceiling{unknowns(row)}", row.knowledge, row.rate, row.low, row.high, row.deals, True)
+        for row in tables.winnability
+        if row.variant == variant
     ]
 
 
@@ -70,7 +81,7 @@ def _published_bars(tables: Tables, variant: str) -> list[_Bar]:
 def _bar_chart(tables: Tables, panels: dict[str, list[_Bar]]) -> Figure:
     sizes = [len(bars) for bars in panels.values()]
     figure = style.new_figure(_finding(panels), 1.7 + 0.22 * sum(sizes) + 0.45 * len(sizes))
-    rules = {row.variant: row.rules for row in tables.win_rates}
+    rules = rules_by_variant(tables)
     for axes, (variant, bars) in zip(
         style.stacked_panels(figure, sizes), panels.items(), strict=True
     ):
@@ -99,8 +110,17 @@ def _bar_chart(tables: Tables, panels: dict[str, list[_Bar]]) -> Figure:
 
 
 def _finding(panels: dict[str, list[_Bar]]) -> str:
-    best = {
-        variant: max(bar.rate for bar in bars if bar.is_ours) for variant, bars in panels.items()
-    }
-    first_two = [f"{percent(rate)} of {variant} deals" for variant, rate in best.items()][:2]
-    return f"Our best player wins {' and '.join(first_two)}"
+    sentences = []
+    for variant, bars in list(panels.items())[:2]:
+        best = {
+            bar.knowledge == "thoughtful": bar.rate
+            for bar in sorted(bars, key=lambda b: b.rate)
+            if bar.is_ours
+        }
+        claims = [
+            claim.format(percent(best[is_ceiling]))
+            for is_ceiling, claim in ((True, "{} can be won"), (False, "our best player wins {}"))
+            if is_ceiling in best
+        ]
+        sentences.append(f"At {variant}, {' and '.join(claims)}")
+    return "\n".join(sentences)

@@ -36,7 +36,13 @@ _WIDTH = 9.0
 
 def new_figure(finding: str, height: float) -> Figure:
     figure = Figure(figsize=(_WIDTH, height), layout="constrained")
-    figure.suptitle(fill(finding, 80), x=0.01, ha="left", fontsize=13, fontweight="bold")
+    figure.suptitle(
+        "\n".join(fill(line, 80) for line in finding.splitlines()),
+        x=0.01,
+        ha="left",
+        fontsize=13,
+        fontweight="bold",
+    )
     return figure
 
 

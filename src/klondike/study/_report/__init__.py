@@ -2,6 +2,7 @@
 
 import base64
 import re
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -43,6 +44,7 @@ def build(plan: Plan, folder: Path) -> None:
     for name, content in {"README.md": f"{GENERATED}\n{text}\n", "report.html": page}.items():
         (folder / name).write_text(content, encoding="utf-8", newline="\n")
     write_provenance(plan, folder)
+    shutil.copyfile(plan.checks / "shards.csv", folder / "shards.csv")
 
 
 def _figure(path: Path) -> str:

@@ -8,21 +8,27 @@ from klondike.study._tables import games
 from klondike.study._tables.comparison import Findings, compare
 from klondike.study._tables.openings import opening_rates
 from klondike.study._tables.published import literature
+from klondike.study._tables.solves import winnability
 
 
 def build(plan: Plan, folder: Path) -> None:
+    make_tables(plan, read_rows(plan.checks / "checks.csv", Check)).write(folder)
+
+
+def make_tables(plan: Plan, checks: list[Check]) -> Tables:
     original = literature().original
     findings = _findings(plan)
-    Tables(
+    return Tables(
         original=compare(original.figures, _findings(plan, first=original.deals)),
         openings=findings.openings,
         win_rates=findings.win_rates,
+        winnability=list(map(winnability, plan.solves)),
         endings=[row for series in games.main_series(plan.games) for row in games.endings(series)],
         pairs=games.pairs(plan.games),
         tips=games.tips(plan.games),
         comparison=compare(literature().every_figure, findings),
-        checks=read_rows(plan.checks / "checks.csv", Check),
-    ).write(folder)
+        checks=checks,
+    )
 
 
 def _findings(plan: Plan, first: int | None = None) -> Findings:
@@ -32,4 +38,5 @@ def _findings(plan: Plan, first: int | None = None) -> Findings:
         },
         openings=opening_rates(plan.openings, first),
         win_rates=[games.win_rate(series, first) for series in games.main_series(plan.games)],
+        solves={series.task.variant: series for series in plan.solves},
     )

@@ -6,9 +6,18 @@ from typing import NamedTuple
 
 from klondike.game._rules import Rules
 from klondike.game._scoring import scoring_scheme
-from klondike.study._rows import Comparison, OpeningRate, WinRate
+from klondike.study._rows import Comparison, OpeningRate, Winnability, WinRate
+from klondike.study._series import Series
 from klondike.study._tables.published import Figure
-from klondike.study._tables.statistics import LEVEL, Estimate, binomial_p, difference, wilson
+from klondike.study._tables.solves import winnability
+from klondike.study._tables.statistics import (
+    LEVEL,
+    Estimate,
+    binomial_p,
+    difference,
+    wilson,
+    wilson_with_unknowns,
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,7 @@ class Findings:
     rules: Mapping[str, Rules]
     openings: list[OpeningRate]
     win_rates: list[WinRate]
+    solves: Mapping[str, Series]
 
 
 class _Ours(NamedTuple):
@@ -49,10 +59,44 @@ def _compare(figure: Figure, findings: Findings) -> Iterator[Comparison]:
         return
     for variant, rules in findings.rules.items():
         same_payoff = rules.scoring == scoring_scheme("vegas", rules.draw)
-        if figure.rules.match(rules) and (same_payoff or figure.measure != "dollars"):
+        if not figure.rules.match(rules) or (figure.measure == "dollars" and not same_payoff):
+            continue
+        if figure.measure != "winnable":
             players = [row for row in findings.win_rates if row.variant == variant]
-            ours = _Ours() if figure.measure == "winnable" else _player_beside(figure, players)
-            yield _row(figure, variant, ours, _Judgement())
+            yield _row(figure, variant, _player_beside(figure, players), _Judgement())
+        elif variant in findings.solves:
+            yield _ceiling_beside(figure, findings.solves[variant])
+        else:
+            yield _row(figure, variant, _Ours(), _Judgement())
+
+
+def _ceiling_beside(figure: Figure, series: Series) -> Comparison:
+    """The published deals are seeds 1 to its sample size."""
+    sample = figure.sample or 0
+    has_them_all = series.seeds[0] == 1 and len(series.seeds) >= sample
+    row = winnability(series, first=sample if has_them_all else None)
+    ours = _Ours("solver", row.knowledge, row.deals, row.rate, row.low, row.high)
+    if has_them_all:
+        judgement = _judge_counts(figure, row)
+    elif series.seeds[0] >= 1 and series.seeds[-1] <= sample:
+        low, high = figure.count / sample, (figure.count + figure.unknown) / sample
+        evidence = f"{row.low:.2%} to {row.high:.2%} against {low:.3%} to {high:.3%}"
+        judgement = _judged("our subset's interval", evidence, row.low <= high and low <= row.high)
+    elif series.seeds[0] > sample and (theirs := _published_interval(figure)):
+        judgement = _judge_difference(Estimate(row.rate, row.low, row.high), theirs)
+    else:
+        judgement = _Judgement(evidence="the two sets of deals overlap in part")
+    return _row(figure, row.variant, ours, judgement)
+
+
+def _judge_counts(figure: Figure, row: Winnability) -> _Judgement:
+    def counted(won: int, unknown: int) -> str:
+        return f"{won:,} to {won + unknown:,}" if unknown else f"{won:,}"
+
+    ours, theirs = (row.winnable, row.unknown), (figure.count, figure.unknown)
+    overlap = row.winnable <= sum(theirs) and figure.count <= sum(ours)
+    evidence = f"{counted(*ours)} against {counted(*theirs)}"
+    return _judged("counts on the same deals", evidence, overlap)
 
 
 def _player_beside(figure: Figure, players: list[WinRate]) -> _Ours:
@@ -74,10 +118,14 @@ def _judge_rate(figure: Figure, count: int, deals: int) -> _Judgement:
         p = binomial_p(count, deals, figure.published)
         return _judged("binomial test", f"p = {p:.2g}", p >= LEVEL)
     if figure.basis == "sample" and theirs:
-        gap = difference(wilson(count, deals), theirs)
-        evidence = "difference {:+.2f} points ({:+.2f} to {:+.2f})".format(*(100 * x for x in gap))
-        return _judged("interval for the difference", evidence, gap.low <= 0 <= gap.high)
+        return _judge_difference(wilson(count, deals), theirs)
     return _Judgement()
+
+
+def _judge_difference(ours: Estimate, theirs: Estimate) -> _Judgement:
+    gap = difference(ours, theirs)
+    evidence = "difference {:+.2f} points ({:+.2f} to {:+.2f})".format(*(100 * x for x in gap))
+    return _judged("interval for the difference", evidence, gap.low <= 0 <= gap.high)
 
 
 def _judged(test: str, evidence: str, agrees: bool) -> _Judgement:
@@ -88,8 +136,7 @@ def _published_interval(figure: Figure) -> Estimate | None:
     if figure.sample is None or figure.measure == "dollars":
         return None
     count = round(figure.published * figure.sample)
-    low, high = wilson(count, figure.sample).low, wilson(count + figure.unknown, figure.sample).high
-    return Estimate(figure.published, low, high)
+    return wilson_with_unknowns(count, figure.unknown, figure.sample)
 
 
 def _row(figure: Figure, variant: str, ours: _Ours, judgement: _Judgement) -> Comparison:

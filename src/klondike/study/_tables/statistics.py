@@ -25,6 +25,11 @@ def wilson(count: int, deals: int) -> Estimate:
     return Estimate(count / deals, float(interval.low), float(interval.high))
 
 
+def wilson_with_unknowns(won: int, unknown: int, deals: int) -> Estimate:
+    """As Blake and Gent do: unknowns count as lost at the low end, and as won at the high end."""
+    return Estimate(won / deals, wilson(won, deals).low, wilson(won + unknown, deals).high)
+
+
 def binomial_p(count: int, deals: int, chance: float) -> float:
     """The two-sided exact test, to three digits."""
     return float(f"{stats.binomtest(count, deals, chance).pvalue:.3g}")

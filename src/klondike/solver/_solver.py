@@ -1,0 +1,69 @@
+"""The solver, as the rest of the package uses it."""
+
+from typing import NamedTuple
+
+from klondike.engine._compile import Array
+from klondike.game._deal import STOCK_SIZE
+from klondike.game._rules import Rules
+from klondike.game._table import Table
+from klondike.solver._intents import Intent
+from klondike.solver._line import winning_line
+from klondike.solver._rounds import Attempt, Searches, SolveRow, work
+from klondike.solver._search import new_search
+from klondike.solver._start import fresh_starts, game_under, start_at
+from klondike.solver._verdicts import (
+    ALL_PRUNING,
+    DEFAULT_MAX_NODES,
+    DEFAULT_MEMORY_MB,
+    Proof,
+    Pruning,
+    Verdict,
+)
+
+
+class Solution(NamedTuple):
+    verdict: Verdict
+    nodes: int
+    proof: Proof
+    line: list[Intent]  # `moves_for` turns it into real moves
+
+
+class Solver:
+    def __init__(
+        self,
+        rules: Rules,
+        max_nodes: int = DEFAULT_MAX_NODES,
+        memory_mb: int = DEFAULT_MEMORY_MB,
+        pruning: Pruning = ALL_PRUNING,
+    ) -> None:
+        self.rules = rules
+        real = game_under(rules.draw, rules.passes is not None, rules.returns, pruning)
+        easier = game_under(rules.draw, False, True, pruning)
+        each = memory_mb * 2**20 // 2
+        self._searches = Searches(new_search(real, each), new_search(easier, each))
+
+        all_in_reach = rules.draw == 1 and rules.passes is None
+        is_easiest = all_in_reach and rules.returns
+        self._attempt: Attempt = Attempt.new()
+        self._attempt.max_nodes = max_nodes
+        is_loose = all_in_reach and Pruning.LOOSE_STOCK in pruning
+        self._attempt.real_in_order = 0 if is_loose else STOCK_SIZE
+        self._attempt.has_easier_game = Pruning.EASIER_GAME in pruning and not is_easiest
+
+    def solve_deals(self, deals: Array) -> Array:
+        """A SolveRow for each deal."""
+        return self._solve(fresh_starts(deals, self.rules))
+
+    def solve(self, table: Table) -> Solution:
+        starts = start_at(table)
+        (row,) = self._solve(starts)
+        verdict = list(Verdict)[row.verdict]
+        line = winning_line(self._searches.real, starts[0]) if verdict is Verdict.WINNABLE else []
+        return Solution(verdict, int(row.nodes), list(Proof)[row.proof], line)
+
+    def _solve(self, starts: Array) -> Array:
+        rows = SolveRow.zeros(len(starts))
+        self._attempt.deal = self._attempt.rounds = 0
+        while self._attempt.deal < len(starts):
+            work(self._searches, self._attempt, starts, rows)
+        return rows

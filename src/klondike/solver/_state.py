@@ -1,0 +1,170 @@
+"""The solver's small picture of a game: sets of cards, and no columns."""
+
+from typing import Annotated
+
+import numpy as np
+
+from klondike.engine._bits import count, lowest
+from klondike.engine._cards import KINGS, next_for_foundation
+from klondike.engine._compile import Array, Record, inlined, kernel
+from klondike.engine._stock import reachable
+from klondike.game._deal import COLUMNS, STOCK_SIZE
+from klondike.solver._slots import open_kinds, safe_for_home, suit_from
+
+# A redeal is made only to play a card, so more than this many change nothing.
+MOST_REDEALS = STOCK_SIZE
+NO_CARD = -1
+
+
+class Game(Record):
+    """All that no move changes: the deal, the rules, and the pruning in force."""
+
+    beneath: Annotated[Array, np.int64, 52]  # the set of one card that each was dealt on, or none
+    layout_step: Annotated[Array, np.int64, 52]  # what moving it takes from State.layout
+    bottoms: int  # the deepest card of each column
+
+    card_at: Annotated[Array, np.int64, STOCK_SIZE]  # a set of one card
+    place_of: Annotated[Array, np.int64, 52]
+    cards_from: Annotated[Array, np.int64, STOCK_SIZE + 1]  # at this place or a later one
+    in_order: int  # the places that must be reached by drawing
+    loose: int  # the other stock cards, which can be taken at any time
+
+    draw: int
+    limited: int
+    returns: int
+
+    forces_safe_cards: int
+    raises: int  # keeps every card home that can go, and brings one back only at need
+    tests_for_blocks: int
+    keeps_losses: int
+    trusts_fewer_passes: int
+
+
+class State(Record):
+    bases: int  # face-up cards still where they were dealt
+    built: int  # the other face-up cards: each lies on a parent, or is a King in a space
+    home: int
+    stock: int  # with the waste
+    held: int  # the places of those cards
+    waste: int  # the places in the waste
+    redeals: int  # left, under a pass limit
+    layout: int  # numbers the cards that have not moved
+
+    # The search's notes.
+    parent: int  # where on the stack the state is that this one came from
+    card: int  # whose move led here
+    built_by_move: int  # `built` as that move left it, before any card was settled
+    promise: int
+
+
+@inlined
+def is_won(game: Game, state: State) -> bool:
+    """With every card at hand, the lowest one can always go home."""
+    return state.bases | places_in_order(game, state) == 0
+
+
+@inlined
+def spaces_in(bases: int, built: int) -> int:
+    return COLUMNS - count(bases) - count(built & KINGS)
+
+
+@inlined
+def key_of(state: State) -> np.uint64:
+    """All that decides a position but its redeals, exactly, in under 60 bits."""
+    key = state.layout
+    for suit in range(4):
+        key = key * 14 + count(state.home & suit_from(suit))
+    key = (key * (STOCK_SIZE + 1) + count(state.waste)) << STOCK_SIZE
+    return np.uint64(key | state.held)
+
+
+@inlined
+def lift_base(game: Game, state: State, card: int) -> None:
+    """Take a base from its place, and turn up the card beneath."""
+    state.bases ^= 1 << card | game.beneath[card]
+    state.layout -= game.layout_step[card]
+    king = game.beneath[card] & game.bottoms & KINGS
+    if king:  # at the bottom of a column it is like any King in a space
+        state.bases ^= king
+        state.built |= king
+        state.layout -= game.layout_step[lowest(king)]
+
+
+@inlined
+def take_loose(game: Game, state: State, cards: int) -> None:
+    state.stock ^= cards
+    while cards:
+        state.held ^= 1 << game.place_of[lowest(cards)]
+        cards &= cards - 1
+
+
+@inlined
+def draw_to(game: Game, state: State, card: int, after_redeal: int) -> None:
+    """Draw until the card shows, and take it."""
+    place = 1 << game.place_of[card]
+    state.stock ^= 1 << card
+    state.held ^= place
+    state.waste = state.held & place - 1
+    if game.limited:
+        state.redeals -= after_redeal & place != 0
+    else:
+        rewind(game, state)
+
+
+@inlined
+def rewind(game: Game, state: State) -> None:
+    """With unlimited passes, a waste that a fresh pass would bring again is as good as none."""
+    if state.waste == places_in_order(game, state) or count(state.waste) % game.draw == 0:
+        state.waste = 0
+
+
+@inlined
+def places_in_order(game: Game, state: State) -> int:
+    return state.held & game.in_order
+
+
+@inlined
+def places_in_reach(game: Game, state: State) -> tuple[int, int]:
+    """In this pass, and only after a redeal."""
+    now, later = reachable(places_in_order(game, state) ^ state.waste, state.waste, game.draw)
+    return now, 0 if on_last_pass(game, state) else later
+
+
+@inlined
+def on_last_pass(game: Game, state: State) -> bool:
+    return game.limited != 0 and state.redeals == 0
+
+
+@inlined
+def cards_at(game: Game, places: int) -> int:
+    cards = 0
+    while places:
+        cards |= game.card_at[lowest(places)]
+        places &= places - 1
+    return cards
+
+
+@kernel
+def settle(game: Game, state: State) -> None:
+    """Send home each card that loses nothing by going."""
+    while settle_one(game, state):
+        pass
+
+
+@inlined
+def settle_one(game: Game, state: State) -> int:
+    """The card that went, as a set."""
+    face_up = state.bases | state.built
+    free = face_up & open_kinds(face_up, state.built) | state.stock & game.loose
+    ready = next_for_foundation(state.home) & free
+    going = ready & state.built if game.raises else 0
+    if ready and going == 0 and game.forces_safe_cards:
+        going = ready & safe_for_home(state.home, game.returns)
+    card = going & -going
+    state.home |= card
+    state.built &= ~card
+    if card & state.bases:
+        lift_base(game, state, lowest(card))
+    elif card & state.stock:
+        take_loose(game, state, card)
+    return card
