@@ -7,7 +7,8 @@ choose positions: ones small enough to exhaust, with many in which a pass or a r
 import csv
 import random
 from dataclasses import replace
-from itertools import count
+from functools import cache
+from itertools import chain, count
 
 from helpers import DATA, cards, read_csv, rules_of
 from klondike.deals._solvitaire import deal_from_seed
@@ -19,7 +20,8 @@ from plain_search import can_win
 
 PATH = DATA / "late-positions.csv"
 MOST_POSITIONS = 500
-WANTED = {"winnable": 900, "unwinnable": 1100, "pass": 400, "return": 100}
+WANTED = {"winnable": 900, "unwinnable": 1100, "pass": 400}
+RETURN_PAIRS = 100
 
 
 def table_with(rules, columns, stock, waste):
@@ -99,8 +101,6 @@ def choose_positions():
         groups = {solve(table): [table]}
         if table.rules.passes:
             groups["pass"] = [table, under(table, passes=table.rules.passes + 1)]
-        if table.rules.returns:
-            groups["return"] = [under(table, returns=False), table]
         for kind, tables in reversed(groups.items()):
             guesses = [solve(each) for each in tables] if wanted.get(kind) else ["unknown"]
             if "unknown" in guesses or len(set(guesses)) < len(tables):
@@ -114,8 +114,22 @@ def choose_positions():
             return
 
 
+def choose_return_pairs():
+    solver_under, found = cache(lambda rules: Solver(rules, 200, 1)), 0
+    for number in count(10**6):
+        table = random_position(random.Random(number))
+        pair = [under(table, returns=False), under(table, returns=True)]
+        if len({solver_under(each.rules).solve(each).verdict for each in pair}) == 2:
+            verdicts = [can_win(each, MOST_POSITIONS) for each in pair]
+            if None not in verdicts:
+                yield from (as_row(number, *each) for each in zip(pair, verdicts, strict=True))
+                found += 1
+        if found == RETURN_PAIRS:
+            return
+
+
 if __name__ == "__main__":
     with PATH.open("w", newline="", buffering=1) as file:
         writer = csv.writer(file, lineterminator="\n")
-        for index, row in enumerate(choose_positions()):
+        for index, row in enumerate(chain(choose_positions(), choose_return_pairs())):
             writer.writerows([row.keys(), row.values()] if index == 0 else [row.values()])

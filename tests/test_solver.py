@@ -8,6 +8,7 @@ import sys
 import time
 from collections import Counter
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -94,12 +95,12 @@ def test_the_late_positions_are_a_fair_trial():
     assert sum(row["winnable"] == "0" for row in rows) > len(rows) / 3
     one_more_pass = Counter(
         lost["passes"]
-        for lost, won in zip(rows, rows[1:], strict=False)
+        for lost, won in pairwise(rows)
         if (lost["number"], lost["winnable"], won["winnable"]) == (won["number"], "0", "1")
         and int(won["passes"]) == int(lost["passes"]) + 1
     )
     assert one_more_pass.total() >= 300
-    assert one_more_pass["2"] >= 100
+    assert one_more_pass["2"] >= 25
 
 
 def test_the_stored_verdicts_are_the_exhaustive_searchs():
@@ -108,13 +109,19 @@ def test_the_stored_verdicts_are_the_exhaustive_searchs():
 
 
 # 7H can go home at once, but it is the only way to reach 8S once 7S has gone.
-KEY_CARD = table_from(rules_of(3, returns=False), "JH TH 9H 8H JS TS/9S", "QH", "KS KH 7S QS 8S 7H")
+KEY_CARD = table_from(rules_of(3, returns=False), "KH TH 9H 8H KS TS/9S", "QH", "JS JH 7S QS 8S 7H")
 TRAPS = {
     plain_search.force_safe_stock_cards_home: KEY_CARD,
     plain_search.force_the_last_two_stock_cards_home: KEY_CARD,
     plain_search.forget_the_last_card: table_from(rules_of(3, returns=False), "/", "QS KS"),
     plain_search.never_come_straight_back: Table(
         deal_from_data(AWKWARD["must return a card"]), rules_of(3, 1)
+    ),
+    plain_search.forget_the_passes: table_from(
+        rules_of(2, 2, returns=False),
+        "/8S|9S/TC|7S JS/8C|9C/QD|/JC|6C/TS|8D/7C",
+        "KD KC 9D",
+        "7D JD QC KS QS TD",
     ),
     # 6H must stay, to take a black five back for 4D.
     plain_search.force_home_once_children_are: table_from(

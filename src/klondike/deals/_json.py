@@ -71,7 +71,7 @@ def deal_from_data(data: Any) -> Deal:
 
 def _values_in(text: str) -> Iterator[Any]:
     # No number is needed, and Python refuses to make an int of a long one.
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_int=float)
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_int=float, strict=False)
     end = 0
     while start := re.compile(r"[^\s,]").search(text, end):
         value, end = decoder.raw_decode(text, start.start())
@@ -81,9 +81,10 @@ def _values_in(text: str) -> Iterator[Any]:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     data: dict[str, Any] = {}
     for key, value in pairs:
-        if key.strip().lower() in data:
+        name = " ".join(key.lower().split())
+        if name in data:
             raise InputError(f"ambiguous: the key {key!r} is given twice")
-        data[key.strip().lower()] = value
+        data[name] = value
     return data
 
 
