@@ -1,16 +1,26 @@
-# make        runs the study, and prints its headline figures
-# make test   runs the tests
-# make lint   runs the linters and the type checker
-# make setup  only prepares .venv
+# make          runs the study, and prints its headline figures
+# make test     runs the tests
+# make lint     runs the linters and the type checker
+# make setup    only prepares .venv
+# make planner  measures the planner at full effort, into results/planner
+# make weights  learns the planner's weights again
 
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: study test lint setup
+.PHONY: study planner weights test lint setup
 
 study: $(READY)
 	@$(BIN)/klondike study
+
+planner: $(READY)
+	@$(BIN)/klondike study --config workflow/configs/planner.yaml --out results/planner
+
+weights: $(READY)
+	$(BIN)/klondike study -- weights
+	mv results/weights/* src/klondike/players/_planner/weights/
+	rmdir results/weights
 
 test: $(READY)
 	$(BIN)/pytest

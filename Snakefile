@@ -11,6 +11,7 @@ include: "workflow/rules/records.smk"
 include: "workflow/rules/checks.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/weights.smk"
 
 
 rule all:

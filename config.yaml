@@ -3,6 +3,7 @@
 first_seed: 1
 deals: 1_000_000  # No stage plays more. Lower it for a quick run.
 shard_size: 250_000  # Deals in one job. Lower it to fill more cores; no table depends on it.
+search_shard_size: 5_000  # The same, for the solver, the planner and your own players.
 random_stream: 0  # Change it to give players that use chance other luck.
 
 # The catalogue of rules. `passes` counts trips through the stock, and `returns` lets a card come
@@ -19,11 +20,15 @@ variants:
 
 study_variants: all  # Or a list, to leave the others out of every stage.
 
+players: {}  # Your own, each a class in a file: see docs/add-a-player.md.
+
 # Who plays what. A pair that two entries name gets the larger number of deals.
 games:
   - {players: [simple, guide], variants: [turn1, turn3]}
   - {players: [simple, guide], variants: all, at_most: 100_000}
   - {players: [random, greedy], variants: [turn1, turn3], at_most: 10_000}
+  # A light effort. workflow/configs/planner.yaml has the planner at its full strength.
+  - {players: [planner], variants: [turn1, turn3, vegas1, vegas3], at_most: 1_000, effort: 4}
 
 # `guide` plays again with each of its tips switched off.
 tips: {variants: [turn1, turn3], at_most: 100_000}
@@ -34,8 +39,7 @@ solves:
   - {variants: [turn1, turn3], at_most: 10_000, max_nodes: 2_000_000}
   - {variants: [turn1-no-return, turn3-no-return], at_most: 10_000, max_nodes: 500_000}
   - {variants: all, at_most: 1_000, max_nodes: 500_000}
-solver_shard_size: 5_000
 solver_memory_mb: 1024  # For each job's tables. Less makes the hardest deals slower, never wrong.
 
-# Games that the referee replays: of `simple` at Turn 1, and of each other player or the solver.
-referee: {original: 2_000, others: 200}
+# Games that the referee replays: of `simple` at Turn 1, of the planner, and of each other.
+referee: {original: 2_000, others: 200, planner: 200}

@@ -8,6 +8,7 @@ import numpy as np
 import plain_simple
 
 from klondike.engine._shuffle import shuffle
+from klondike.players._catalogue import SIMPLE
 from klondike.study._compute import record_seeds, worker
 from klondike.study._config_files import load_config
 from klondike.study._plan import game_task
@@ -33,7 +34,7 @@ def check_same_player(task):
 
 
 def main():
-    task = game_task(load_config(), "turn1", "simple")
+    task = game_task(load_config(), "turn1", SIMPLE)
     check_same_player(task)
     plain = rate(3000, lambda seeds: list(map(plain_simple.play, seeds)))
     with tempfile.TemporaryDirectory() as folder:

@@ -80,3 +80,11 @@ def tamper(shard, column, row, value):
     changed = pa.array(values, table[column].type)
     pq.write_table(table.set_column(table.column_names.index(column), column, changed), shard)
     return shard
+
+
+def with_unseen_cards_shuffled(deal, table, luck):
+    unseen = [card for column in table.columns for card in column.face_down]
+    unseen += table.stock if table.passes == 1 else []
+    swap = dict(zip(unseen, luck.sample(unseen, len(unseen)), strict=True))
+    *tableau, stock = (tuple(swap.get(c, c) for c in pile) for pile in (*deal.tableau, deal.stock))
+    return Deal(tuple(tableau), stock)

@@ -6,6 +6,7 @@ import pytest
 
 from helpers import VARIANTS, klondike, moves
 from klondike.audit._blame import find_blame
+from klondike.audit._hints import Adviser
 from klondike.audit._move_files import read_moves
 from klondike.audit._play import Sitting
 from klondike.deals._choice import numbered_deal
@@ -13,7 +14,7 @@ from klondike.deals._solvitaire import deal_from_seed
 from klondike.game._errors import InputError
 from klondike.game._outcome import replay
 from klondike.game._table import Table
-from klondike.players._catalogue import SIMPLE
+from klondike.players._catalogue import PLANNER, SIMPLE
 from klondike.players._games import play_game
 from klondike.solver._solver import Solver
 
@@ -80,11 +81,13 @@ def test_a_game_played_in_the_terminal_is_saved_and_judged(tmp_path):
 
 
 def test_following_the_hints_wins():
-    sitting = Sitting(numbered_deal(2), "turn3", TURN3, [])
+    sitting = Sitting(
+        numbered_deal(2), "turn3", Adviser(deal_from_seed(2), TURN3, PLANNER.at_effort(0), 0), []
+    )
     assert "still face down" in sitting.answer("finish")
     while "went home" not in sitting.answer("finish"):
         assert len(sitting.table.moves) < 300
-        sitting.answer(sitting.answer("hint").split(": ")[1].split()[0].strip(",."))
+        sitting.answer(sitting.answer("solver").split(": ")[1].split()[0].strip(",."))
     assert sitting.table.won
     sitting.answer("restart")
     assert sitting.table.moves == []
@@ -92,9 +95,22 @@ def test_following_the_hints_wins():
     assert sitting.table.won
 
 
+def test_following_the_planners_hints_plays_its_own_game():
+    deal, planner = deal_from_seed(5), PLANNER.at_effort(0)
+    game = play_game(deal, VARIANTS["vegas3"], planner, 0)
+    sitting = Sitting(numbered_deal(5), "vegas3", Adviser(deal, VARIANTS["vegas3"], planner, 0), [])
+    while ": " in (hint := sitting.answer("hint")):
+        assert hint.startswith("The planner, which sees no hidden card")
+        sitting.answer(hint.split(": ")[1].split()[0].strip(",."))
+    assert len(sitting.table.moves) > 20
+    assert sitting.table.moves == game.moves[: len(sitting.table.moves)]
+
+
 def test_saving_never_overwrites_another_file(tmp_path):
     (tmp_path / "notes").write_text("mine")
-    sitting = Sitting(numbered_deal(2), "turn3", TURN3, [])
+    sitting = Sitting(
+        numbered_deal(2), "turn3", Adviser(deal_from_seed(2), TURN3, PLANNER.at_effort(0), 0), []
+    )
     assert "left alone" in sitting.answer(f"save {tmp_path / 'notes'}")
     assert (tmp_path / "notes").read_text() == "mine"
 

@@ -73,7 +73,11 @@ def test_lists_of_deals_by_condition():
     choice = ("list", "--seeds", "1-40", "--variant", "turn3")
     assert klondike(*choice, "--format", "seeds").split() == winnable
 
-    rows = list(csv.DictReader(klondike(*choice, "--where", "unbeaten", "--limit", 9).splitlines()))
+    rows = list(
+        csv.DictReader(
+            klondike(*choice, "--where", "unbeaten", "--limit", 9, "--effort", 0).splitlines()
+        )
+    )
     simple = {row["seed"]: row["turn3"] for row in read_csv(DATA / "simple-player.csv")}
     assert len(rows) == 9
     assert all(row["seed"] in winnable and simple[row["seed"]] != "52" for row in rows)
@@ -123,3 +127,10 @@ def test_a_users_file_is_not_overwritten(tmp_path, command):
     (tmp_path / "README.md").write_text("Mine")
     assert "README.md" in klondike(*command.split(), cwd=tmp_path, status=2)
     assert (tmp_path / "README.md").read_text() == "Mine"
+
+
+def test_rules_given_as_options(tmp_path):
+    options = ("--variant", "vegas3", "--draw", 1, "--passes", 1, "--out", tmp_path / "g.parquet")
+    klondike("simulate", "--seeds", "1-1000", *options)
+    reference = [5 * int(row["vegas1"]) - 52 for row in read_csv(DATA / "simple-player.csv")]
+    assert pd.read_parquet(tmp_path / "g.parquet").score.tolist() == reference

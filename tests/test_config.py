@@ -100,6 +100,7 @@ BOMB = "a: &a [x, x, x, x]\n" + "".join(
         ("games: [{players: [gide]}]", "Did you mean guide?"),
         ("games: [{players: [random], variants: [vegas1]}]", "random needs unlimited passes"),
         ("games: simple", "expected a list"),
+        ("variants:\n  x:\n\tdraw: 1", "both tabs and spaces"),
         ("- deals", "expected lines like"),
         ("deals: [", "not valid YAML"),
         ("deals: " + "[" * 5000, "nested too deeply"),

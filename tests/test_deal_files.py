@@ -58,6 +58,7 @@ def with_symbols(text):
 
 HABITS = {
     "crlf and a mark": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "pasted": lambda text: f"```json\n\x1b[32m{text.replace(']}', '],}')}\x1b[0m\n```".encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "comments": lambda text: f'# "a" deal\n\n{text} # that was it\n\n// end\n'.encode(),
     "spaces": lambda text: re.sub(r" |^|$", " \t\u00a0", text, flags=re.M).encode(),

@@ -1,11 +1,11 @@
-"""The docs' examples run, their links lead somewhere, and the README quotes the committed tables."""
+"""The docs' examples run, their links work, and the README quotes the committed tables."""
 
 import doctest
 import re
 
 import pytest
-from helpers import ROOT
 
+from helpers import ROOT
 from klondike.study._config_files import load_config
 from klondike.study._rows import Tables
 from klondike.study._words import percent
@@ -19,9 +19,13 @@ def test_the_python_examples():
 
 
 def test_the_example_variant(tmp_path):
-    (example,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/config.md").read_text(), re.S)
+    (example,) = re.findall(
+        r"```yaml\n(.*?)```", (ROOT / "docs/add-a-variant.md").read_text(), re.S
+    )
     (tmp_path / "config.yaml").write_text(example)
-    assert str(load_config(folder=tmp_path).variants["casino"].rules) == "draw 2, 2 passes, no returns"
+    assert (
+        str(load_config(folder=tmp_path).variants["casino"].rules) == "draw 2, 2 passes, no returns"
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

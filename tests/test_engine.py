@@ -90,12 +90,16 @@ from klondike.engine._openings import inspect_openings
 from klondike.engine._shuffle import shuffle
 from klondike.players._catalogue import MAIN_PLAYERS
 from klondike.players._games import _play_all, play_games
+from klondike.solver._solver import Solver
 
-deals = shuffle(np.arange(300))
+deals = shuffle(np.arange(100))
 inspect_openings(deals)
 for rules in VARIANTS.values():
+    print(Solver(rules, 2000, 1).solve_deals(deals)["nodes"].sum())
     for player in MAIN_PLAYERS:
-        if player.can_play(rules):
+        if player.effort:
+            print(play_games(deals[:5], rules, player.at_effort(1), 0)["trace"].sum())
+        elif player.can_play(rules):
             print(play_games(deals, rules, player, 0)["trace"].sum())
 print(sum(_play_all.stats.cache_hits.values()))
 """

@@ -6,14 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from helpers import DATA, VARIANTS, read_csv
+from helpers import DATA, VARIANTS, read_csv, with_unseen_cards_shuffled
 from klondike.deals._solvitaire import deal_from_seed
 from klondike.engine._shuffle import shuffle
-from klondike.game._deal import Deal
 from klondike.game._moves import FOUNDATION, CardMove
 from klondike.game._outcome import CARD_MOVE_CAP, Ending, ending_fits, outcome_of, replay
 from klondike.game._table import Table
-from klondike.players._catalogue import MAIN_PLAYERS, PLAYERS
+from klondike.players._catalogue import MAIN_PLAYERS, PLANNER, PLAYERS
 from klondike.players._games import play_game, play_games
 from plain_guide import play_guide
 
@@ -22,7 +21,7 @@ PAIRS = [
     (player.name, variant)
     for player in MAIN_PLAYERS
     for variant, rules in VARIANTS.items()
-    if player.can_play(rules)
+    if player.can_play(rules) and player != PLANNER
 ]
 
 
@@ -53,14 +52,6 @@ def test_the_referee_gets_the_same_outcome(name, variant):
         table = replay(deal_from_seed(seed), rules, game.moves)
         assert ending_fits(table, game.ending)
         assert outcome_of(table)._asdict() == {key: row[key] for key in outcome_of(table)._fields}
-
-
-def with_unseen_cards_shuffled(deal, table, luck):
-    unseen = [card for column in table.columns for card in column.face_down]
-    unseen += table.stock if table.passes == 1 else []
-    swap = dict(zip(unseen, luck.sample(unseen, len(unseen)), strict=True))
-    *tableau, stock = (tuple(swap.get(c, c) for c in pile) for pile in (*deal.tableau, deal.stock))
-    return Deal(tuple(tableau), stock)
 
 
 @pytest.mark.parametrize(("name", "variant"), PAIRS)

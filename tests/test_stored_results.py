@@ -9,11 +9,12 @@ import nbformat
 import pytest
 
 import klondike as api
-from helpers import ROOT, copy_project, klondike, read_csv, tamper
+from helpers import ROOT, klondike, read_csv, tamper
 from klondike.audit._story import Story
 from klondike.deals._choice import numbered_deal
 from klondike.players._catalogue import PLAYERS
 from klondike.study._config_files import load_config
+from klondike.study._verify import verify
 
 pytestmark = pytest.mark.xdist_group("workflow")
 
@@ -42,11 +43,10 @@ def test_audit_exits_1_on_a_record_that_differs(folder):
     assert "cards_home is stored as 51" in told
 
 
-def test_verify_passes_even_after_the_engine_has_changed(folder, tmp_path):
-    source = copy_project(tmp_path / "project") / "src"
-    with (source / "klondike/study/_compute.py").open("a") as file:
-        file.write("# edited\n")
-    assert "tables come out" in klondike("verify", cwd=folder, env={"PYTHONPATH": str(source)})
+def test_verify_passes_even_after_the_engine_has_changed(folder, monkeypatch):
+    assert "tables come out" in klondike("verify", cwd=folder)
+    monkeypatch.setattr("klondike.study._tasks.source_digest", lambda *_: "a later engine")
+    assert "tables come out" in list(verify(folder / "results"))[-1]
 
 
 @pytest.mark.parametrize(

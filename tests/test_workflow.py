@@ -1,8 +1,10 @@
 """The real workflow on a tiny config: what reruns, what does not, and what stops it."""
 
 import json
+import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -133,3 +135,45 @@ def test_bare_snakemake_finds_its_profile_and_checks_its_config(tmp_path):
     assert "1-1000.parquet" in snakemake("--config", "deals=1e3").stdout
     refused = snakemake("--config", "dealz=5")
     assert (refused.returncode, "Did you mean deals?" in refused.stderr) == (2, True)
+
+
+def test_damaged_shards_are_named_and_made_again(folder):
+    before = tables(folder)
+    cut, flipped = sorted(folder.glob("results/records/openings/*/*.parquet"))
+    foreign, missing = sorted(folder.glob("results/records/games/turn1/simple/*/*.parquet"))
+    shutil.copy(cut, foreign)
+    cut.write_bytes(cut.read_bytes()[:500])
+    flipped.write_bytes(bytes(b ^ (i == 150) for i, b in enumerate(flipped.read_bytes())))
+    missing.unlink()
+    told = study(folder)
+    for shard in (cut, flipped, foreign, missing):
+        assert str(shard.relative_to(folder)) in told
+    assert tables(folder) == before
+
+
+def test_a_killed_run_resumes_and_a_second_live_one_is_refused(folder):
+    before, kept = tables(folder), shard_times(folder / "results/records/games")
+    shutil.rmtree(folder / "results/records/openings")
+    shutil.rmtree(folder / "results/tables")
+    command = [sys.executable, "-m", "klondike", "study"]
+    with subprocess.Popen(
+        command, cwd=folder, stderr=subprocess.PIPE, start_new_session=True
+    ) as run:
+        assert any(b"Inspecting" in line for line in run.stderr)
+        assert "another study is running" in study(folder, status=2)
+        os.killpg(run.pid, signal.SIGKILL)
+    study(folder)
+    assert tables(folder) == before
+    assert shard_times(folder / "results/records/games") == kept
+
+
+def test_clean_deletes_unused_shards_and_nothing_else(folder):
+    used = next(folder.glob("results/records/openings/*/1-100.parquet"))
+    unused, mine = used.with_name("1-50.parquet"), used.with_name("mine.parquet")
+    for path in (unused, mine):
+        shutil.copy(used, path)
+    before = set(shard_times(folder))
+    assert "1-50.parquet" in klondike("clean", "--dry-run", cwd=folder)
+    assert unused.exists()
+    klondike("clean", cwd=folder)
+    assert set(shard_times(folder)) == before - {unused}

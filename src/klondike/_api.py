@@ -15,7 +15,8 @@ from klondike.game._deal import Deal as Deal
 from klondike.game._errors import InputError as InputError
 from klondike.game._moves import Move, parse_move
 from klondike.game._rules import Rules
-from klondike.players._catalogue import player_named
+from klondike.players._catalogue import MOST_EFFORT
+from klondike.players._view import View as View
 from klondike.solver._verdicts import DEFAULT_MAX_NODES, MOST_NODES, Verdict
 from klondike.study._config import Config
 from klondike.study._config_files import load_config
@@ -86,13 +87,19 @@ def read_deals(path: FilePath) -> list[Deal]:
 
 
 def play(
-    deal: Deal, variant: str = "turn1", player: str = "simple", *, config: FilePath | None = None
+    deal: Deal,
+    variant: str = "turn1",
+    player: str = "simple",
+    *,
+    effort: int | None = None,
+    config: FilePath | None = None,
 ) -> Game:
-    """Have one of the study's players play the deal."""
+    """Have a player play the deal: one named in the config, or one in a file `mine.py`."""
     from klondike.players._games import play_game
 
     settings, rules = _settings(config, variant)
-    seated = player_named(player)
+    samples = None if effort is None else whole_number("effort", effort, 0, MOST_EFFORT)
+    seated = settings.player_named(player).at_effort(samples)
     seated.check_can_play(variant, rules)
     return _game(deal, rules, *play_game(_checked(deal), rules, seated, settings.random_stream))
 

@@ -21,6 +21,9 @@ _MARKS = (
 # What word processors and web pages put in place of plain spaces and quotes.
 _PLAIN = str.maketrans("\u00a0\u202f\u201c\u201d\u2018\u2019", "  \"\"''", "\ufeff\u200b\x1a")
 
+# What comes along with text that is pasted: a Markdown fence, or a terminal's colour codes.
+_PASTED = re.compile(r"^```[\w-]* *$|\x1b\[[\d;]*m", re.MULTILINE)
+
 _BEFORE_COMMENT = re.compile(r'^(?:"(?:[^"\\]|\\.)*+"?|[^"#/]|/(?!/))*+')
 
 
@@ -37,7 +40,8 @@ def read_text(path: Path, most_bytes: int) -> str:
         text = _decode(raw)
     except UnicodeError as error:
         raise InputError(f"{path} is not a text file, or is cut short") from error
-    return text.replace("\r\n", "\n").replace("\r", "\n").translate(_PLAIN)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").translate(_PLAIN)
+    return _PASTED.sub("", text)
 
 
 def _decode(raw: bytes) -> str:

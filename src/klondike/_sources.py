@@ -11,7 +11,7 @@ PACKAGE = Path(__file__).resolve().parent
 PROJECT = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE.parents[1]
 
 # All that is compiled, and the referee, whose constants are compiled in.
-KERNEL_SOURCES = ("game", "engine", "solver", "players")
+KERNEL_SOURCES = ("game", "engine", "solver", "players", "players/_planner")
 
 _SOURCE_SUFFIXES = {".py", ".jinja", ".css", ".npz"}
 
@@ -26,7 +26,7 @@ def source_digest(*names: str) -> str:
     """A digest of these files of the package. A folder stands for the files directly in it."""
     paths = [PACKAGE / name for name in names]
     files = [file for path in paths for file in (_sources_in(path) if path.is_dir() else [path])]
-    return digest([(file.name, file.read_text(encoding="utf-8")) for file in files])
+    return digest([(file.name, hashlib.sha256(file.read_bytes()).hexdigest()) for file in files])
 
 
 def _sources_in(folder: Path) -> list[Path]:

@@ -6,5 +6,6 @@ games:
   - {players: [simple, guide], variants: [turn1, turn3]}
   - {players: [simple], variants: all, at_most: 200}
   - {players: [random, greedy], variants: [turn3], at_most: 100}
+  - {players: [planner], variants: [turn3, vegas1], at_most: 20, effort: 1}
 solves: [{variants: all, at_most: 100, max_nodes: 20_000}]
 referee: {original: 100, others: 20}

@@ -28,6 +28,7 @@ def _game(story: Story, game: Played) -> dict[str, Any]:
     told = {
         "player": game.player,
         "knowledge": game.knowledge,
+        "effort": game.effort,
         **game.outcome._asdict(),
         "ending": game.ending,
         "moves": list(map(str, game.moves)),

@@ -12,9 +12,10 @@ from klondike.game._table import Table
 
 ENDINGS: dict[str, str] = {
     Ending.WON: "every card is home",
-    Ending.NO_PROGRESS: "a whole pass brought no move",
+    Ending.NO_PROGRESS: "no move was left that it wanted",
     Ending.NO_PASSES_LEFT: "no pass was left",
-    Ending.REPEATED_POSITION: "no move led to a new position",
+    Ending.REPEATED_POSITION: "it found only positions that it had been in",
+    Ending.RESIGNED: "it resigned",
     Ending.MOVE_CAP: f"it reached the cap of {CARD_MOVE_CAP:,} card moves",
 }
 
@@ -69,6 +70,6 @@ def opening_in_words(deal: Deal) -> str:
 
 def first_steps(line: Sequence[Move]) -> str:
     """A line as far as its first card move, which says more than `draw` would."""
-    end = next(index for index, move in enumerate(line) if isinstance(move, CardMove)) + 1
+    end = next((i + 1 for i, move in enumerate(line) if isinstance(move, CardMove)), len(line))
     runs = ((str(move), len(list(same))) for move, same in groupby(line[:end]))
     return ", ".join(f"{move} {times} times" if times > 1 else move for move, times in runs)

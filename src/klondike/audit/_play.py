@@ -4,52 +4,51 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.console import Console
 
 from klondike.audit._drawing import table_as_markup
+from klondike.audit._hints import Adviser
 from klondike.audit._move_files import write_moves
-from klondike.audit._narration import first_steps, play_in_words
+from klondike.audit._narration import play_in_words
 from klondike.deals._choice import ChosenDeal
 from klondike.game._cards import Card, parse_card
 from klondike.game._errors import IllegalMoveError, InputError, printable
 from klondike.game._moves import CardMove, Move, StockMove, parse_move
 from klondike.game._outcome import replay
-from klondike.game._rules import Rules
 from klondike.game._table import Table
 from klondike.solver._intents import finish
-from klondike.solver._tidy import tidy_moves
-from klondike.solver._verdicts import Verdict
-
-if TYPE_CHECKING:
-    from klondike.solver._solver import Solver
-
-_HINT_NODES = 3_000_000
 
 HELP = """\
 7H 3       move 7H, with all on it, to column 3      7H f      send it to its foundation
 7H         move it home, or else to a column         Enter, d  draw, or turn the waste over
-h, hint    ask the solver, which sees every card     u, undo   take back a move
+h, hint    ask the planner, which sees what you see  u, undo   take back a move
+solver     ask the solver, which sees every card     ?, help   show this again
 finish     send the remaining cards home             restart   begin this deal again
 save FILE  write the moves, for audit --moves        q, quit   leave"""
 
 
 class Sitting:
-    def __init__(self, chosen: ChosenDeal, variant: str, rules: Rules, moves: list[Move]) -> None:
-        self.deal, self.rules, self.about = chosen.deal, rules, f"{chosen.title}, at {variant}"
-        self.table = replay(self.deal, rules, moves)
+    def __init__(
+        self, chosen: ChosenDeal, variant: str, adviser: Adviser, moves: list[Move]
+    ) -> None:
+        self.deal, self.rules, self.about = (
+            chosen.deal,
+            adviser.rules,
+            f"{chosen.title}, at {variant}",
+        )
+        self.table = replay(self.deal, self.rules, moves)
         self._before_restart: list[Move] = []
-        self._plan: list[Move] = []  # a whole winning game, so that hints do not go in circles
+        self._adviser = adviser
 
     def answer(self, typed: str) -> str:
         """Do what was typed, and say what happened."""
         word, _, rest = typed.strip().partition(" ")
         commands: dict[tuple[str, ...], Callable[[], str]] = {
             ("", "d"): self._turn_stock,
-            ("h", "hint"): self._hint,
+            ("h", "hint"): lambda: self._adviser.fair_hint(self.table),
+            ("solver",): lambda: self._adviser.all_seeing_hint(self.table),
             ("u", "undo"): self._undo,
             ("finish", "auto"): self._finish,
             ("restart",): self._restart,
@@ -117,25 +116,6 @@ class Sitting:
             return "Name a file: save game.txt"
         write_moves(Path(name).expanduser(), self.about, self.table.moves)
         return f"Saved to {name}."
-
-    def _hint(self) -> str:
-        made = self.table.moves
-        if self.table.won:
-            return "The game is won."
-        if not self._plan or self._plan[: len(made)] != made:
-            solution = self._solver.solve(self.table)
-            if solution.verdict is Verdict.UNWINNABLE:
-                return "The solver, which sees every card, finds that this can no longer be won."
-            if solution.verdict is Verdict.UNKNOWN:
-                return "The solver cannot tell from here."
-            self._plan = made + tidy_moves(self.table, solution.line)
-        return f"The solver, which sees every card, plays: {first_steps(self._plan[len(made) :])}."
-
-    @cached_property
-    def _solver(self) -> "Solver":
-        from klondike.solver._solver import Solver
-
-        return Solver(self.rules, _HINT_NODES)
 
 
 def play_in_terminal(sitting: Sitting) -> None:

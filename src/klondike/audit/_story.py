@@ -8,6 +8,7 @@ from klondike.audit._blame import Blame, find_blame
 from klondike.audit._stored import RecordCheck, Stored, check_record, find_record
 from klondike.deals._choice import ChosenDeal
 from klondike.engine._bridge import deal_rows
+from klondike.game._errors import PlayerError
 from klondike.game._moves import Move
 from klondike.game._opening import opening_of
 from klondike.game._outcome import Ending, Outcome, outcome_of, replay
@@ -36,7 +37,8 @@ class Played:
     moves: list[Move]
     outcome: Outcome
     ending: str
-    blame: Blame | None = None
+    blame: Blame | None
+    effort: int | None
 
 
 @dataclass
@@ -49,6 +51,7 @@ class Story:
     results: Path
     max_nodes: int
     is_budget_given: bool = False
+    effort: int | None = None  # by default the stored one, or else the planner's own
 
     games: list[Played] = field(default_factory=list)
     checks: list[RecordCheck] = field(default_factory=list)
@@ -78,7 +81,7 @@ class Story:
         return Verdict.WINNABLE if won else self.solution.verdict
 
     def add_everyone(self) -> None:
-        for player in MAIN_PLAYERS:
+        for player in (*MAIN_PLAYERS, *map(self.config.player_named, self.config.players)):
             if self._rules is None or player.can_play(self._rules):
                 self.add_player(player)
         self.add_solver()
@@ -88,9 +91,20 @@ class Story:
     def add_player(self, player: Player) -> None:
         stored = self._find_under_our_rules(Kind.GAMES, player.name)
         player.check_can_play(self.variant, self.rules)
+        if stored and stored.task.source != player.source:
+            self.notes.append(f"{player.name} has been edited since its record was stored.")
+            stored = None
         stream = stored.task.random_stream if stored else self.config.random_stream
-        moves, ending = play_game(self.chosen.deal, self.rules, player, stream)
-        game = self._add(player.name, player.knowledge, moves, ending)
+        if player.effort is not None:
+            if stored and self.effort not in (None, stored.task.budget):
+                self.notes.append(f"The stored {player.name} game has effort {stored.task.budget}.")
+                stored = None
+            player = player.at_effort(stored.task.budget if stored else self.effort)
+        try:
+            moves, ending = play_game(self.chosen.deal, self.rules, player, stream)
+        except PlayerError as error:
+            raise PlayerError(f"{self.chosen.title}, {error}") from error
+        game = self._add(player.name, player.knowledge, moves, ending, player.effort)
         if stored:
             self.checks.append(check_record(stored, game.outcome._asdict() | {"ending": ending}))
 
@@ -107,13 +121,15 @@ class Story:
         moves = tidy_moves(table, self.solution.line) if is_won else []
         self._add(SOLVER, Knowledge.THOUGHTFUL, moves, Ending.WON if is_won else "stopped")
 
-    def _add(self, player: str, knowledge: str, moves: list[Move], ending: str) -> Played:
+    def _add(
+        self, player: str, knowledge: str, moves: list[Move], ending: str, effort: int | None = None
+    ) -> Played:
         deal, blame = self.chosen.deal, None
         outcome = outcome_of(replay(deal, self.rules, moves))
         if not outcome.won and self.solution.verdict is Verdict.WINNABLE:
             budget = self.max_nodes if self.is_budget_given else _BLAME_NODES
             blame = find_blame(deal, moves, self._solver(budget), self.solution)
-        self.games.append(Played(player, knowledge, moves, outcome, ending, blame))
+        self.games.append(Played(player, knowledge, moves, outcome, ending, blame, effort))
         return self.games[-1]
 
     def _solver(self, max_nodes: int) -> Solver:

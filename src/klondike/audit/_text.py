@@ -52,7 +52,8 @@ def verdict_in_words(story: Story) -> str:
 
 def result_in_words(story: Story, game: Played) -> str:
     outcome = game.outcome
-    who = "Your game" if game.player == YOU else f"{game.player} ({game.knowledge})"
+    effort = "" if game.effort is None else f", effort {game.effort}"
+    who = "Your game" if game.player == YOU else f"{game.player} ({game.knowledge}{effort})"
     how = "won" if outcome.won else f"stopped with {outcome.cards_home} of 52 cards home"
     why = f": {ENDINGS[game.ending]}" if game.ending in ENDINGS and not outcome.won else ""
     score = score_in_words(outcome.score, story.rules)

@@ -21,6 +21,7 @@ app = typer.Typer(
 )
 app.command()(_study.study)
 app.command()(_study.verify)
+app.command()(_study.clean)
 app.command()(_records.openings)
 app.command()(_records.simulate)
 app.command()(_records.solve)

@@ -10,18 +10,24 @@ from klondike._files import atomically
 from klondike.cli._options import (
     ConfigFile,
     DealFile,
+    Draw,
+    Effort,
     MaxNodes,
     NumberingName,
+    Passes,
     Place,
+    Returns,
+    ScoringName,
     Seed,
     VariantName,
     check_replaceable,
-    config_from,
+    config_and_variant,
+    effort_from,
     node_budget,
     one_deal,
 )
 from klondike.game._errors import InputError, MismatchError, pick_name, printable
-from klondike.players._catalogue import PLAYERS
+from klondike.players._catalogue import PLANNER
 from klondike.solver._verdicts import DEFAULT_MAX_NODES
 
 MovesFile = Annotated[Path | None, Option(metavar="FILE", help="A saved game.")]
@@ -36,8 +42,15 @@ def audit(
     deal: DealFile = None,
     place: Place = None,
     variant: VariantName = "turn1",
-    player: Annotated[str | None, Option(metavar="NAME", help="A player, or solver.")] = None,
+    draw: Draw = None,
+    passes: Passes = None,
+    returns: Returns = None,
+    scoring: ScoringName = None,
+    player: Annotated[
+        str | None, Option(metavar="NAME", help="A player, FILE.py, or solver.")
+    ] = None,
     moves: MovesFile = None,
+    effort: Effort = None,
     max_nodes: MaxNodes = None,
     results: Annotated[
         Path | None, Option(metavar="DIR", help="The study to check against.  [default: results]")
@@ -51,7 +64,8 @@ def audit(
     """Tell one deal's story, or one game move by move. Exits 1 if a stored record differs."""
     from klondike.audit._move_files import read_moves
 
-    settings, chosen = config_from(config), one_deal(seed, numbering, deal, place)
+    settings, variant = config_and_variant(config, variant, draw, passes, returns, scoring)
+    chosen = one_deal(seed, numbering, deal, place)
     if player is not None and moves:
         raise InputError("give --player or --moves, not both")
     if results and not results.is_dir():
@@ -61,7 +75,11 @@ def audit(
     results = results or Path("results")
     stored = [folder.name for folder in results.glob("records/[gs]*/*")]
     variant = pick_name("variant", variant, dict.fromkeys([*settings.variants, *stored]))
-    name = None if player is None else pick_name("player", player, [*PLAYERS, "solver"])
+    name = None if player is None else player.strip().lower()
+    seated = None if player is None or name == "solver" else settings.player_named(player)
+    samples = effort_from(effort)
+    if seated:
+        seated.at_effort(samples)
     budget = {None: _NODES_FOR_A_STORY, "solver": DEFAULT_MAX_NODES}.get(name, _NODES_FOR_A_PLAYER)
     budget, saved = node_budget(max_nodes, budget), read_moves(moves) if moves else None
 
@@ -69,11 +87,11 @@ def audit(
     from klondike.audit._story import Story
     from klondike.audit._text import story_as_text
 
-    story = Story(chosen, settings, variant, results, budget, max_nodes is not None)
+    story = Story(chosen, settings, variant, results, budget, max_nodes is not None, samples)
     if saved is not None:
         story.add_moves(saved)
-    elif name in PLAYERS:
-        story.add_player(PLAYERS[name])
+    elif seated:
+        story.add_player(seated)
     elif name is None:
         story.add_everyone()
     if name == "solver" or (html and (name or moves)):
@@ -99,14 +117,24 @@ def play(
     deal: DealFile = None,
     place: Place = None,
     variant: VariantName = "turn1",
+    draw: Draw = None,
+    passes: Passes = None,
+    returns: Returns = None,
+    scoring: ScoringName = None,
     moves: MovesFile = None,
+    effort: Effort = None,
     config: ConfigFile = None,
 ) -> None:
     """Play a deal in the terminal, or go on with a saved game."""
+    from klondike.audit._hints import Adviser
     from klondike.audit._move_files import read_moves
     from klondike.audit._play import Sitting, play_in_terminal
 
-    settings, chosen = config_from(config), one_deal(seed, numbering, deal, place)
+    settings, variant = config_and_variant(config, variant, draw, passes, returns, scoring)
+    chosen = one_deal(seed, numbering, deal, place)
     variant = settings.variant_named(variant)
     rules = settings.variants[variant].rules
-    play_in_terminal(Sitting(chosen, variant, rules, read_moves(moves) if moves else []))
+    adviser = Adviser(
+        chosen.deal, rules, PLANNER.at_effort(effort_from(effort)), settings.random_stream
+    )
+    play_in_terminal(Sitting(chosen, variant, adviser, read_moves(moves) if moves else []))

@@ -10,18 +10,26 @@ from klondike._numbers import seed_range, whole_number
 from klondike.cli._options import (
     ConfigFile,
     DealFile,
+    Draw,
+    Effort,
     MaxNodes,
     NumberingName,
+    Passes,
     Place,
+    Returns,
+    ScoringName,
     Seed,
     VariantName,
+    config_and_variant,
     config_from,
+    effort_from,
     node_budget,
     one_deal,
 )
 from klondike.deals._files import WRITERS, read_deals
-from klondike.deals._solvitaire import LAST_SEED
+from klondike.deals._solvitaire import LAST_SEED, deal_from_seed
 from klondike.game._errors import pick_name
+from klondike.players._catalogue import PLANNER
 
 _LIST_NODES = 5_000_000
 _CONDITIONS = (
@@ -60,9 +68,14 @@ def list_deals(
     *,
     seeds: Annotated[str, Option(metavar="FIRST-LAST", help="Where to look.")] = "1-1000",
     variant: VariantName = "turn1",
+    draw: Draw = None,
+    passes: Passes = None,
+    returns: Returns = None,
+    scoring: ScoringName = None,
     where: Annotated[str, Option(metavar="WORD", help=", ".join(_CONDITIONS) + ".")] = "winnable",
     limit: Annotated[str | None, Option(metavar="N", help="Stop after this many.")] = None,
     format: Annotated[str, Option(metavar="NAME", help="csv, or seeds alone.")] = "csv",
+    effort: Effort = None,
     max_nodes: MaxNodes = None,
     config: ConfigFile = None,
 ) -> None:
@@ -70,21 +83,25 @@ def list_deals(
 
     An unbeaten deal is winnable, but lost by every player.
     """
-    settings = config_from(config)
+    settings, variant = config_and_variant(config, variant, draw, passes, returns, scoring)
     rules = settings.variants[settings.variant_named(variant)].rules
     looked_at, budget = seed_range(seeds, 0, LAST_SEED), node_budget(max_nodes, _LIST_NODES)
     condition = pick_name("condition", where, _CONDITIONS)
     is_csv = pick_name("format", format, ("csv", "seeds")) == "csv"
     most = None if limit is None else whole_number("--limit", limit, 1, LAST_SEED + 1)
+    planner = PLANNER.at_effort(effort_from(effort))
 
+    from klondike.players._games import play_game
     from klondike.solver._solver import Solver
     from klondike.study._grades import Graded, graded_seeds
 
     def meets(row: Graded) -> bool:
         if row.verdict == "unknown" and condition not in ("unknown", "any"):
             print(f"Seed {row.seed} is left out: it is unknown at this budget.", file=sys.stderr)
-        is_unbeaten = row.verdict == "winnable" and not row.won_by
-        return condition in ("any", row.verdict, row.grade, "unbeaten" if is_unbeaten else "")
+        if condition == "unbeaten" and row.verdict == "winnable" and not row.won_by:
+            game = play_game(deal_from_seed(row.seed), rules, planner, settings.random_stream)
+            return game.ending != "won"
+        return condition in ("any", row.verdict, row.grade)
 
     solver = Solver(rules, budget, settings.solver_memory_mb)
     if is_csv:

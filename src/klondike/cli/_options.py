@@ -10,10 +10,13 @@ from klondike._numbers import whole_number
 from klondike.deals._choice import ChosenDeal, deal_in_file, numbered_deal
 from klondike.deals._numberings import NUMBERINGS, STUDY_NUMBERING
 from klondike.game._errors import InputError
+from klondike.players._catalogue import MOST_EFFORT
 from klondike.solver._verdicts import MOST_NODES
 
 if TYPE_CHECKING:
     from klondike.study._config import Config
+
+_TRIAL = "from-options"
 
 ConfigFile = Annotated[
     Path | None, Option("--config", metavar="FILE", help="Settings to lay over the defaults.")
@@ -28,6 +31,11 @@ Place = Annotated[str | None, Option(metavar="N", help="Which of the file's deal
 VariantName = Annotated[
     str, Option("--variant", metavar="NAME", help="A variant from the config, such as turn3.")
 ]
+Draw = Annotated[str | None, Option(metavar="N", help="Change the variant's draw.")]
+Passes = Annotated[str | None, Option(metavar="N", help="Change its passes; or unlimited.")]
+Returns = Annotated[bool | None, Option("--returns/--no-returns", help="Change its returns.")]
+ScoringName = Annotated[str | None, Option("--scoring", metavar="NAME", help="Change its scoring.")]
+Effort = Annotated[str | None, Option(metavar="N", help="The planner's samples.")]
 MaxNodes = Annotated[
     str | None, Option("--max-nodes", metavar="N", help="The solver's budget for one deal.")
 ]
@@ -41,8 +49,30 @@ def config_from(
     return load_config([*([file] if file else []), *more], overrides)
 
 
+def config_and_variant(
+    file: Path | None,
+    variant: str,
+    draw: str | None,
+    passes: str | None,
+    returns: bool | None,
+    scoring: str | None,
+) -> tuple["Config", str]:
+    """Rules given as options make a new variant, whose records cannot pass for the old one's."""
+    config = config_from(file)
+    given = {"draw": draw, "passes": passes, "returns": returns, "scoring": scoring}
+    changes = {rule: value for rule, value in given.items() if value is not None}
+    if not changes:
+        return config, variant
+    rules = config.variants[config.variant_named(variant)].model_dump() | changes
+    return config_from(file, overrides={"variants": {_TRIAL: rules}}), _TRIAL
+
+
 def node_budget(text: str | None, default: int) -> int:
     return default if text is None else whole_number("--max-nodes", text, 1, MOST_NODES)
+
+
+def effort_from(text: str | None) -> int | None:
+    return None if text is None else whole_number("--effort", text, 0, MOST_EFFORT)
 
 
 def one_deal(

@@ -9,16 +9,22 @@ from klondike._numbers import seed_range
 from klondike.cli._options import (
     ConfigFile,
     DealFile,
+    Draw,
+    Effort,
     MaxNodes,
+    Passes,
+    Returns,
+    ScoringName,
     VariantName,
     check_replaceable,
+    config_and_variant,
     config_from,
+    effort_from,
     node_budget,
 )
 from klondike.deals._files import read_deals
 from klondike.deals._solvitaire import LAST_SEED
 from klondike.game._errors import InputError, printable
-from klondike.players._catalogue import player_named
 from klondike.solver._verdicts import DEFAULT_MAX_NODES
 
 if TYPE_CHECKING:
@@ -43,15 +49,23 @@ def simulate(
     seeds: Seeds = None,
     deal: DealFile = None,
     variant: VariantName = "turn1",
-    player: Annotated[str, Option(metavar="NAME", help="Who plays.")] = "simple",
+    draw: Draw = None,
+    passes: Passes = None,
+    returns: Returns = None,
+    scoring: ScoringName = None,
+    player: Annotated[
+        str, Option(metavar="NAME", help="Who plays: a name, or FILE.py.")
+    ] = "simple",
+    effort: Effort = None,
     out: Out,
     config: ConfigFile = None,
 ) -> None:
     """Have a player play each deal, and record how it went."""
     from klondike.study._plan import game_task
 
-    settings = config_from(config)
-    task = game_task(settings, settings.variant_named(variant), player_named(player).name)
+    settings, variant = config_and_variant(config, variant, draw, passes, returns, scoring)
+    seated = settings.player_named(player).at_effort(effort_from(effort))
+    task = game_task(settings, settings.variant_named(variant), seated)
     _record(task, seeds, deal, out)
 
 
@@ -60,6 +74,10 @@ def solve(
     seeds: Seeds = None,
     deal: DealFile = None,
     variant: VariantName = "turn1",
+    draw: Draw = None,
+    passes: Passes = None,
+    returns: Returns = None,
+    scoring: ScoringName = None,
     max_nodes: MaxNodes = None,
     out: Out,
     config: ConfigFile = None,
@@ -70,7 +88,7 @@ def solve(
     """
     from klondike.study._plan import solve_task
 
-    settings = config_from(config)
+    settings, variant = config_and_variant(config, variant, draw, passes, returns, scoring)
     task = solve_task(
         settings, settings.variant_named(variant), node_budget(max_nodes, DEFAULT_MAX_NODES)
     )

@@ -43,7 +43,7 @@ def read_json(text: str) -> list[Deal]:
     if max(accumulate(1 if mark in "[{" else -1 for mark in brackets)) > MOST_NESTING:
         raise InputError(f"the JSON is nested more than {MOST_NESTING} deep")
     try:
-        values = list(_values_in(text))
+        values = list(_values_in(re.sub(r",(?=\s*+[\]}])", " ", text)))  # a trailing comma
     except json.JSONDecodeError as error:
         raise InputError(f"not valid JSON at line {error.lineno}: {error.msg}") from error
     found = [data for value in values for data in (value if isinstance(value, list) else [value])]

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from itertools import islice
 
 import numpy as np
 
 from klondike.engine._compile import Array
 from klondike.engine._position import UNLIMITED, Position
-from klondike.game._cards import CARD_NUMBERS
-from klondike.game._deal import Deal
+from klondike.game._cards import CARD_NUMBERS, PACK
+from klondike.game._deal import COLUMNS, Deal
 from klondike.game._moves import ALL_MOVES, Move
 from klondike.game._rules import Rules
 
@@ -19,6 +20,11 @@ def deal_rows(deals: Iterable[Deal]) -> Array:
         for deal in deals
     ]
     return np.array(rows, np.uint8)
+
+
+def deal_from_row(row: Array) -> Deal:
+    cards = (PACK[number] for number in row.tolist())
+    return Deal(tuple(tuple(islice(cards, size + 1)) for size in range(COLUMNS)), tuple(cards))
 
 
 def position_under(rules: Rules) -> Position:

@@ -16,6 +16,12 @@ class IllegalMoveError(InputError):
     """The move is well formed, but the rules forbid it on this table."""
 
 
+class PlayerError(InputError):
+    """A user's own player broke a rule, or failed."""
+
+    place = 0  # of the deal, in a batch
+
+
 class MismatchError(Exception):
     """A stored record is not what the referee, or another record, says it must be."""
 

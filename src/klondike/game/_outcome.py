@@ -20,6 +20,7 @@ class Ending(StrEnum):
     NO_PASSES_LEFT = "no_passes_left"
     REPEATED_POSITION = "repeated_position"
     MOVE_CAP = "move_cap"
+    RESIGNED = "resigned"
 
 
 class Outcome(NamedTuple):
@@ -61,6 +62,6 @@ def ending_fits(table: Table, ending: Ending) -> bool:
             stopped = not table.stock and table.passes == table.rules.passes
         case Ending.MOVE_CAP:
             stopped = sum(isinstance(move, CardMove) for move in table.moves) == CARD_MOVE_CAP
-        case Ending.REPEATED_POSITION:
+        case Ending.REPEATED_POSITION | Ending.RESIGNED:
             stopped = True  # the player's own judgement
     return stopped and not table.won

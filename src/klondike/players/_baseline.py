@@ -27,10 +27,11 @@ from klondike.game._deal import COLUMNS
 from klondike.game._outcome import CARD_MOVE_CAP
 from klondike.players import _greedy, _random
 from klondike.players._habits import NO_MOVE, REPEATED_POSITION, first_of, send_home
+from klondike.players._luck import Luck, seed_luck
 
 
 class Mind(Record):
-    luck: _random.Luck
+    luck: Luck
     plan: int  # the move that it is drawing towards
     options: Annotated[Array, np.int64, MOST_MOVES]
     option_count: int
@@ -40,7 +41,7 @@ class Mind(Record):
 
 @inlined
 def start(mind: Mind, view: View, stream: int) -> None:
-    _random.seed_luck(mind.luck, view, stream)
+    seed_luck(mind.luck, view, stream)
     mind.plan = NO_MOVE
     mind.visited_count = 0
 

@@ -1,9 +1,9 @@
 """The players by name, and what each knows. Importing this compiles nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, IntFlag, StrEnum, auto
 
-from klondike.game._errors import InputError, pick_name
+from klondike.game._errors import InputError
 from klondike.game._rules import Rules
 
 
@@ -18,6 +18,8 @@ class Strategy(IntEnum):
     GUIDE = auto()
     RANDOM = auto()
     GREEDY = auto()
+    PLANNER = auto()
+    OWN = auto()
 
 
 class Tip(IntFlag):
@@ -33,6 +35,21 @@ class Tip(IntFlag):
 
 EVERY_TIP = ~Tip(0)
 
+HEADLINE_EFFORT, MOST_EFFORT = 24, 10_000
+
+
+@dataclass(frozen=True)
+class Source:
+    """A user's own player. Moving its file does not make it another."""
+
+    path: str = field(compare=False)
+    class_name: str
+    knowledge: str
+    digest: str  # of the file
+
+    def player(self, name: str) -> "Player":
+        return Player(name, Knowledge(self.knowledge), Strategy.OWN, source=self)
+
 
 @dataclass(frozen=True)
 class Player:
@@ -40,10 +57,17 @@ class Player:
     knowledge: Knowledge
     strategy: Strategy
     tips: Tip = EVERY_TIP
+    effort: int | None = None  # the planner's samples
+    source: Source | None = None
+
+    def at_effort(self, effort: int | None) -> "Player":
+        if effort is not None and self.effort is None:
+            raise InputError(f"player {self.name} takes no effort. Only planner does")
+        return self if effort is None else replace(self, effort=effort)
 
     @property
     def uses_chance(self) -> bool:
-        return self.strategy is Strategy.RANDOM
+        return self.strategy in (Strategy.RANDOM, Strategy.PLANNER, Strategy.OWN)
 
     def can_play(self, rules: Rules) -> bool:
         """Bjarnason's baselines count on drawing being free."""
@@ -60,11 +84,13 @@ class Player:
 
 SIMPLE = Player("simple", Knowledge.FACE_UP, Strategy.SIMPLE)
 GUIDE = Player("guide", Knowledge.FACE_UP, Strategy.GUIDE)
+PLANNER = Player("planner", Knowledge.MEMORY, Strategy.PLANNER, effort=HEADLINE_EFFORT)
 MAIN_PLAYERS = (
     SIMPLE,
     GUIDE,
     Player("random", Knowledge.MEMORY, Strategy.RANDOM),
     Player("greedy", Knowledge.MEMORY, Strategy.GREEDY),
+    PLANNER,
 )
 
 
@@ -76,7 +102,3 @@ GUIDE_WITHOUT = {
     tip: Player(f"guide-no-{tip_name(tip)}", Knowledge.FACE_UP, Strategy.GUIDE, ~tip) for tip in Tip
 }
 PLAYERS = {player.name: player for player in (*MAIN_PLAYERS, *GUIDE_WITHOUT.values())}
-
-
-def player_named(name: str) -> Player:
-    return PLAYERS[pick_name("player", name, PLAYERS)]

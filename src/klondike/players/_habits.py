@@ -11,7 +11,7 @@ from klondike.game._outcome import Ending
 
 # A player stops by answering with one of these, which index ENDINGS from its end.
 ENDINGS = tuple(Ending)
-WON, NO_PROGRESS, NO_PASSES_LEFT, REPEATED_POSITION, MOVE_CAP = range(-len(ENDINGS), 0)
+WON, NO_PROGRESS, NO_PASSES_LEFT, REPEATED_POSITION, MOVE_CAP, _ = range(-len(ENDINGS), 0)
 
 NO_MOVE = WON - 1  # this rule has nothing to offer; the next may
 

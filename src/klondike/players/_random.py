@@ -1,29 +1,9 @@
 """`random`: any option, each as likely as the next."""
 
-from typing import Annotated
-
-import numpy as np
-
-from klondike.engine._bits import scramble
-from klondike.engine._compile import Array, Record, inlined
-from klondike.engine._position import View
-
-
-class Luck(Record):
-    """A SplitMix64 stream."""
-
-    state: Annotated[np.uint64, np.uint64]
-
-
-@inlined
-def seed_luck(luck: Luck, view: View, stream: int) -> None:
-    """Start from the seven opening cards, never the seed, which would give away the rest."""
-    luck.state = scramble(stream)
-    for run in view.runs:
-        luck.state = scramble(luck.state ^ np.uint64(run))
+from klondike.engine._compile import Array, inlined
+from klondike.players._luck import Luck, roll
 
 
 @inlined
 def pick(options: Array, luck: Luck) -> int:
-    luck.state += np.uint64(0x9E3779B97F4A7C15)
-    return int(options[scramble(luck.state) % np.uint64(len(options))])
+    return int(options[roll(luck, len(options))])

@@ -1,47 +1,70 @@
-"""Reading a win off the search's stack, as the cards that move."""
+"""Reading a line off a stack of states, as the cards that move."""
 
-from collections.abc import Iterator
+from typing import Annotated
 
-from klondike.game._cards import PACK, Card
-from klondike.solver._intents import Intent
-from klondike.solver._search import Search
+import numpy as np
+
+from klondike.engine._bits import highest, lowest
+from klondike.engine._compile import Array, Record, inlined, kernel
 from klondike.solver._slots import suit_up_to
-from klondike.solver._start import Start, set_out
 from klondike.solver._state import NO_CARD, Game, State, settle_one
 from klondike.solver._successors import finish_step
 
-
-def winning_line(search: Search, start: Start) -> list[Intent]:
-    """Each step is made again, to see the order in which its cards settle."""
-    steps: list[State] = []
-    step: State = search.stack[search.progress.winner]
-    while step.card != NO_CARD:
-        steps.append(step)
-        step = search.stack[step.parent]
-
-    game, state = search.game, State.new()
-    set_out(game, state, start, int(game.in_order).bit_length())
-    line = list(_settle(game, state))
-    for step in reversed(steps):
-        line += [*_make(game, state, step), *_settle(game, state)]
-    return line
+_MOST_STEPS = 256
+_MOST_CARDS = _MOST_STEPS * 3 * 52  # in one step a card can come back, and go home again
 
 
-def _make(game: Game, state: State, step: State) -> list[Intent]:
-    card, built = int(step.card), int(step.built_by_move)
-    parents = _cards_in(built & ~state.built & ~(1 << card))[::-1]
-    sent_home = 0 if 1 << card & built else suit_up_to(card) & ~state.home
-    state.card, state.built, state.home = card, built, state.home & ~built | sent_home
+class Line(Record):
+    cards: Annotated[Array, np.int64, _MOST_CARDS]
+    goes_home: Annotated[Array, np.uint8, _MOST_CARDS]  # or else it is built
+    length: int
+    path: Annotated[Array, np.int64, _MOST_STEPS]
+
+
+@kernel
+def read_line(game: Game, state: State, stack: Array, last: int, line: Line) -> None:
+    """The line to a state on the stack, from its root as that was before it settled.
+
+    Each step is made again on `state`, to see the order in which its cards settle.
+    """
+    steps = line.length = 0
+    while stack[last].card != NO_CARD:
+        if steps == _MOST_STEPS:
+            raise OverflowError("a line has more steps than there is room for")
+        line.path[steps], last = last, stack[last].parent
+        steps += 1
+    _settle(game, state, line)
+    for index in range(steps - 1, -1, -1):
+        _make(game, state, stack[line.path[index]], line)
+        _settle(game, state, line)
+
+
+@inlined
+def _make(game: Game, state: State, step: State, line: Line) -> None:
+    card, built = step.card, step.built_by_move
+    parents = built & ~state.built & ~(1 << card)
+    while parents:
+        _add(line, highest(parents), False)
+        parents ^= 1 << highest(parents)
+    homeward = 0 if 1 << card & built else suit_up_to(card) & ~state.home
+    state.card, state.built, state.home = card, built, state.home & ~built | homeward
     finish_step(game, state, 0)
-    moving = [Intent(each, True) for each in _cards_in(sent_home)] or [Intent(PACK[card], False)]
-    return [Intent(parent, False) for parent in parents] + moving
+    if homeward == 0:
+        _add(line, card, False)
+    while homeward:
+        _add(line, lowest(homeward), True)
+        homeward &= homeward - 1
 
 
-def _settle(game: Game, state: State) -> Iterator[Intent]:
-    while card := settle_one(game, state):
-        yield Intent(PACK[card.bit_length() - 1], True)
+@inlined
+def _settle(game: Game, state: State, line: Line) -> None:
+    card = settle_one(game, state)
+    while card:
+        _add(line, lowest(card), True)
+        card = settle_one(game, state)
 
 
-def _cards_in(cards: int) -> list[Card]:
-    bits = int(cards)
-    return [card for number, card in enumerate(PACK) if bits >> number & 1]
+@inlined
+def _add(line: Line, card: int, goes_home: bool) -> None:
+    line.cards[line.length], line.goes_home[line.length] = card, goes_home
+    line.length += 1

@@ -156,10 +156,8 @@ def _search_real(searches: Searches, attempt: Attempt) -> int:
             return result
         easier.stack[0] = current_state(real)
         adopt(easier.game, easier.stack[0])
-        if (
-            _search_easier(searches, attempt, min(2 * nodes_below(real), end - _nodes(searches)))
-            == LOST
-        ):
+        worth = min(2 * nodes_below(real), end - _nodes(searches))
+        if _search_easier(searches, attempt, worth) == LOST:
             give_up(real)
 
 

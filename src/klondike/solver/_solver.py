@@ -3,14 +3,16 @@
 from typing import NamedTuple
 
 from klondike.engine._compile import Array
+from klondike.game._cards import PACK
 from klondike.game._deal import STOCK_SIZE
 from klondike.game._rules import Rules
 from klondike.game._table import Table
 from klondike.solver._intents import Intent
-from klondike.solver._line import winning_line
+from klondike.solver._line import Line, read_line
 from klondike.solver._rounds import Attempt, Searches, SolveRow, work
 from klondike.solver._search import new_search
-from klondike.solver._start import fresh_starts, game_under, start_at
+from klondike.solver._start import Start, fresh_starts, game_under, set_out, start_at
+from klondike.solver._state import State
 from klondike.solver._verdicts import (
     ALL_PRUNING,
     DEFAULT_MAX_NODES,
@@ -58,8 +60,15 @@ class Solver:
         starts = start_at(table)
         (row,) = self._solve(starts)
         verdict = list(Verdict)[row.verdict]
-        line = winning_line(self._searches.real, starts[0]) if verdict is Verdict.WINNABLE else []
+        line = self._winning_line(starts[0]) if verdict is Verdict.WINNABLE else []
         return Solution(verdict, int(row.nodes), list(Proof)[row.proof], line)
+
+    def _winning_line(self, start: Start) -> list[Intent]:
+        search, state, line = self._searches.real, State.new(), Line.new()
+        set_out(search.game, state, start, self._attempt.real_in_order)
+        read_line(search.game, state, search.stack, search.progress.winner, line)
+        cards = zip(line.cards[: line.length], line.goes_home, strict=False)
+        return [Intent(PACK[card], bool(goes_home)) for card, goes_home in cards]
 
     def _solve(self, starts: Array) -> Array:
         rows = SolveRow.zeros(len(starts))

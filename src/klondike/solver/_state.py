@@ -22,6 +22,7 @@ class Game(Record):
     beneath: Annotated[Array, np.int64, 52]  # the set of one card that each was dealt on, or none
     layout_step: Annotated[Array, np.int64, 52]  # what moving it takes from State.layout
     bottoms: int  # the deepest card of each column
+    on_unseen: int  # for a player who cannot see them: the bases that lie on a face-down card
 
     card_at: Annotated[Array, np.int64, STOCK_SIZE]  # a set of one card
     place_of: Annotated[Array, np.int64, 52]
@@ -159,7 +160,7 @@ def settle_one(game: Game, state: State) -> int:
     ready = next_for_foundation(state.home) & free
     going = ready & state.built if game.raises else 0
     if ready and going == 0 and game.forces_safe_cards:
-        going = ready & safe_for_home(state.home, game.returns)
+        going = ready & safe_for_home(state.home, game.returns) & ~(state.bases & game.on_unseen)
     card = going & -going
     state.home |= card
     state.built &= ~card

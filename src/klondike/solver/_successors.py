@@ -46,9 +46,10 @@ def add_successors(game: Game, stack: Array, parent: int, top: int, drafts: Arra
     in_reach = cards_at(game, now | later)
     loose = state.stock & game.loose
     is_open = open_kinds(state.bases | state.built, state.built)
-    may_open, welcome = _within_reach(state, is_open, loose | (state.home if game.raises else 0))
+    kings = KINGS if spaces_in(state.bases, state.built) else 0
+    may_open, welcome = within_reach(is_open, kings, loose | (state.home if game.raises else 0))
 
-    homeward = _next_past(state.home, loose) & ((state.bases | state.built) & may_open | in_reach)
+    homeward = next_past(state.home, loose) & ((state.bases | state.built) & may_open | in_reach)
     building = state.bases | in_reach
     if game.raises:
         # A card that can go home as things stand may as well: it can come back when it is needed.
@@ -65,9 +66,8 @@ def add_successors(game: Game, stack: Array, parent: int, top: int, drafts: Arra
 
 
 @inlined
-def _within_reach(state: State, is_open: int, spare: int) -> tuple[int, int]:
+def within_reach(is_open: int, kings: int, spare: int) -> tuple[int, int]:
     """The kinds that spare cards might open, and the cards that would then be welcome."""
-    kings = KINGS if spaces_in(state.bases, state.built) else 0
     while True:
         welcome = fitting_on(is_open) | kings
         opened = kinds_of(spare & welcome) & ~is_open
@@ -77,7 +77,7 @@ def _within_reach(state: State, is_open: int, spare: int) -> tuple[int, int]:
 
 
 @inlined
-def _next_past(home: int, loose: int) -> int:
+def next_past(home: int, loose: int) -> int:
     """Each suit's next card for the foundation, once the loose cards before it have gone."""
     while next_for_foundation(home) & loose:
         home |= next_for_foundation(home) & loose

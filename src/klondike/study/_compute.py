@@ -13,7 +13,7 @@ from klondike.engine._compile import Array
 from klondike.engine._openings import inspect_openings
 from klondike.engine._shuffle import shuffle
 from klondike.game._deal import Deal
-from klondike.players._catalogue import player_named
+from klondike.game._errors import PlayerError
 from klondike.players._games import play_games
 from klondike.solver._solver import Solver
 from klondike.study._records import write_records
@@ -49,8 +49,7 @@ def worker(task: Task) -> Callable[[Array], Array]:
         return inspect_openings
     if task.kind is Kind.SOLVES:
         return solver_for(task).solve_deals
-    player = player_named(task.player)
-    return partial(play_games, rules=task.rules, player=player, stream=task.random_stream)
+    return partial(play_games, rules=task.rules, player=task.seated, stream=task.random_stream)
 
 
 def solver_for(task: Task) -> Solver:
@@ -78,10 +77,16 @@ def _record(
             seeds = np.arange(start, min(start + _BATCH, end))
             if task.kind is Kind.SOLVES:
                 rows, to_do = decided_earlier(task, origin, seeds, earlier)
-                rows[to_do] = work(deals_of(seeds[to_do]))
-                yield seeds, rows
+                rows[to_do] = rows_for(seeds[to_do])
             else:
-                yield seeds, work(deals_of(seeds))
+                rows = rows_for(seeds)
+            yield seeds, rows
+
+    def rows_for(seeds: Array) -> Array:
+        try:
+            return work(deals_of(seeds))
+        except PlayerError as error:
+            raise PlayerError(f"{task.variant}, seed {seeds[error.place]}, {error}") from error
 
     work = worker(task)
     write_records(path, task, origin, batches())

@@ -19,7 +19,8 @@ from klondike.game._deal import STOCK_SIZE
 from klondike.game._errors import InputError, pick_name, unknown_name
 from klondike.game._rules import Rules
 from klondike.game._scoring import Scoring, scoring_scheme
-from klondike.players._catalogue import player_named
+from klondike.players._catalogue import HEADLINE_EFFORT, MOST_EFFORT, PLAYERS, Player, Source
+from klondike.players._own_files import source_named
 from klondike.solver._verdicts import DEFAULT_MAX_NODES, MOST_NODES
 
 MOST_DEALS = LAST_SEED + 1
@@ -139,9 +140,16 @@ class Stage(_Section):
 
 
 class Games(Stage):
-    players: Annotated[
-        list[str], BeforeValidator(lambda given: [player_named(n).name for n in _names(given)])
-    ]
+    effort: Annotated[int, _whole(0, MOST_EFFORT)] = HEADLINE_EFFORT
+    players: Annotated[list[str], BeforeValidator(_names)]
+
+
+class OwnPlayer(Stage):
+    """`file` is what the user writes. Reading the config turns it into `source`."""
+
+    file: str
+    source: Source
+    at_most: Count = 500
 
 
 class Solves(Stage):
@@ -151,6 +159,7 @@ class Solves(Stage):
 class Referee(_Section):
     original: Count
     others: Count
+    planner: Count
 
 
 class Config(_Section):
@@ -160,10 +169,11 @@ class Config(_Section):
     random_stream: Annotated[int, _whole(0, 2**32 - 1)]
     variants: dict[Name, Variant]
     study_variants: Selection
+    players: dict[Name, OwnPlayer]
     games: list[Games]
     tips: Stage
     solves: list[Solves]
-    solver_shard_size: Count
+    search_shard_size: Count
     solver_memory_mb: Annotated[int, _whole(1, 2**20)]
     referee: Referee
 
@@ -176,18 +186,32 @@ class Config(_Section):
             )
         if not self._named(self.study_variants):
             raise InputError("study_variants is empty. Name a variant, or write all")
-        for stage in (*self.games, self.tips, *self.solves):
+        for stage in (*self.games, self.tips, *self.solves, *self.players.values()):
             self._named(stage.variants)
+        for name in self.players.keys() & {*PLAYERS, "solver"}:
+            raise InputError(f"the name {name} is taken by a player of ours")
         for games in self.games:
-            for variant in [] if games.variants == "all" else games.variants:
-                for player in games.players:
-                    player_named(player).check_can_play(variant, self.variants[variant].rules)
+            for name in games.players:
+                player = self.every_player[pick_name("player", name, self.every_player)]
+                for variant in [] if games.variants == "all" else games.variants:
+                    player.check_can_play(variant, self.variants[variant].rules)
         return self
 
     @property
     def settings(self) -> dict[str, Any]:
         """Plain data that reads back as this config, whatever it is laid over."""
         return self.model_dump()
+
+    @property
+    def every_player(self) -> dict[str, Player]:
+        return PLAYERS | {name: own.source.player(name) for name, own in self.players.items()}
+
+    def player_named(self, name: str) -> Player:
+        """A name from the config, or the path of a player's file."""
+        if re.search(r"\.py(:\w+)?$", name.strip()):
+            source = source_named(name)
+            return source.player(f"own-{source.class_name.lower()}")
+        return self.every_player[pick_name("player", name, self.every_player)]
 
     def variant_named(self, name: str) -> str:
         return pick_name("variant", name, self.variants)

@@ -1,5 +1,6 @@
 """Reading config files, and laying one over another."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from pydantic import ValidationError
 from klondike._files import read_text
 from klondike._sources import PROJECT
 from klondike.game._errors import InputError
+from klondike.players._own_files import source_named
 from klondike.study._config import Config
 
 _MOST_BYTES = 200_000
@@ -23,7 +25,7 @@ def load_config(
     default, local = PROJECT / "config.yaml", folder / "config.yaml"
     has_local = local.exists() and not local.samefile(default)
     layers = {str(path): _read(path) for path in [default, *[local] * has_local, *files]}
-    layers["--config"] = _lowered(overrides or {})
+    layers["--config"] = _with_sources(_lowered(overrides or {}), folder)
     settings: dict[str, Any] = {}
     for layer in layers.values():
         settings = _merged(settings, layer)
@@ -48,11 +50,23 @@ def _read(path: Path) -> dict[str, Any]:
     settings = _parse(read_text(path, _MOST_BYTES), str(path)) or {}
     if not isinstance(settings, dict):
         raise InputError(f"{path}: expected lines like `deals: 10000`")
+    return _with_sources(settings, path.parent)
+
+
+def _with_sources(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Look into each own player's file. Its path starts from the config that names it."""
+    players = settings.get("players")
+    for name, entry in players.items() if isinstance(players, dict) else ():
+        entry = {"file": entry} if isinstance(entry, str) else entry
+        if isinstance(entry, dict) and isinstance(entry.get("file"), str):
+            settings["players"][name] = entry | {"source": source_named(entry["file"], folder)}
     return settings
 
 
 def _parse(text: str, path: str) -> Any:
     """Every value stays text, since YAML would read `010` as 8 and a variant `no` as false."""
+    if re.search(r"^ *\t\s*[^\s#]", text, re.M) and re.search(r"^\t* +[^\s#]", text, re.M):
+        raise InputError(f"{path}: it is indented with both tabs and spaces. Use spaces alone")
     try:
         document = yaml.compose(text.expandtabs(2), yaml.BaseLoader)
         return _plain(document, iter(range(_MOST_VALUES))) if document else ""

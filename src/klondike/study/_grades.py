@@ -9,7 +9,7 @@ import numpy as np
 from klondike.engine._compile import Array
 from klondike.engine._shuffle import shuffle
 from klondike.game._rules import Rules
-from klondike.players._catalogue import GUIDE, GUIDE_WITHOUT, MAIN_PLAYERS, SIMPLE
+from klondike.players._catalogue import GUIDE, GUIDE_WITHOUT, MAIN_PLAYERS, PLANNER, SIMPLE
 from klondike.players._games import play_games
 from klondike.solver._solver import Solver
 from klondike.solver._verdicts import Verdict
@@ -37,7 +37,7 @@ class Graded(NamedTuple):
     grade: Grade
     jury_wins: int
     nodes: int
-    won_by: str  # the players that win it, with spaces between
+    won_by: str  # the players that win it, with spaces between; the planner is not asked
 
 
 def grade_of(verdict: Verdict, nodes: int, jury_wins: int) -> Grade:
@@ -55,7 +55,9 @@ def jury_wins(deals: Array, rules: Rules) -> Array:
 
 def graded_seeds(seeds: range, solver: Solver, stream: int) -> Iterator[Graded]:
     rules = solver.rules
-    players = [p for p in dict.fromkeys((*MAIN_PLAYERS, *JURY)) if p.can_play(rules)]
+    players = [
+        p for p in dict.fromkeys((*MAIN_PLAYERS, *JURY)) if p.can_play(rules) and p != PLANNER
+    ]
     for start in range(0, len(seeds), _BATCH):
         batch = seeds[start : start + _BATCH]
         deals = shuffle(np.array(batch))

@@ -10,6 +10,7 @@ from typing import Any
 
 from klondike._files import atomically
 from klondike.game._errors import InputError, MismatchError
+from klondike.players._planner.schools import COURSES
 from klondike.study._tasks import Task
 
 FAILURE = "error: "
@@ -25,6 +26,13 @@ def run_job(step: str, settings: Any, output: Path) -> None:
             other_budgets = sorted(output.parents[1].glob(f"budget-*/{output.name}"))
             seeds = range(*settings["seeds"])
             record_seeds(Task.from_settings(settings), seeds, output, other_budgets)
+        return
+    if step == "train":
+        from klondike.players._planner.storage import save_weights
+        from klondike.players._planner.training import train
+
+        course = COURSES[settings]
+        save_weights(output, course, *train(course))
         return
 
     from importlib import import_module

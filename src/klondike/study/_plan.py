@@ -7,8 +7,8 @@ from pathlib import Path
 
 from klondike._sources import PROJECT, digest, source_digest
 from klondike.game._errors import InputError
-from klondike.players._catalogue import GUIDE, GUIDE_WITHOUT, PLAYERS
-from klondike.study._config import Config
+from klondike.players._catalogue import GUIDE, GUIDE_WITHOUT, Player
+from klondike.study._config import Config, Games, Stage
 from klondike.study._series import Series, Shard
 from klondike.study._tasks import OPENINGS, Kind, Task
 
@@ -33,7 +33,7 @@ class Plan:
         if shards > MOST_SHARDS:
             raise InputError(
                 f"{config.deals:,} deals make {shards:,} jobs, and the limit is {MOST_SHARDS:,}. "
-                f"Raise shard_size ({config.shard_size:,}) or solver_shard_size"
+                f"Raise shard_size ({config.shard_size:,}) or search_shard_size"
             )
 
     @cached_property
@@ -65,19 +65,25 @@ class Plan:
     def _games(self) -> list[Series]:
         config = self.config
         guides = [player.name for player in (GUIDE, *GUIDE_WITHOUT.values())]
-        entries = [*((games, games.players) for games in config.games), (config.tips, guides)]
+        entries: list[tuple[Stage, list[str]]] = [
+            *((games, games.players) for games in config.games),
+            (config.tips, guides),
+        ]
+        entries += [(own, [name]) for name, own in config.players.items()]
         series = []
         for variant in config.selected("all"):
             rules = config.variants[variant].rules
-            for name, player in PLAYERS.items():
-                sizes = [
-                    stage.at_most
+            for name, player in config.every_player.items():
+                stages = [
+                    stage
                     for stage, players in entries
                     if name in players and variant in config.selected(stage.variants)
                 ]
-                if sizes and player.can_play(rules):
-                    task = game_task(config, variant, name)
-                    series.append(self._series(task, max(sizes)))
+                if stages and player.can_play(rules):
+                    efforts = [stage.effort for stage in stages if isinstance(stage, Games)]
+                    effort = None if player.effort is None else max(efforts)
+                    task = game_task(config, variant, player.at_effort(effort))
+                    series.append(self._series(task, max(stage.at_most for stage in stages)))
         return series
 
     def _solves(self) -> list[Series]:
@@ -90,17 +96,19 @@ class Plan:
 
     def _series(self, task: Task, at_most: int) -> Series:
         config = self.config
-        task = replace(task, engine_digest=self._engine_digests.get(task.kind, ""))
+        task = replace(task, engine_digest=self._engine_digests.get(task.engine, ""))
         seeds = range(config.first_seed, config.first_seed + min(at_most, config.deals))
-        is_solver = task.kind is Kind.SOLVES
-        return Series(task, seeds, config.solver_shard_size if is_solver else config.shard_size)
+        is_slow = task.budget is not None or task.source is not None
+        return Series(task, seeds, config.search_shard_size if is_slow else config.shard_size)
 
 
-def game_task(config: Config, variant: str, player: str) -> Task:
+def game_task(config: Config, variant: str, player: Player) -> Task:
     rules = config.variants[variant].rules
-    PLAYERS[player].check_can_play(variant, rules)
-    stream = config.random_stream if PLAYERS[player].uses_chance else 0
-    return Task(Kind.GAMES, variant, rules, player, random_stream=stream)
+    player.check_can_play(variant, rules)
+    stream = config.random_stream if player.uses_chance else 0
+    return Task(
+        Kind.GAMES, variant, rules, player.name, player.effort, stream, source=player.source
+    )
 
 
 def solve_task(config: Config, variant: str, max_nodes: int) -> Task:

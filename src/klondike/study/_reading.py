@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from klondike.game._errors import InputError
+from klondike.game._errors import InputError, MismatchError
 from klondike.study._records import read_metadata
 from klondike.study._series import Series, Shard
 from klondike.study._tasks import Task
@@ -19,7 +20,7 @@ def batches(series: Series, columns: Sequence[str] | None = None) -> Iterator[pd
     """Equal batches whatever the shard size, so two series of one study can be zipped."""
     held: list[pa.RecordBatch] = []
     for shard in series.shards:
-        for batch in shard_batches(shard, columns):
+        for batch in _shard_batches(shard, columns):
             held.append(batch)
             if sum(map(len, held)) >= _BATCH:
                 table = pa.Table.from_batches(held)
@@ -29,7 +30,23 @@ def batches(series: Series, columns: Sequence[str] | None = None) -> Iterator[pd
         yield pa.Table.from_batches(held).to_pandas(use_threads=False)
 
 
-def shard_batches(
+def checked_batches(shard: Shard, folder: Path) -> Iterator[pa.RecordBatch]:
+    """Every column of a shard, which must hold each of its seeds exactly once."""
+    expected = shard.seeds.start
+    for batch in _shard_batches(shard, folder=folder):
+        seeds = batch["seed"].to_numpy(zero_copy_only=False)
+        wanted = np.arange(expected, expected + len(seeds))
+        for row in np.flatnonzero((seeds != wanted) | (wanted >= shard.seeds.stop))[:1]:
+            right = f"seed {wanted[row]}" if wanted[row] < shard.seeds.stop else "none"
+            fault = f"the record of seed {seeds[row]} stands where {right} belongs"
+            raise MismatchError(f"{folder / shard.path}: {fault}")
+        expected += len(seeds)
+        yield batch
+    if expected < shard.seeds.stop:
+        raise MismatchError(f"{folder / shard.path}, seed {expected}: its record is missing")
+
+
+def _shard_batches(
     shard: Shard, columns: Sequence[str] | None = None, folder: Path = Path()
 ) -> Iterator[pa.RecordBatch]:
     """A shard's rows. One that is damaged, or is not what its path says, is refused by name."""
@@ -39,10 +56,10 @@ def shard_batches(
     metadata = read_metadata(path)
     seeds = range(metadata["first_seed"], metadata["last_seed"] + 1)
     if Shard(Task.from_settings(metadata), seeds) != shard:
-        raise InputError(f"{path} holds other records than its name says. Delete it and run again")
+        raise InputError(f"{path} holds other records than its name says")
     try:
         with path.open("rb") as file:
             parquet = pq.ParquetFile(file, page_checksum_verification=True)
             yield from parquet.iter_batches(_BATCH, columns=columns, use_threads=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path} is damaged ({error}). Delete it and run again") from error
+    except (OSError, ValueError, pa.ArrowException) as error:
+        raise InputError(f"{path} is damaged ({error})") from error

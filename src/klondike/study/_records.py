@@ -85,7 +85,9 @@ def read_metadata(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             metadata: dict[str, Any] = json.loads(pq.read_schema(file).metadata[METADATA_KEY])
-    except (OSError, ValueError, KeyError, TypeError) as error:
+        if metadata["format_version"] <= FORMAT_VERSION:
+            Task.from_settings(metadata), range(metadata["first_seed"], metadata["last_seed"])
+    except (OSError, ValueError, KeyError, TypeError, pa.ArrowException) as error:
         raise InputError(f"{path} is damaged, or is not a file of records") from error
     if metadata["format_version"] > FORMAT_VERSION:
         raise InputError(f"{path} has format {metadata['format_version']}: upgrade to read it")

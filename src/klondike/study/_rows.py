@@ -33,6 +33,7 @@ class WinRate:
     rules: str
     player: str
     knowledge: str
+    effort: int | None
     deals: int
     wins: int
     rate: float

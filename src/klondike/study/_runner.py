@@ -1,6 +1,5 @@
 """Running the workflow from the `klondike study` command."""
 
-import fcntl
 import json
 import os
 import re
@@ -8,23 +7,25 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from klondike._files import atomically
 from klondike._sources import PROJECT
-from klondike.game._errors import InputError, StudyFailedError
+from klondike.game._errors import StudyFailedError, printable
 from klondike.study._jobs import FAILURE
 from klondike.study._plan import WORK, Plan
 from klondike.study._progress import follow
+from klondike.study._upkeep import locked, missing_shards, remove_damaged_shards
 from klondike.study._workflow import RESOLVED_CONFIG
 
 
 def run_study(plan: Plan, folder: Path, cores: int | None, extra: Sequence[str]) -> None:
     """With extra arguments Snakemake speaks for itself, since they may ask it to print."""
     log_path = folder / "logs" / "snakemake.log"
-    with _locked(folder) as lock:
+    with locked(folder) as lock:
+        if not {"-n", "--dry-run", "--dryrun"} & set(extra):
+            _report_damage(plan, folder)
         config_path = folder / WORK / "config.json"
         with atomically(config_path) as draft:
             draft.write_text(json.dumps(plan.config.settings), encoding="utf-8")
@@ -56,18 +57,10 @@ def run_study(plan: Plan, folder: Path, cores: int | None, extra: Sequence[str])
         raise StudyFailedError("see above" if extra else _cause(folder, log_path))
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[IO[str]]:
-    """The kernel holds this lock, so unlike Snakemake's own it ends with a run that is killed."""
-    (folder / WORK).mkdir(parents=True, exist_ok=True)
-    with (folder / WORK / "lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise InputError(
-                f"another study is running in {folder}. Wait for it, or choose another folder"
-            ) from error
-        yield lock
+def _report_damage(plan: Plan, folder: Path) -> None:
+    faults = [f"{path} is missing" for path in missing_shards(plan, folder)]
+    for fault in [*faults, *remove_damaged_shards(plan, folder)]:
+        print(printable(f"{fault}. It will be made again."), file=sys.stderr)
 
 
 def _logged(lines: IO[str], path: Path) -> Iterator[str]:

@@ -17,7 +17,7 @@ class Shard:
     def path(self) -> Path:
         """Relative to the results folder."""
         name = f"{self.seeds[0]}-{self.seeds[-1]}.parquet"
-        budget = f"budget-{self.task.budget}" if self.task.budget else ""
+        budget = f"budget-{self.task.budget}" if self.task.budget is not None else ""
         return RECORDS / str(self.task) / self.task.digest / budget / name
 
 

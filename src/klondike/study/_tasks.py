@@ -7,6 +7,8 @@ from typing import Any, Self
 from klondike._sources import digest, source_digest
 from klondike.game._rules import Rules
 from klondike.game._scoring import Scoring
+from klondike.players._catalogue import PLANNER, PLAYERS, Player, Source
+from klondike.players._planner.schools import COURSES, school_for
 
 
 class Kind(StrEnum):
@@ -16,10 +18,12 @@ class Kind(StrEnum):
 
 
 _ENGINE = ("game", "engine", "study/_records.py", "study/_compute.py")
+_PLANNER = (*_ENGINE, "players", "solver", "players/_planner")
 _SOURCES = {
-    Kind.OPENINGS: _ENGINE,
-    Kind.GAMES: (*_ENGINE, "players"),
-    Kind.SOLVES: (*_ENGINE, "solver"),
+    "openings": _ENGINE,
+    "games": (*_ENGINE, "players"),
+    **{f"planner-{name}": (*_PLANNER, f"players/_planner/weights/{name}.npz") for name in COURSES},
+    "solves": (*_ENGINE, "solver"),
 }
 
 
@@ -29,17 +33,32 @@ class Task:
     variant: str = ""
     rules: Rules | None = None
     player: str = ""
-    budget: int | None = None
+    budget: int | None = None  # the solver's nodes, or the planner's effort
     random_stream: int = 0
     memory_mb: int | None = None
+    source: Source | None = None
     engine_digest: str = ""  # by default, of the code as it is now
 
     def __post_init__(self) -> None:
         if not self.engine_digest:
-            object.__setattr__(self, "engine_digest", source_digest(*_SOURCES[self.kind]))
+            object.__setattr__(self, "engine_digest", source_digest(*_SOURCES[self.engine]))
 
     def __str__(self) -> str:
         return "/".join(filter(None, (self.kind, self.variant, self.player)))
+
+    @property
+    def engine(self) -> str:
+        """Which part of the code does the work."""
+        if self.player == PLANNER.name and self.rules:
+            return f"planner-{school_for(self.rules)}"
+        return self.kind.value
+
+    @property
+    def seated(self) -> Player:
+        """Who plays, in a task of games."""
+        if self.source:
+            return self.source.player(self.player)
+        return PLAYERS[self.player].at_effort(self.budget)
 
     @property
     def is_current(self) -> bool:
@@ -48,7 +67,8 @@ class Task:
     @property
     def digest(self) -> str:
         """Of all but the budget, so that records which differ only in it are found together."""
-        return digest(asdict(replace(self, budget=None)))
+        source = self.source and replace(self.source, path="")
+        return digest(asdict(replace(self, budget=None, source=source)))
 
     @classmethod
     def from_settings(cls, settings: dict[str, Any]) -> Self:
@@ -62,6 +82,7 @@ class Task:
             settings["budget"],
             settings["random_stream"],
             settings["memory_mb"],
+            settings["source"] and Source(**settings["source"]),
             settings["engine_digest"],
         )
 

@@ -72,7 +72,7 @@ def headlines(tables: Tables) -> list[tuple[str, str, str, str]]:
         ]
         rates += [
             (
-                f"{variant}: {row.player} ({row.knowledge}) wins",
+                f"{variant}: {row.player} ({row.knowledge}{at_effort(row)}) wins",
                 row.rate,
                 row.low,
                 row.high,
@@ -81,10 +81,19 @@ def headlines(tables: Tables) -> list[tuple[str, str, str, str]]:
             for row in tables.win_rates
             if row.variant == variant and row.player not in ("random", "greedy")
         ]
-    return [
+    lines = [
         (what, percent(rate, 2), span(low, high), f"{deals:,}")
         for what, rate, low, high, deals in rates
     ]
+    for variant in main_variants(tables):
+        paid = [
+            row for row in tables.win_rates if row.variant == variant and row.dollars is not None
+        ]
+        if best := max(paid, key=lambda row: row.mean_score, default=None):
+            interval = span(best.dollars_low, best.dollars_high, "dollars") or "too few deals"
+            what = f"{variant}: the best payoff a deal, by {best.player}"
+            lines.append((what, dollars(best.dollars), interval, f"{best.deals:,}"))
+    return lines
 
 
 def studied_variants(tables: Tables) -> list[str]:
@@ -94,6 +103,10 @@ def studied_variants(tables: Tables) -> list[str]:
 def rules_by_variant(tables: Tables) -> dict[str, str]:
     rows: list[WinRate | Winnability] = [*tables.win_rates, *tables.winnability]
     return {row.variant: row.rules for row in rows}
+
+
+def at_effort(row: WinRate) -> str:
+    return "" if row.effort is None else f", effort {row.effort}"
 
 
 def unknowns(row: Winnability) -> str:

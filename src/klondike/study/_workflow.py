@@ -18,6 +18,7 @@ from klondike.study._series import Shard
 RESOLVED_CONFIG = "KLONDIKE_RESOLVED_CONFIG"
 
 COMPILED = str(WORK / f"compiled-{source_digest(*KERNEL_SOURCES)}")
+TRAINED = WORK / f"weights-{source_digest(*KERNEL_SOURCES)}"
 
 
 def checked_plan(workflow: Any) -> Plan:
@@ -32,7 +33,9 @@ def checked_plan(workflow: Any) -> Plan:
 
 
 def compile_settings(plan: Plan) -> str:
-    one_of_each = {series.task.kind: asdict(series.task) for series in plan.series}
+    one_of_each = {
+        series.task.engine: asdict(series.task) for series in plan.series if not series.task.source
+    }
     return json.dumps(list(one_of_each.values()))
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from klondike.players._catalogue import PLANNER
 from klondike.study._checks.content import content_hash
 from klondike.study._checks.referee import check_games, check_openings
 from klondike.study._checks.verdicts import check_losses, check_wins
@@ -20,7 +21,8 @@ def run_checks(plan: Plan) -> list[Check]:
     checks = [check_openings(plan.openings, sample.original)]
     for series in plan.games:
         is_original = (series.task.variant, series.task.player) == ("turn1", "simple")
-        checks.append(check_games(series, sample.original if is_original else sample.others))
+        size = sample.planner if series.task.player == PLANNER.name else sample.others
+        checks.append(check_games(series, sample.original if is_original else size))
     for series in plan.solves:
         checks.append(check_wins(series, sample.others))
         checks += check_losses(series, [*plan.games, *plan.solves])

@@ -7,28 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from klondike.game._errors import MismatchError
-from klondike.study._reading import shard_batches
+from klondike.study._reading import checked_batches
 from klondike.study._records import LABELS
 from klondike.study._series import Shard
 
 
 def content_hash(shard: Shard, folder: Path = Path()) -> str:
-    """Also checks that each of its seeds is there exactly once."""
     columns: dict[str, Any] = defaultdict(hashlib.sha256)
-    expected = shard.seeds.start
-    for batch in shard_batches(shard, folder=folder):
-        seeds = batch["seed"].to_numpy(zero_copy_only=False)
-        wanted = np.arange(expected, expected + len(seeds))
-        for row in np.flatnonzero((seeds != wanted) | (wanted >= shard.seeds.stop))[:1]:
-            fault = f"the record of seed {seeds[row]} stands where "
-            fault += f"seed {wanted[row]} belongs" if wanted[row] in shard.seeds else "none belongs"
-            raise MismatchError(f"{folder / shard.path}: {fault}")
-        expected += len(seeds)
+    for batch in checked_batches(shard, folder):
         for name in batch.column_names:
             columns[name].update(_numbers(name, batch[name]))
-    if expected < shard.seeds.stop:
-        raise MismatchError(f"{folder / shard.path}, seed {expected}: its record is missing")
     return hashlib.sha256(b"".join(column.digest() for column in columns.values())).hexdigest()
 
 

@@ -9,7 +9,6 @@ from klondike.deals._solvitaire import deal_from_seed
 from klondike.game._errors import IllegalMoveError, MismatchError
 from klondike.game._opening import opening_of
 from klondike.game._outcome import ending_fits, outcome_of, replay
-from klondike.players._catalogue import player_named
 from klondike.players._games import play_game
 from klondike.study._reading import batches
 from klondike.study._rows import Check
@@ -29,7 +28,7 @@ def check_games(series: Series, size: int) -> Check:
     records = list(sample(series, size))
     for record in records:
         deal = deal_from_seed(record["seed"])
-        game = play_game(deal, task.rules, player_named(task.player), task.random_stream)
+        game = play_game(deal, task.rules, task.seated, task.random_stream)
         try:
             table = replay(deal, task.rules, game.moves)
         except IllegalMoveError as error:

@@ -8,6 +8,7 @@ from matplotlib.patches import Patch
 from klondike.study._figures import style
 from klondike.study._rows import Tables
 from klondike.study._words import (
+    at_effort,
     credited,
     main_variants,
     percent,
@@ -52,7 +53,9 @@ def other_variants(tables: Tables) -> Figure | None:
 
 def _our_bars(tables: Tables, variant: str) -> list[_Bar]:
     return [
-        _Bar(row.player, row.knowledge, row.rate, row.low, row.high, row.deals, True)
+        _Bar(
+            row.player + at_effort(row), row.knowledge, row.rate, row.low, row.high, row.deals, True
+        )
         for row in tables.win_rates
         if row.variant == variant
     ] + [

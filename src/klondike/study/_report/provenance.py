@@ -25,7 +25,7 @@ def write_provenance(plan: Plan, folder: Path) -> None:
         "format_version": FORMAT_VERSION,
         "versions": {"python": platform.python_version(), **{p: version(p) for p in _PACKAGES}},
         "config": plan.config.settings,
-        "engine_digests": {series.task.kind: series.task.engine_digest for series in plan.series},
+        "engine_digests": {series.task.engine: series.task.engine_digest for series in plan.series},
         "records": {
             str(series.task): {
                 "digest": series.task.digest,

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from klondike.game._outcome import Ending
-from klondike.players._catalogue import GUIDE, GUIDE_WITHOUT, player_named
+from klondike.players._catalogue import GUIDE, GUIDE_WITHOUT
 from klondike.study._reading import batches
 from klondike.study._rows import EndingCount, Pair, WinRate
 from klondike.study._series import Series
@@ -29,6 +29,7 @@ def win_rate(series: Series, first: int | None = None) -> WinRate:
         str(task.rules),
         task.player,
         _knowledge(series),
+        task.budget,
         deals,
         wins,
         *wilson(wins, deals),
@@ -91,4 +92,4 @@ def _pair(player: Series, other: Series) -> Pair:
 
 
 def _knowledge(series: Series) -> str:
-    return player_named(series.task.player).knowledge
+    return series.task.seated.knowledge
