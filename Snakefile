@@ -4,7 +4,7 @@
 include: "workflow/rules/common.smk"
 
 
-workdir: "results"
+workdir: results_folder()
 
 
 include: "workflow/rules/records.smk"

@@ -8,7 +8,7 @@ import pytest
 from helpers import ROOT
 from klondike.study._config_files import load_config
 from klondike.study._rows import Tables
-from klondike.study._words import percent
+from klondike.study._words import dollars, percent
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -36,8 +36,13 @@ def test_links_lead_to_files(page):
 
 def test_the_readmes_table_is_the_committed_one():
     tables, readme = Tables.read(ROOT / "results/tables"), (ROOT / "README.md").read_text()
+    headline = Tables.read(ROOT / "results/planner/tables")
     rates = {(row.variant, row.player): row.rate for row in tables.win_rates}
-    rates |= {(row.variant, "solver"): row.rate for row in tables.winnability}
+    rates |= {(row.variant, "solver"): row.rate for row in headline.winnability}
+    for row in headline.win_rates:
+        if row.player == "planner":
+            rates[row.variant, row.player] = row.rate
+            assert dollars(row.dollars) in readme
     players = re.findall(r"`(\w+)`", re.search(r"^\| Variant .*", readme, re.M)[0])
     rows = re.findall(r"^\| `(\w+)`[^|]*\|(.*%.*)", readme, re.M)
     assert len(rows) == 4

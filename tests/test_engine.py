@@ -111,6 +111,7 @@ def test_no_kernel_reads_out_of_bounds_and_a_warm_cache_gives_the_same_games():
         command = [sys.executable, "-c", PLAY_EVERYONE]
         return subprocess.check_output(command, env=environment, text=True).split()
 
-    checked, first, warm = run(NUMBA_BOUNDSCHECK="1"), run(), run()
+    # Unoptimised code compiles sooner, and must play the same games.
+    checked, first, warm = run(NUMBA_BOUNDSCHECK="1", NUMBA_OPT="0"), run(), run()
     assert checked[:-1] == first[:-1] == warm[:-1]
     assert warm[-1] == "1"

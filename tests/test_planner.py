@@ -25,7 +25,7 @@ UNTRAINED_SEEDS = range(3 * 10**9, 3 * 10**9 + 400)
 def test_shuffling_the_unseen_cards_never_changes_a_move(variant):
     """Each trial checks every position up to the one at which the cards are shuffled."""
     rules, luck, positions, diverged = VARIANTS[variant], random.Random(variant), 0, 0
-    for deal in map(deal_from_seed, UNTRAINED_SEEDS[:25]):
+    for deal in map(deal_from_seed, UNTRAINED_SEEDS[:30]):
         game = play_game(deal, rules, LIGHT, 0)
         for made in {0, *luck.choices(range(min(len(game.moves), 120)), k=7)}:
             table = replay(deal, rules, game.moves[:made])

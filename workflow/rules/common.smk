@@ -9,6 +9,7 @@ from klondike.study._workflow import (
     checked_plan,
     compile_settings,
     plan_settings,
+    results_folder,
     shard_settings,
 )
 

@@ -12,7 +12,7 @@ from klondike.game._table import Table
 
 ENDINGS: dict[str, str] = {
     Ending.WON: "every card is home",
-    Ending.NO_PROGRESS: "no move was left that it wanted",
+    Ending.NO_PROGRESS: "it found no more moves to make",
     Ending.NO_PASSES_LEFT: "no pass was left",
     Ending.REPEATED_POSITION: "it found only positions that it had been in",
     Ending.RESIGNED: "it resigned",

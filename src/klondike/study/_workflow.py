@@ -21,6 +21,12 @@ COMPILED = str(WORK / f"compiled-{source_digest(*KERNEL_SOURCES)}")
 TRAINED = WORK / f"weights-{source_digest(*KERNEL_SOURCES)}"
 
 
+def results_folder() -> str:
+    """Absolute where possible: a cluster job reads the Snakefile again from inside the folder."""
+    resolved = os.environ.get(RESOLVED_CONFIG)
+    return str(Path(resolved).parents[1]) if resolved else "results"
+
+
 def checked_plan(workflow: Any) -> Plan:
     if resolved := os.environ.get(RESOLVED_CONFIG):
         return Plan(Config.model_validate_json(Path(resolved).read_bytes()))

@@ -1,0 +1,51 @@
+"""Kills a small study at random moments. Every resumed run must give byte-identical tables."""
+
+import argparse
+import os
+import random
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+TINY = Path(__file__).parents[1] / "workflow/configs/tiny.yaml"
+
+
+def start(config, folder):
+    command = [sys.executable, "-m", "klondike", "study", "--config", config, "--out", folder]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    return subprocess.Popen(command, start_new_session=True, **quiet)
+
+
+def tables_after_a_whole_run(config, folder):
+    if start(config, folder).wait():
+        sys.exit((folder / "logs/snakemake.log").read_text())
+    return {path.name: path.read_bytes() for path in (folder / "tables").iterdir()}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=20)
+    parser.add_argument("--config", type=Path, default=TINY)
+    given, luck = parser.parse_args(), random.Random(0)
+    with tempfile.TemporaryDirectory() as scratch:
+        tables_after_a_whole_run(given.config, Path(scratch, "to compile"))
+        began = time.monotonic()
+        expected = tables_after_a_whole_run(given.config, Path(scratch, "undisturbed"))
+        duration = time.monotonic() - began
+        for trial in range(given.kills):
+            folder, moment = Path(scratch, str(trial)), luck.uniform(0, 0.9 * duration)
+            run = start(given.config, folder)
+            time.sleep(moment)
+            os.killpg(run.pid, signal.SIGKILL)
+            run.wait()
+            shards = len(list(folder.rglob("*.parquet")))
+            if tables_after_a_whole_run(given.config, folder) != expected:
+                sys.exit(f"The tables differ after a kill at {moment:.1f} s")
+            print(f"Killed at {moment:4.1f} s, with {shards} shards made: the tables are equal.")
+
+
+if __name__ == "__main__":
+    main()
