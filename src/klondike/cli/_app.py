@@ -1,5 +1,7 @@
 """The `klondike` command. Each subcommand imports what it needs only when it runs."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -32,6 +34,10 @@ app.command()(_audit.play)
 
 
 def main() -> None:
+    # Imports make many objects and no garbage. Looking for it takes a quarter of a short command.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A negative seed would pass for an option, and be refused without a word about seeds.
     arguments = [f" {word}" if re.match(r"-\d", word) else word for word in sys.argv[1:]]
     for stream in (sys.stdin, sys.stdout):

@@ -1,6 +1,7 @@
 """`klondike audit` and `klondike play`."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -83,6 +84,8 @@ def audit(
     budget = {None: _NODES_FOR_A_STORY, "solver": DEFAULT_MAX_NODES}.get(name, _NODES_FOR_A_PLAYER)
     budget, saved = node_budget(max_nodes, budget), read_moves(moves) if moves else None
 
+    if seated and not seated.source:
+        _skip_linear_algebra()
     from klondike.audit._json import story_as_json
     from klondike.audit._story import Story
     from klondike.audit._text import story_as_text
@@ -138,3 +141,8 @@ def play(
         chosen.deal, rules, PLANNER.at_effort(effort_from(effort)), settings.random_stream
     )
     play_in_terminal(Sitting(chosen, variant, adviser, read_moves(moves) if moves else []))
+
+
+def _skip_linear_algebra() -> None:
+    """Numba loads SciPy's if it can, which takes longer than a game. No kernel of ours uses it."""
+    sys.modules.setdefault("scipy.linalg", None)  # type: ignore[arg-type]
