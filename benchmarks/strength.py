@@ -43,8 +43,8 @@ def peer_row(variant, samples, path):
 def draw(table):
     best = table.groupby(["variant", "player"]).wins.max() / len(SEEDS)
     finding = "\n".join(
-        f"At {variant} the planner's best is {rates[variant, 'planner']:.1%}"
-        + (f", and lonelybot's {rates[variant, 'lonelybot']:.1%}" if len(rates) > 1 else "")
+        f"At {variant} the planner wins up to {rates[variant, 'planner']:.1%}"
+        + (f", and lonelybot {rates[variant, 'lonelybot']:.1%} here" if len(rates) > 1 else "")
         for variant, rates in best.groupby("variant")
     )
     figure = style.new_figure(finding, 4.2)
@@ -59,6 +59,8 @@ def draw(table):
         axes.set(xscale="log", xlabel="CPU seconds a game; labels give the samples")
         axes.set(title=f"{variant}, seeds 1 to {SEEDS[-1]:,}", ylabel="Won, with 95% interval")
         style.percent_axis(axes.yaxis)
+        axes.xaxis.set(major_formatter=lambda seconds, _: f"{seconds:g}")
+        axes.tick_params(axis="x", which="minor", labelbottom=False)
         axes.grid()
         axes.legend(loc="lower left")
     figure.savefig(TABLE.with_suffix(".png"))

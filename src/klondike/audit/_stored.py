@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from klondike.game._errors import InputError, MismatchError
@@ -56,7 +57,7 @@ def _has(path: Path, seed: int) -> bool:
 
 def _read_record(path: Path, seed: int) -> dict[str, Any]:
     place = seed - int(path.name.partition("-")[0])
-    with path.open("rb") as file:
+    with pa.OSFile(str(path)) as file:
         parquet = pq.ParquetFile(file, page_checksum_verification=True)
         for group in range(parquet.num_row_groups):
             size = parquet.metadata.row_group(group).num_rows

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
 from klondike.game._errors import InputError, pick_name
 from klondike.study._finished import finished_plan
@@ -13,7 +14,7 @@ def file_as_frame(path: Path) -> pd.DataFrame:
     if not path.exists():
         raise InputError(f"{path} is missing. A study's records are not committed: run it first")
     metadata = read_metadata(path)
-    with path.open("rb") as file:
+    with pa.OSFile(str(path)) as file:
         frame = pd.read_parquet(file)
     frame.attrs.update(metadata)
     return frame

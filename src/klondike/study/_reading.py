@@ -58,7 +58,8 @@ def _shard_batches(
     if Shard(Task.from_settings(metadata), seeds) != shard:
         raise InputError(f"{path} holds other records than its name says")
     try:
-        with path.open("rb") as file:
+        # Not a Python file: Arrow's threads can abort the process if they free one as it exits.
+        with pa.OSFile(str(path)) as file:
             parquet = pq.ParquetFile(file, page_checksum_verification=True)
             yield from parquet.iter_batches(_BATCH, columns=columns, use_threads=False)
     except (OSError, ValueError, pa.ArrowException) as error:

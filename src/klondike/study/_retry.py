@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from klondike.engine._compile import Array
@@ -51,7 +52,7 @@ def _decided(task: Task, origin: Mapping[str, Any], seeds: Array, path: Path) ->
         ("nodes", "<=", task.budget),
         ("verdict", "!=", Verdict.UNKNOWN.value),
     ]
-    with path.open("rb") as file:
+    with pa.OSFile(str(path)) as file:
         return list(
             pq.read_table(file, filters=wanted, page_checksum_verification=True).to_pylist()
         )

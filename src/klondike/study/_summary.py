@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from klondike.solver._verdicts import Verdict
@@ -22,7 +23,7 @@ _COUNTED: dict[Kind, tuple[str, dict[Any, str]]] = {
 def summary_of(path: Path, kind: Kind) -> str:
     column, words = _COUNTED[kind]
     counts: Counter[Any] = Counter()
-    with path.open("rb") as file:
+    with pa.OSFile(str(path)) as file:
         for batch in pq.ParquetFile(file).iter_batches(columns=[column]):
             counts.update(dict(row.values() for row in batch[0].value_counts().to_pylist()))
     deals = counts.total()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from klondike.game._errors import InputError, MismatchError
 from klondike.study._checks import run_checks
@@ -85,7 +86,7 @@ def _first_wrong_record(shard: Shard, folder: Path) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         record_seeds(shard.task, shard.seeds, Path(scratch, "fresh.parquet"))
         fresh = pd.read_parquet(Path(scratch, "fresh.parquet")).astype(object)
-    with (folder / shard.path).open("rb") as file:
+    with pa.OSFile(str(folder / shard.path)) as file:
         stored = pd.read_parquet(file).reindex(columns=fresh.columns).astype(object)
     for row, column in np.argwhere((stored != fresh).to_numpy())[:1].tolist():
         return (
