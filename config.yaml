@@ -41,5 +41,10 @@ solves:
   - {variants: all, at_most: 1_000, max_nodes: 500_000}
 solver_memory_mb: 1024  # For each job's tables. Less makes the hardest deals slower, never wrong.
 
+# The solver again, made to send Aces, twos and threes home at once.
+haste: {variants: [turn1, turn3], at_most: 2_000, max_nodes: 200_000}
+
+earlier_engines: {}  # To keep costly records after an edit to the code: see docs/records.md.
+
 # Games that the referee replays: of `simple` at Turn 1, of the planner, and of each other.
 referee: {original: 2_000, others: 200, planner: 200}

@@ -70,6 +70,7 @@ def copy_project(target):
         shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("Snakefile", "config.yaml", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, target / name)
+    shutil.copytree(ROOT / "results/full/tables", target / "results/full/tables")
     return target
 
 

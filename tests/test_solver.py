@@ -22,7 +22,7 @@ from klondike.deals._solvitaire import deal_from_seed
 from klondike.engine._shuffle import shuffle
 from klondike.game._outcome import replay
 from klondike.game._table import Table
-from klondike.solver._intents import moves_for
+from klondike.solver._intents import carry_out, moves_for
 from klondike.solver._solver import Solver
 from klondike.solver._tidy import tidy_moves
 from klondike.solver._verdicts import ALL_PRUNING, Pruning, Verdict
@@ -150,6 +150,32 @@ def test_no_pruning_rule_changes_a_verdict_on_whole_deals(rule):
         fewer_nodes += (on.nodes < off.nodes).sum()
     assert compared > 150
     assert fewer_nodes > 0
+
+
+@pytest.mark.parametrize("variant", ["turn1", "turn3"])
+def test_the_hasty_solver_keeps_its_habit_and_no_pruning_changes_its_verdicts(variant):
+    rules, seeds = VARIANTS[variant], range(50_000, 50_150)
+    hasty = Solver(rules, 20_000, is_hasty=True)
+    ours, free = verdicts(hasty, seeds), verdicts(Solver(rules), seeds)
+    assert 0 < list(zip(ours, free, strict=True)).count(("unwinnable", "winnable")) < 15
+    for rule in Pruning:
+        others = verdicts(Solver(rules, 3000, 16, ~rule, is_hasty=True), seeds)
+        assert all(a == b or "unknown" in (a, b) for a, b in zip(ours, others, strict=True))
+    for seed in seeds[:40]:
+        table = Table(deal_from_seed(seed), rules)
+        line = hasty.solve(table).line
+        for index, (card, goes_home) in enumerate(line):
+            assert goes_home or card.rank > len(table.foundations[card.suit]) + 1 or card.rank > 3
+            assert goes_home or not low_cards_at_hand(table)
+            carry_out(table, line, index)
+
+
+def low_cards_at_hand(table):
+    """Those that could go home from a column's top, or from any third or last stock card."""
+    stock, draw = [*table.waste, *table.stock[::-1]], table.rules.draw
+    cards = [card for column in table.columns for card in column.face_up[-1:]]
+    cards += [*stock[draw - 1 :: draw], *stock[-1:]]
+    return [card for card in cards if card.rank == len(table.foundations[card.suit]) + 1 <= 3]
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

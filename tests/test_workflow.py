@@ -167,6 +167,24 @@ def test_a_killed_run_resumes_and_a_second_live_one_is_refused(folder):
     assert shard_times(folder / "results/records/games") == kept
 
 
+def test_an_earlier_engines_records_are_kept_but_never_remade_under_its_name(folder, tmp_path):
+    source = copy_project(tmp_path / "project") / "src"
+    with (source / "klondike/solver/_blocked.py").open("a") as file:
+        file.write("# edited\n")
+    digest = json.loads((folder / "results/provenance.json").read_text())["engine_digests"][
+        "solves"
+    ]
+    with (folder / "config.yaml").open("a") as file:
+        file.write(f"earlier_engines: {{solves: {digest}}}\n")
+    edited = {"PYTHONPATH": str(source)}
+    assert jobs_due(folder, env=edited) == {"report", "publish"}
+
+    (folder / "config.yaml").write_text(
+        (folder / "config.yaml").read_text().replace(digest, "0" * 12)
+    )
+    assert "only the earlier engine 000000000000 can make it" in study(folder, status=1)
+
+
 def test_clean_deletes_unused_shards_and_nothing_else(folder):
     used = next(folder.glob("results/records/openings/*/1-100.parquet"))
     unused, mine = used.with_name("1-50.parquet"), used.with_name("mine.parquet")

@@ -58,6 +58,8 @@ figures:
   - {<<: *ceiling, rules: {draw: 5, passes: null, returns: false}, count: 526376, unknown: 3}
   - {<<: *ceiling, rules: {draw: 6, passes: null, returns: false}, count: 349817, unknown: 0}
   - {<<: *ceiling, rules: {draw: 7, passes: null, returns: false}, count: 229522, unknown: 0}
+  - {<<: *ceiling, who: constraint models, source: Dang et al. 2025, rules: *turn1, count: 904226, unknown: 623}
+  - {<<: *ceiling, who: constraint models, source: Dang et al. 2025, rules: *turn3, count: 819382, unknown: 83}
   - {<<: *ceiling, who: constraint models, source: Dang et al. 2025, rules: *turn3, sample: 10000, count: 8131, unknown: 1}
   - {<<: *ceiling, who: constraint models, source: Dang et al. 2025, rules: *turn3-no-return, sample: 10000, count: 8094, unknown: 0}
   - {<<: *ceiling, who: lonelybot's solver, source: lonelybot, rules: *turn3, sample: 1071884, count: 878240, unknown: 0}

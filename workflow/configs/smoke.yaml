@@ -8,4 +8,5 @@ games:
   - {players: [random, greedy], variants: [turn3], at_most: 100}
   - {players: [planner], variants: [turn3, vegas1], at_most: 20, effort: 1}
 solves: [{variants: all, at_most: 100, max_nodes: 20_000}]
+haste: {at_most: 100, max_nodes: 20_000}
 referee: {original: 100, others: 20}

@@ -4,5 +4,6 @@ shard_size: 100
 study_variants: [turn3]
 games: [{players: [simple]}]
 tips: {variants: []}
+haste: {variants: []}
 solves: [{at_most: 50, max_nodes: 5_000}]
 referee: {original: 20, others: 20}

@@ -8,6 +8,7 @@ from klondike.study._workflow import (
     COMPILED,
     checked_plan,
     compile_settings,
+    kernels_of,
     plan_settings,
     results_folder,
     shard_settings,
@@ -21,9 +22,16 @@ SHARDS = {str(shard.path): shard for shard in plan.shards}
 PYTHON = sys.executable
 
 
-def compiled_first(shard):
+def compiled_first(pattern):
     """Only a missing shard waits for the compiler, or every compile would redo all of them."""
-    return lambda wildcards: [] if os.path.exists(shard.format(**wildcards)) else COMPILED
+
+    def needed(wildcards):
+        path = pattern.format(**wildcards)
+        if os.path.exists(path):
+            return []
+        return COMPILED.format(kernels=kernels_of(SHARDS[path].task))
+
+    return needed
 
 
 def job(step):

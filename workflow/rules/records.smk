@@ -5,9 +5,10 @@ rule compile:
     output:
         touch(COMPILED),
     log:
-        "logs/compile.log",
+        "logs/compile/{kernels}.log",
+    priority: 1
     params:
-        settings=lambda _: compile_settings(plan),
+        settings=lambda wildcards: compile_settings(plan, wildcards.kernels),
     shell:
         job("compile")
 

@@ -17,6 +17,8 @@ def story_as_json(story: Story, in_detail: bool) -> dict[str, Any]:
         "variant": story.variant,
         "rules": asdict(story.rules),
         "verdict": story.verdict,
+        "hasty_verdict": story.hasty_verdict,
+        "forecast": story.forecast,
         "records": [{"file": str(c.path), "differences": c.differences} for c in story.checks],
         "unrecorded": story.unrecorded,
     }

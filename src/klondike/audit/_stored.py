@@ -13,6 +13,8 @@ from klondike.study._records import read_metadata
 from klondike.study._series import RECORDS
 from klondike.study._tasks import Kind, Task
 
+_DIGEST = "[0-9a-f]" * 12
+
 
 class Stored(NamedTuple):
     path: Path
@@ -29,7 +31,8 @@ def find_record(folder: Path, seed: int, kind: Kind, *names: str) -> Stored | No
     """Of several, the one behind the folder's tables; failing that, the newest."""
     listing = folder / "shards.csv"
     listed = listing.read_text("utf-8", "replace") if listing.is_file() else ""
-    paths = [path for path in folder.joinpath(RECORDS, kind, *names).rglob("*") if _has(path, seed)]
+    stored = folder.joinpath(RECORDS, kind, *names).glob(f"{_DIGEST}/**/*")
+    paths = [path for path in stored if _has(path, seed)]
     if not paths:
         return None
     path = max(paths, key=lambda p: (p.relative_to(folder).as_posix() in listed, p.stat().st_mtime))

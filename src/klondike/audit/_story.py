@@ -5,10 +5,11 @@ from functools import cached_property
 from pathlib import Path
 
 from klondike.audit._blame import Blame, find_blame
+from klondike.audit._forecast import forecast
 from klondike.audit._stored import RecordCheck, Stored, check_record, find_record
 from klondike.deals._choice import ChosenDeal
 from klondike.engine._bridge import deal_rows
-from klondike.game._errors import PlayerError
+from klondike.game._errors import InputError, PlayerError
 from klondike.game._moves import Move
 from klondike.game._opening import opening_of
 from klondike.game._outcome import Ending, Outcome, outcome_of, replay
@@ -18,13 +19,13 @@ from klondike.players._catalogue import MAIN_PLAYERS, Knowledge, Player
 from klondike.players._games import play_game
 from klondike.solver._solver import Solution, Solver
 from klondike.solver._tidy import tidy_moves
-from klondike.solver._verdicts import Verdict
+from klondike.solver._verdicts import HASTY_SOLVER, SOLVER, Verdict
 from klondike.study._compute import solver_for
 from klondike.study._config import Config
 from klondike.study._grades import Grade, grade_of, jury_wins
 from klondike.study._tasks import Kind
 
-SOLVER, YOU = "solver", "you"
+YOU = "you"
 
 # Finding a fatal move takes several solves, so each gets less than the deal's own verdict.
 _BLAME_NODES = 100_000
@@ -58,6 +59,7 @@ class Story:
     unrecorded: list[str] = field(default_factory=list)  # players whose game is not stored
     notes: list[str] = field(default_factory=list)
     grade: Grade | None = None
+    hasty_verdict: Verdict | None = None
 
     def __post_init__(self) -> None:
         self._rules: Rules | None = None
@@ -74,6 +76,10 @@ class Story:
     @cached_property
     def solution(self) -> Solution:
         return self._solver(self.max_nodes).solve(Table(self.chosen.deal, self.rules))
+
+    @cached_property
+    def forecast(self) -> dict[str, float]:
+        return forecast(self.chosen.deal, self.rules, self.results)
 
     @property
     def verdict(self) -> Verdict:
@@ -116,10 +122,26 @@ class Story:
         stored = self._find_under_our_rules(Kind.SOLVES)
         table = Table(self.chosen.deal, self.rules)
         if stored:
-            self.checks.append(_check_verdict(stored, solver_for(stored.task).solve(table)))
+            self._check_solution(stored, self.solution)
         is_won = self.solution.verdict is Verdict.WINNABLE
         moves = tidy_moves(table, self.solution.line) if is_won else []
         self._add(SOLVER, Knowledge.THOUGHTFUL, moves, Ending.WON if is_won else "stopped")
+
+    def add_hasty_solver(self) -> None:
+        stored = self._find_under_our_rules(Kind.SOLVES, HASTY_SOLVER)
+        if self.rules.passes:
+            raise InputError(f"--hasty needs unlimited passes, which {self.variant} lacks")
+        solver = Solver(self.rules, self.max_nodes, self.config.solver_memory_mb, is_hasty=True)
+        solution = solver.solve(Table(self.chosen.deal, self.rules))
+        self.hasty_verdict = solution.verdict
+        if stored:
+            self._check_solution(stored, solution)
+
+    def _check_solution(self, stored: Stored, solution: Solution) -> None:
+        """A difference may come of our budget, so it is judged under the record's own."""
+        if _check_verdict(stored, solution).differences:
+            solution = solver_for(stored.task).solve(Table(self.chosen.deal, self.rules))
+        self.checks.append(_check_verdict(stored, solution))
 
     def _add(
         self, player: str, knowledge: str, moves: list[Move], ending: str, effort: int | None = None

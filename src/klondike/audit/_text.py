@@ -9,10 +9,11 @@ from klondike.audit._narration import (
     play_in_words,
     score_in_words,
 )
-from klondike.audit._story import SOLVER, YOU, Played, Story
+from klondike.audit._story import YOU, Played, Story
 from klondike.deals._piles import write_text
 from klondike.game._table import Table
-from klondike.solver._verdicts import Proof, Verdict
+from klondike.solver._verdicts import SOLVER, Proof, Verdict
+from klondike.study._words import percent
 
 _PROOFS = {
     Proof.BLOCKED: "some cards can never move, however the others are played",
@@ -27,6 +28,7 @@ def story_as_text(story: Story, in_detail: bool) -> str:
         f"{story.chosen.title}, at {rules_in_words(story)}",
         write_text(deal),
         opening_in_words(deal),
+        forecast_in_words(story),
     ]
     if in_detail and story.games[0].moves:
         parts.append("\n".join(_moves(story, story.games[0])))
@@ -42,7 +44,17 @@ def rules_in_words(story: Story) -> str:
     return f"{story.variant}: {story.rules}, {story.rules.scoring.name} scoring"
 
 
+def forecast_in_words(story: Story) -> str:
+    chances = ", ".join(f"{who} {percent(chance, 0)}" for who, chance in story.forecast.items())
+    return chances and f"The chance of a win, from the seven face-up cards alone: {chances}."
+
+
 def verdict_in_words(story: Story) -> str:
+    hasty = f" With Aces, twos and threes sent home at once: {story.hasty_verdict}."
+    return _plain_verdict(story) + (hasty if story.hasty_verdict else "")
+
+
+def _plain_verdict(story: Story) -> str:
     if story.verdict is Verdict.WINNABLE:
         return "Verdict: winnable." + (f" Grade: {story.grade}." if story.grade else "")
     if story.verdict is Verdict.UNWINNABLE:

@@ -1,7 +1,5 @@
 """The `klondike` command. Each subcommand imports what it needs only when it runs."""
 
-import atexit
-import gc
 import os
 import re
 import sys
@@ -10,6 +8,7 @@ from typing import NoReturn
 
 import typer
 
+from klondike._startup import start_lean
 from klondike.cli import _audit, _deal, _records, _study
 from klondike.game._errors import InputError, MismatchError, StudyFailedError, printable
 
@@ -34,10 +33,7 @@ app.command()(_audit.play)
 
 
 def main() -> None:
-    # Imports make many objects and no garbage. Looking for it takes a quarter of a short command.
-    gc.set_threshold(1_000_000)
-    atexit.register(gc.freeze)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    start_lean()
     # A negative seed would pass for an option, and be refused without a word about seeds.
     arguments = [f" {word}" if re.match(r"-\d", word) else word for word in sys.argv[1:]]
     for stream in (sys.stdin, sys.stdout):

@@ -1,13 +1,13 @@
 """`klondike audit` and `klondike play`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from klondike._files import atomically
+from klondike._startup import skip_linear_algebra
 from klondike.cli._options import (
     ConfigFile,
     DealFile,
@@ -53,6 +53,9 @@ def audit(
     moves: MovesFile = None,
     effort: Effort = None,
     max_nodes: MaxNodes = None,
+    hasty: Annotated[
+        bool, Option("--hasty", help="Also solve it with Aces, twos and threes sent home at once.")
+    ] = False,
     results: Annotated[
         Path | None, Option(metavar="DIR", help="The study to check against.  [default: results]")
     ] = None,
@@ -85,7 +88,7 @@ def audit(
     budget, saved = node_budget(max_nodes, budget), read_moves(moves) if moves else None
 
     if seated and not seated.source:
-        _skip_linear_algebra()
+        skip_linear_algebra()
     from klondike.audit._json import story_as_json
     from klondike.audit._story import Story
     from klondike.audit._text import story_as_text
@@ -99,6 +102,8 @@ def audit(
         story.add_everyone()
     if name == "solver" or (html and (name or moves)):
         story.add_solver()
+    if hasty:
+        story.add_hasty_solver()
 
     in_detail = bool(name or moves)
     if html:
@@ -141,8 +146,3 @@ def play(
         chosen.deal, rules, PLANNER.at_effort(effort_from(effort)), settings.random_stream
     )
     play_in_terminal(Sitting(chosen, variant, adviser, read_moves(moves) if moves else []))
-
-
-def _skip_linear_algebra() -> None:
-    """Numba loads SciPy's if it can, which takes longer than a game. No kernel of ours uses it."""
-    sys.modules.setdefault("scipy.linalg", None)  # type: ignore[arg-type]

@@ -64,6 +64,16 @@ def count(bits: int) -> int:
 
 
 @inlined
+def union_of(sets: Array, chosen: int) -> int:
+    """Of the sets whose index is among the chosen."""
+    union = 0
+    while chosen:
+        union |= sets[lowest(chosen)]
+        chosen &= chosen - 1
+    return union
+
+
+@inlined
 def scramble(value: int | np.uint64) -> np.uint64:
     """Spread every bit over all 64: the output step of Vigna's SplitMix64."""
     mixed = np.uint64(value)

@@ -12,6 +12,7 @@ from klondike.engine._compile import inlined
 
 PACK = (1 << 52) - 1
 ACES = 0xF
+TWOS_AND_THREES = ACES << 4 | ACES << 8
 KINGS = ACES << 48
 
 _CLUBS = PACK // 0xF

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from klondike.engine._bits import count
-from klondike.engine._cards import ACES, children_of, parents_of
+from klondike.engine._cards import ACES, KINGS, children_of, parents_of
 from klondike.engine._compile import Array, Record, inlined, kernel
 from klondike.engine._shuffle import STOCK_START, column_start
 from klondike.game._deal import COLUMNS
@@ -13,7 +13,10 @@ from klondike.game._deal import COLUMNS
 
 class OpeningRow(Record):
     hidden_aces: int
+    ace_depth: int
+    buried_kings: int
     face_up_aces: int
+    face_up_kings: int
     opening_moves: int
     no_opening_move: Annotated[bool, np.bool_]
     unplayable_turn1: Annotated[bool, np.bool_]
@@ -34,16 +37,21 @@ def _inspect_all(deals: Array, rows: Array) -> None:
 
 @inlined
 def _inspect(deal: Array, row: OpeningRow) -> None:
-    face_up = 0
+    face_up = row.ace_depth = 0
     for column in range(COLUMNS):
-        face_up |= 1 << deal[column_start(column) + column]
+        top = column_start(column) + column
+        face_up |= 1 << deal[top]
+        for depth in range(1, column + 1):
+            row.ace_depth = max(row.ace_depth, depth if 1 << deal[top - depth] & ACES else 0)
     stock = every_third = 0
     for place in range(STOCK_START, 52, 3):
         every_third |= 1 << deal[place + 2]
         stock |= 1 << deal[place] | 1 << deal[place + 1] | every_third
 
     row.face_up_aces = row.opening_moves = count(face_up & ACES)
+    row.face_up_kings = count(face_up & KINGS)
     row.hidden_aces = count(ACES & ~face_up & ~stock)
+    row.buried_kings = count(KINGS & ~face_up & ~stock)
     for column in range(COLUMNS):
         row.opening_moves += count(face_up & parents_of(1 << deal[column_start(column) + column]))
 

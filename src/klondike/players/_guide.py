@@ -4,7 +4,14 @@ docs/players.md gives the list in words.
 """
 
 from klondike.engine._bits import lowest
-from klondike.engine._cards import ACES, KINGS, PACK, next_for_foundation, parents_of
+from klondike.engine._cards import (
+    ACES,
+    KINGS,
+    PACK,
+    TWOS_AND_THREES,
+    next_for_foundation,
+    parents_of,
+)
 from klondike.engine._compile import inlined
 from klondike.engine._position import UNLIMITED, View
 from klondike.engine._stock import can_redeal
@@ -26,8 +33,6 @@ _LONG_COLUMNS = Tip.LONG_COLUMNS.value
 _WASTE = Tip.WASTE.value
 _SPACES = Tip.SPACES.value
 _IN_STEP = Tip.IN_STEP.value
-
-_TWOS_AND_THREES = ACES << 4 | ACES << 8
 
 
 @inlined
@@ -82,7 +87,7 @@ def _free_to_go_home(view: View, tips: int) -> int:
     cards = PACK
     if tips & _IN_STEP:
         settled = view.home | view.face_up & ~view.bases
-        cards = _TWOS_AND_THREES | ~parents_of(PACK & ~settled)
+        cards = TWOS_AND_THREES | ~parents_of(PACK & ~settled)
     return cards if tips & _ACES_UP else cards & ~ACES
 
 

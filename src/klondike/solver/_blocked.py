@@ -5,7 +5,7 @@ has been home stays home even while it serves as a parent. No move there can do 
 made at once. Every real move is among them; so if some card never moves, the real game is lost.
 """
 
-from klondike.engine._bits import highest, lowest
+from klondike.engine._bits import highest, lowest, union_of
 from klondike.engine._cards import KINGS, foundation_tops, next_for_foundation, parents_of
 from klondike.engine._compile import inlined, kernel
 from klondike.game._deal import STOCK_SIZE
@@ -43,7 +43,7 @@ def is_blocked(game: Game, state: State) -> bool:
         lifted = bases & (welcome | homeward)
         played = offered & unplayed & (welcome | homeward)
         returned = foundation_tops(may_return) & welcome
-        turned_up = _beneath(game, lifted)
+        turned_up = union_of(game.beneath, lifted)
         opened = kinds_of(offered & welcome | returned | turned_up)
         opened = (opened | parents_of(homeward & state.built)) & ~is_open
 
@@ -67,15 +67,6 @@ def is_blocked(game: Game, state: State) -> bool:
         elif played:
             at_hand |= state.stock & _shaken_loose(game, places, played)
     return False
-
-
-@inlined
-def _beneath(game: Game, bases: int) -> int:
-    cards = 0
-    while bases:
-        cards |= game.beneath[lowest(bases)]
-        bases &= bases - 1
-    return cards
 
 
 @inlined

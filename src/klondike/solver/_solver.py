@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from klondike.engine._cards import ACES, TWOS_AND_THREES
 from klondike.engine._compile import Array
 from klondike.game._cards import PACK
 from klondike.game._deal import STOCK_SIZE
@@ -37,14 +38,19 @@ class Solver:
         max_nodes: int = DEFAULT_MAX_NODES,
         memory_mb: int = DEFAULT_MEMORY_MB,
         pruning: Pruning = ALL_PRUNING,
+        is_hasty: bool = False,
     ) -> None:
         self.rules = rules
+        all_in_reach = rules.draw == 1 and rules.passes is None
         real = game_under(rules.draw, rules.passes is not None, rules.returns, pruning)
+        if is_hasty:
+            real.hurried = ACES | TWOS_AND_THREES
+            # A safe card may turn up a low one, whose haste upsets the order of the draws.
+            real.forces_safe_cards &= all_in_reach
         easier = game_under(rules.draw, False, True, pruning)
         each = memory_mb * 2**20 // 2
         self._searches = Searches(new_search(real, each), new_search(easier, each))
 
-        all_in_reach = rules.draw == 1 and rules.passes is None
         is_easiest = all_in_reach and rules.returns
         self._attempt: Attempt = Attempt.new()
         self._attempt.max_nodes = max_nodes

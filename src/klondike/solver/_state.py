@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from klondike.engine._bits import count, lowest
+from klondike.engine._bits import count, lowest, union_of
 from klondike.engine._cards import KINGS, next_for_foundation
 from klondike.engine._compile import Array, Record, inlined, kernel
 from klondike.engine._stock import reachable
@@ -33,6 +33,7 @@ class Game(Record):
     draw: int
     limited: int
     returns: int
+    hurried: int  # the hasty solver sends these cards home as soon as it can, and for good
 
     forces_safe_cards: int
     raises: int  # keeps every card home that can go, and brings one back only at need
@@ -138,11 +139,7 @@ def on_last_pass(game: Game, state: State) -> bool:
 
 @inlined
 def cards_at(game: Game, places: int) -> int:
-    cards = 0
-    while places:
-        cards |= game.card_at[lowest(places)]
-        places &= places - 1
-    return cards
+    return union_of(game.card_at, places)
 
 
 @kernel
@@ -158,7 +155,9 @@ def settle_one(game: Game, state: State) -> int:
     face_up = state.bases | state.built
     free = face_up & open_kinds(face_up, state.built) | state.stock & game.loose
     ready = next_for_foundation(state.home) & free
-    going = ready & state.built if game.raises else 0
+    # A hurried card on the tableau takes a step of its own, since its twin may be ready too.
+    going = ready & state.built & ~game.hurried if game.raises else 0
+    going |= ready & state.stock & game.hurried
     if ready and going == 0 and game.forces_safe_cards:
         going = ready & safe_for_home(state.home, game.returns) & ~(state.bases & game.on_unseen)
     card = going & -going

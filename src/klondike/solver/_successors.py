@@ -47,7 +47,7 @@ def add_successors(game: Game, stack: Array, parent: int, top: int, drafts: Arra
     loose = state.stock & game.loose
     is_open = open_kinds(state.bases | state.built, state.built)
     kings = KINGS if spaces_in(state.bases, state.built) else 0
-    may_open, welcome = within_reach(is_open, kings, loose | (state.home if game.raises else 0))
+    may_open, welcome = within_reach(is_open, kings, _spare_cards(game, state))
 
     homeward = next_past(state.home, loose) & ((state.bases | state.built) & may_open | in_reach)
     building = state.bases | in_reach
@@ -55,7 +55,10 @@ def add_successors(game: Game, stack: Array, parent: int, top: int, drafts: Arra
         # A card that can go home as things stand may as well: it can come back when it is needed.
         building &= ~(next_for_foundation(state.home) & (is_open | in_reach))
     elif game.returns:
-        building |= foundation_tops(state.home)
+        building |= foundation_tops(state.home) & ~game.hurried
+    overdue = homeward & (is_open | in_reach) & game.hurried
+    if overdue:
+        homeward, building = overdue, 0
 
     for going_home in (True, False):
         cards = homeward if going_home else building & welcome
@@ -63,6 +66,12 @@ def add_successors(game: Game, stack: Array, parent: int, top: int, drafts: Arra
             top = _add_steps(game, stack, parent, top, drafts, lowest(cards), going_home, later)
             cards &= cards - 1
     return top
+
+
+@inlined
+def _spare_cards(game: Game, state: State) -> int:
+    """Those that may come to the tableau to make room."""
+    return state.stock & game.loose | (state.home & ~game.hurried if game.raises else 0)
 
 
 @inlined
@@ -103,7 +112,7 @@ def _add_steps(
     drafts[0].home = state.home & ~moving | sent_home
     # Room is made before the card leaves, so its own slot is of no use for that.
     bases, still_lying = state.bases & ~sent_home, state.built & moving
-    spare = (state.stock & game.loose | (state.home if game.raises else 0)) & ~sent_home
+    spare = _spare_cards(game, state) & ~sent_home
 
     waiting = 1
     while waiting:

@@ -6,6 +6,9 @@ DEFAULT_MAX_NODES = 200_000_000
 MOST_NODES = 10**15
 DEFAULT_MEMORY_MB = 1024
 
+# The hasty solver follows one piece of advice: Aces, twos and threes go home at once.
+SOLVER, HASTY_SOLVER = "solver", "hasty-solver"
+
 
 class Verdict(StrEnum):
     UNKNOWN = "unknown"

@@ -16,6 +16,7 @@ from klondike.game._deal import Deal
 from klondike.game._errors import PlayerError
 from klondike.players._games import play_games
 from klondike.solver._solver import Solver
+from klondike.solver._verdicts import HASTY_SOLVER
 from klondike.study._records import write_records
 from klondike.study._retry import decided_earlier
 from klondike.study._tasks import Kind, Task
@@ -55,7 +56,7 @@ def worker(task: Task) -> Callable[[Array], Array]:
 def solver_for(task: Task) -> Solver:
     if task.rules is None or task.budget is None or task.memory_mb is None:
         raise ValueError(f"{task} is not a task for the solver")
-    return Solver(task.rules, task.budget, task.memory_mb)
+    return Solver(task.rules, task.budget, task.memory_mb, is_hasty=task.player == HASTY_SOLVER)
 
 
 def warm_up(tasks: Iterable[Task]) -> None:

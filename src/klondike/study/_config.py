@@ -21,7 +21,8 @@ from klondike.game._rules import Rules
 from klondike.game._scoring import Scoring, scoring_scheme
 from klondike.players._catalogue import HEADLINE_EFFORT, MOST_EFFORT, PLAYERS, Player, Source
 from klondike.players._own_files import source_named
-from klondike.solver._verdicts import DEFAULT_MAX_NODES, MOST_NODES
+from klondike.solver._verdicts import DEFAULT_MAX_NODES, HASTY_SOLVER, MOST_NODES, SOLVER
+from klondike.study._tasks import ENGINES
 
 MOST_DEALS = LAST_SEED + 1
 MOST_PASSES = 100
@@ -64,6 +65,13 @@ def _names(value: object) -> list[str]:
     if not isinstance(names, list):
         raise InputError(f"expected a list of names, not {value!r}")
     return list(dict.fromkeys(map(_name, names)))
+
+
+def _digest(value: object) -> str:
+    digest = str(value).strip().lower()
+    if not re.fullmatch(r"[0-9a-f]{12}|current|", digest):
+        raise InputError(f"expected `current`, or a digest from a provenance.json, not {value!r}")
+    return "" if digest == "current" else digest
 
 
 def _selection(value: object) -> object:
@@ -137,6 +145,7 @@ class Variant(_Section):
 class Stage(_Section):
     variants: Selection = "all"
     at_most: Count = MOST_DEALS
+    shard_size: Annotated[int | None, _whole(1, MOST_DEALS, ("default", "null"))] = None
 
 
 class Games(Stage):
@@ -173,9 +182,14 @@ class Config(_Section):
     games: list[Games]
     tips: Stage
     solves: list[Solves]
+    haste: Solves
     search_shard_size: Count
     solver_memory_mb: Annotated[int, _whole(1, 2**20)]
     referee: Referee
+    earlier_engines: dict[
+        Annotated[str, BeforeValidator(lambda name: pick_name("engine", str(name), ENGINES))],
+        Annotated[str, BeforeValidator(_digest)],
+    ]
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -186,9 +200,9 @@ class Config(_Section):
             )
         if not self._named(self.study_variants):
             raise InputError("study_variants is empty. Name a variant, or write all")
-        for stage in (*self.games, self.tips, *self.solves, *self.players.values()):
+        for stage in (*self.games, self.tips, *self.solves, self.haste, *self.players.values()):
             self._named(stage.variants)
-        for name in self.players.keys() & {*PLAYERS, "solver"}:
+        for name in self.players.keys() & {*PLAYERS, SOLVER, HASTY_SOLVER}:
             raise InputError(f"the name {name} is taken by a player of ours")
         for games in self.games:
             for name in games.players:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +51,18 @@ def _read(path: Path) -> dict[str, Any]:
     settings = _parse(read_text(path, _MOST_BYTES), str(path)) or {}
     if not isinstance(settings, dict):
         raise InputError(f"{path}: expected lines like `deals: 10000`")
-    return _with_sources(settings, path.parent)
+    return _with_sources(_unwrapped(settings), path.parent)
+
+
+def _unwrapped(settings: dict[str, Any]) -> dict[str, Any]:
+    """A study's provenance.json serves as its config."""
+    config = settings.get("config")
+    if "format_version" not in settings or not isinstance(config, dict):
+        return settings
+    with suppress(AttributeError, KeyError, TypeError):  # the model will say what is wrong
+        for entry in config["players"].values():
+            entry["file"] = "{path}:{class_name}".format(**entry["source"])
+    return config
 
 
 def _with_sources(settings: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -24,9 +24,9 @@ def series_as_frame(folder: Path, variant: str | None, player: str | None) -> pd
     plan = finished_plan(folder)
     series = plan.openings
     if variant or player:
-        played = [*plan.games, *plan.solves]
+        played = [*plan.games, *plan.solves, *plan.hasty_solves]
         name = pick_name("variant", variant or "", dict.fromkeys(s.task.variant for s in played))
-        by_player = {s.task.player or "solver": s for s in played if s.task.variant == name}
+        by_player = {s.task.who: s for s in played if s.task.variant == name}
         series = by_player[pick_name("player", player or "", by_player)]
     frames = [file_as_frame(folder / shard.path) for shard in series.shards]
     whole = pd.concat(frames, ignore_index=True)

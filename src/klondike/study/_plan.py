@@ -1,6 +1,6 @@
 """From a config to the files that the study must make."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +8,8 @@ from pathlib import Path
 from klondike._sources import PROJECT, digest, source_digest
 from klondike.game._errors import InputError
 from klondike.players._catalogue import GUIDE, GUIDE_WITHOUT, Player
-from klondike.study._config import Config, Games, Stage
+from klondike.solver._verdicts import HASTY_SOLVER
+from klondike.study._config import Config, Games, Solves, Stage
 from klondike.study._series import Series, Shard
 from klondike.study._tasks import OPENINGS, Kind, Task
 
@@ -24,11 +25,17 @@ class Plan:
     def __init__(self, config: Config, engine_digests: Mapping[str, str] | None = None) -> None:
         """The digests are those of a finished study, to find records that older code made."""
         self.config = config
-        self._engine_digests = engine_digests or {}
-        self.openings = self._series(OPENINGS, config.deals)
+        self._engine_digests = engine_digests or config.earlier_engines
+        self.openings = self._series(OPENINGS, [Stage.model_construct()])
         self.games = self._games()
-        self.solves = self._solves()
-        self.series = [self.openings, *self.games, *self.solves]
+        self.solves = self._solves(config.solves)
+        self.hasty_solves = [
+            replace(series, task=replace(series.task, player=HASTY_SOLVER))
+            for series in self._solves([config.haste])
+            # Under a pass limit, drawing on to fetch a low card would be no advice of anyone's.
+            if config.variants[series.task.variant].passes is None
+        ]
+        self.series = [self.openings, *self.games, *self.solves, *self.hasty_solves]
         shards = sum(-(-len(series.seeds) // series.shard_size) for series in self.series)
         if shards > MOST_SHARDS:
             raise InputError(
@@ -43,18 +50,22 @@ class Plan:
     @cached_property
     def checks(self) -> Path:
         shards = [str(shard.path) for shard in self.shards]
-        sources = source_digest("deals", "study/_checks", "study/_reading.py", "study/_rows.py")
+        sources = source_digest(
+            "deals", "study/_checks", "study/_reading.py", "study/_results.py", "study/_rows.py"
+        )
         return WORK / f"checks-{digest(shards, self.config.referee.model_dump(), sources)}"
 
     @cached_property
     def tables(self) -> Path:
         published = PUBLISHED_FIGURES.read_text(encoding="utf-8")
-        sources = source_digest("study/_tables")
+        sources = source_digest(
+            "study/_tables", "study/_layout_model.py", "study/_facts.py", "study/_csv_files.py"
+        )
         return WORK / f"tables-{digest(self.checks.name, published, sources)}"
 
     @cached_property
     def figures(self) -> Path:
-        sources = source_digest("study/_figures", "study/_words.py")
+        sources = source_digest("study/_figures", "study/_picks.py", "study/_words.py")
         return WORK / f"figures-{digest(self.tables.name, sources)}"
 
     @cached_property
@@ -83,23 +94,25 @@ class Plan:
                     efforts = [stage.effort for stage in stages if isinstance(stage, Games)]
                     effort = None if player.effort is None else max(efforts)
                     task = game_task(config, variant, player.at_effort(effort))
-                    series.append(self._series(task, max(stage.at_most for stage in stages)))
+                    series.append(self._series(task, stages))
         return series
 
-    def _solves(self) -> list[Series]:
+    def _solves(self, entries: list[Solves]) -> list[Series]:
         config, series = self.config, []
         for variant in config.selected("all"):
-            if stages := [s for s in config.solves if variant in config.selected(s.variants)]:
+            if stages := [s for s in entries if variant in config.selected(s.variants)]:
                 task = solve_task(config, variant, max(stage.max_nodes for stage in stages))
-                series.append(self._series(task, max(stage.at_most for stage in stages)))
+                series.append(self._series(task, stages))
         return series
 
-    def _series(self, task: Task, at_most: int) -> Series:
+    def _series(self, task: Task, stages: Sequence[Stage]) -> Series:
         config = self.config
         task = replace(task, engine_digest=self._engine_digests.get(task.engine, ""))
-        seeds = range(config.first_seed, config.first_seed + min(at_most, config.deals))
+        deals = min(max(stage.at_most for stage in stages), config.deals)
         is_slow = task.budget is not None or task.source is not None
-        return Series(task, seeds, config.search_shard_size if is_slow else config.shard_size)
+        usual = config.search_shard_size if is_slow else config.shard_size
+        size = min((stage.shard_size for stage in stages if stage.shard_size), default=usual)
+        return Series(task, range(config.first_seed, config.first_seed + deals), size)
 
 
 def game_task(config: Config, variant: str, player: Player) -> Task:

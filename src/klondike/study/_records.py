@@ -30,7 +30,10 @@ _COLUMNS = {
     Kind.OPENINGS: {
         "seed": pa.int64(),
         "hidden_aces": pa.int32(),
+        "ace_depth": pa.int32(),
+        "buried_kings": pa.int32(),
         "face_up_aces": pa.int32(),
+        "face_up_kings": pa.int32(),
         "opening_moves": pa.int32(),
         "no_opening_move": pa.bool_(),
         "unplayable_turn1": pa.bool_(),
@@ -83,7 +86,7 @@ def write_records(
 
 def read_metadata(path: Path) -> dict[str, Any]:
     try:
-        with path.open("rb") as file:
+        with pa.OSFile(str(path)) as file:
             metadata: dict[str, Any] = json.loads(pq.read_schema(file).metadata[METADATA_KEY])
         if metadata["format_version"] <= FORMAT_VERSION:
             Task.from_settings(metadata), range(metadata["first_seed"], metadata["last_seed"])

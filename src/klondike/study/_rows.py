@@ -1,14 +1,10 @@
-"""The study's tables: a type for the rows of each, and their CSV files."""
+"""The study's tables: a type for the rows of each."""
 
-import csv
-from collections.abc import Iterable
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self, TypeVar, get_args, get_type_hints
+from typing import Any, Self, get_args, get_type_hints
 
-from pydantic import TypeAdapter
-
-Row = TypeVar("Row")
+from klondike.study._csv_files import read_rows, write_rows
 
 
 @dataclass(frozen=True)
@@ -93,6 +89,94 @@ class Pair:
     low: float
     high: float
     p_value: float
+    example: int | None  # the first seed that only one of them won
+
+
+@dataclass(frozen=True)
+class LayoutRate:
+    """The wins among the deals whose opening layout has this value of one fact."""
+
+    variant: str
+    player: str
+    knowledge: str
+    fact: str
+    is_visible: bool
+    value: int  # the highest of a fact stands for that or more
+    deals: int
+    wins: int
+    unknown: int
+    rate: float
+    low: float
+    high: float
+    example: int  # the first such seed
+
+
+@dataclass(frozen=True)
+class ModelWeight:
+    variant: str
+    rules: str
+    player: str
+    fitted_on: int  # deals
+    term: str
+    weight: float  # in log-odds
+
+
+@dataclass(frozen=True)
+class ModelTest:
+    """A layout model on deals that it was not fitted to."""
+
+    variant: str
+    player: str
+    knowledge: str
+    fitted_on: int
+    tested_on: int
+    first_tested: int  # a seed
+    brier: float  # the mean squared error of its chances
+    brier_of_constant: float  # of giving every deal the win rate of the fitted deals
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A tenth of the tested deals, from the least promising up."""
+
+    variant: str
+    player: str
+    tenth: int
+    deals: int
+    predicted: float
+    rate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Freedom:
+    """The deals that the solver can win with some freedom, and cannot without it."""
+
+    freedom: str
+    variant: str  # which has it
+    without: str  # a variant, or the hasty solver
+    deals: int
+    winnable: int  # with it
+    needing_it: int
+    in_doubt: int  # an unknown verdict leaves it open; `high` counts them as needing it
+    rate: float
+    low: float
+    high: float
+    example: int | None  # the first seed that needs it
+
+
+@dataclass(frozen=True)
+class BudgetRate:
+    """The deals that the solver wins within so many nodes."""
+
+    variant: str
+    nodes: int
+    deals: int
+    wins: int
+    rate: float
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
@@ -106,6 +190,7 @@ class Comparison:
     published_rules: str
     published_knowledge: str
     published_sample: int | None
+    published_unknown: int  # deals that its solver left open
     published: float
     published_low: float | None
     published_high: float | None
@@ -149,6 +234,13 @@ class Tables:
     endings: list[EndingCount]
     pairs: list[Pair]
     tips: list[Pair]
+    layouts: list[LayoutRate]
+    model: list[ModelWeight]
+    model_tests: list[ModelTest]
+    calibration: list[Calibration]
+    rules: list[Freedom]
+    haste: list[Freedom]
+    budgets: list[BudgetRate]
     comparison: list[Comparison]
     checks: list[Check]
 
@@ -164,23 +256,3 @@ class Tables:
     @classmethod
     def _row_types(cls) -> dict[str, Any]:
         return {name: get_args(hint)[0] for name, hint in get_type_hints(cls).items()}
-
-
-def write_rows(path: Path, row_type: Any, rows: Iterable[Any]) -> None:
-    """Floats keep eight digits, which hides the last-place differences between machines."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(field.name for field in fields(row_type))
-        for row in rows:
-            writer.writerow(f"{v:.8g}" if isinstance(v, float) else v for v in astuple(row))
-
-
-def read_rows(path: Path, row_type: type[Row]) -> list[Row]:
-    texts = {name for name, hint in get_type_hints(row_type).items() if hint is str}
-    adapter = TypeAdapter(row_type)
-    with path.open(encoding="utf-8", newline="") as file:
-        return [
-            adapter.validate_python({k: v if v or k in texts else None for k, v in row.items()})
-            for row in csv.DictReader(file)
-        ]

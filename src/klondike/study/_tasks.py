@@ -7,8 +7,9 @@ from typing import Any, Self
 from klondike._sources import digest, source_digest
 from klondike.game._rules import Rules
 from klondike.game._scoring import Scoring
-from klondike.players._catalogue import PLANNER, PLAYERS, Player, Source
+from klondike.players._catalogue import PLANNER, PLAYERS, Knowledge, Player, Source
 from klondike.players._planner.schools import COURSES, school_for
+from klondike.solver._verdicts import SOLVER
 
 
 class Kind(StrEnum):
@@ -25,6 +26,7 @@ _SOURCES = {
     **{f"planner-{name}": (*_PLANNER, f"players/_planner/weights/{name}.npz") for name in COURSES},
     "solves": (*_ENGINE, "solver"),
 }
+ENGINES = tuple(_SOURCES)
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,14 @@ class Task:
         if self.player == PLANNER.name and self.rules:
             return f"planner-{school_for(self.rules)}"
         return self.kind.value
+
+    @property
+    def who(self) -> str:
+        return self.player or SOLVER
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return Knowledge.THOUGHTFUL if self.kind is Kind.SOLVES else self.seated.knowledge
 
     @property
     def seated(self) -> Player:

@@ -12,7 +12,7 @@ from klondike.study._plan import WORK, Plan
 from klondike.study._series import RECORDS
 
 _SHARD = re.compile(
-    r"(openings|games/[^/]+/[^/]+|solves/[^/]+)/[0-9a-f]{12}(/budget-\d+)?/"
+    r"(openings|games/[^/]+/[^/]+|solves/[^/]+(/[^/]+)?)/[0-9a-f]{12}(/budget-\d+)?/"
     r"(\d+-\d+\.parquet|\.[0-9a-f]{12}\.draft)"
 )
 

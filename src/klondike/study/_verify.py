@@ -14,9 +14,10 @@ from klondike.game._errors import InputError, MismatchError
 from klondike.study._checks import run_checks
 from klondike.study._checks.content import content_hash
 from klondike.study._compute import record_seeds
+from klondike.study._csv_files import read_rows
 from klondike.study._finished import finished_plan
 from klondike.study._plan import Plan
-from klondike.study._rows import ShardHash, read_rows
+from klondike.study._rows import ShardHash
 from klondike.study._series import Shard
 from klondike.study._tables import make_tables
 

@@ -2,7 +2,8 @@
 
 from math import floor, log10
 
-from klondike.study._rows import Comparison, Tables, Winnability, WinRate
+from klondike.study._picks import best_payoff, ceiling_at, main_variants, players_at
+from klondike.study._rows import Comparison, Freedom, OpeningRate, Tables, Winnability, WinRate
 
 MEASURES = {
     "hidden_ace": "At least one Ace is face down",
@@ -51,60 +52,6 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def headlines(tables: Tables) -> list[tuple[str, str, str, str]]:
-    """What, its rate, the interval and the number of deals."""
-    rates = [
-        (MEASURES[row.statistic], row.rate, row.low, row.high, row.deals)
-        for row in tables.openings
-        if row.statistic in ("hidden_ace", "no_opening_move")
-    ]
-    for variant in main_variants(tables):
-        rates += [
-            (
-                f"{variant}: can be won, every card known{unknowns(row)}",
-                row.rate,
-                row.low,
-                row.high,
-                row.deals,
-            )
-            for row in tables.winnability
-            if row.variant == variant
-        ]
-        rates += [
-            (
-                f"{variant}: {row.player} ({row.knowledge}{at_effort(row)}) wins",
-                row.rate,
-                row.low,
-                row.high,
-                row.deals,
-            )
-            for row in tables.win_rates
-            if row.variant == variant and row.player not in ("random", "greedy")
-        ]
-    lines = [
-        (what, percent(rate, 2), span(low, high), f"{deals:,}")
-        for what, rate, low, high, deals in rates
-    ]
-    for variant in main_variants(tables):
-        paid = [
-            row for row in tables.win_rates if row.variant == variant and row.dollars is not None
-        ]
-        if best := max(paid, key=lambda row: row.mean_score, default=None):
-            interval = span(best.dollars_low, best.dollars_high, "dollars") or "too few deals"
-            what = f"{variant}: the best payoff a deal, by {best.player}"
-            lines.append((what, dollars(best.dollars), interval, f"{best.deals:,}"))
-    return lines
-
-
-def studied_variants(tables: Tables) -> list[str]:
-    return list(rules_by_variant(tables))
-
-
-def rules_by_variant(tables: Tables) -> dict[str, str]:
-    rows: list[WinRate | Winnability] = [*tables.win_rates, *tables.winnability]
-    return {row.variant: row.rules for row in rows}
-
-
 def at_effort(row: WinRate) -> str:
     return "" if row.effort is None else f", effort {row.effort}"
 
@@ -113,12 +60,40 @@ def unknowns(row: Winnability) -> str:
     return f" ({row.unknown:,} unknown)" if row.unknown else ""
 
 
-def main_variants(tables: Tables) -> list[str]:
-    """The four that people play most, or the first four of a study that has none of them."""
-    studied = studied_variants(tables)
-    main = [name for name in studied if name in ("turn1", "turn3", "vegas1", "vegas3")]
-    return main or studied[:4]
-
-
 def credited(row: Comparison) -> str:
     return row.who if row.source in row.who else f"{row.who} ({row.source})"
+
+
+def freedom_in(row: Freedom, tables: Tables) -> str:
+    """With the rules that the two variants share."""
+    rules = next(other.rules for other in tables.winnability if other.variant == row.variant)
+    draw, passes, returns = rules.split(", ")
+    shared = [draw, passes] if row.freedom == "returns" else [draw, returns]
+    return ", ".join(part for part in shared if part not in ("returns", "unlimited passes"))
+
+
+def headlines(tables: Tables) -> list[tuple[str, str, str, str]]:
+    """What, its figure, the interval and the number of deals."""
+
+    def line(what: str, row: OpeningRate | WinRate | Winnability) -> tuple[str, str, str, str]:
+        return what, percent(row.rate, 2), span(row.low, row.high), f"{row.deals:,}"
+
+    lines = [
+        line(MEASURES[row.statistic], row)
+        for row in tables.openings
+        if row.statistic in ("hidden_ace", "no_opening_move")
+    ]
+    for variant in main_variants(tables):
+        if ceiling := ceiling_at(tables, variant):
+            what = f"{variant}: can be won, every card known{unknowns(ceiling)}"
+            lines.append(line(what, ceiling))
+        for row in players_at(tables, variant):
+            lines.append(
+                line(f"{variant}: {row.player} ({row.knowledge}{at_effort(row)}) wins", row)
+            )
+    for variant in main_variants(tables):
+        if best := best_payoff(tables, variant):
+            interval = span(best.dollars_low, best.dollars_high, "dollars") or "too few deals"
+            what = f"{variant}: the best payoff a deal, by {best.player}"
+            lines.append((what, dollars(best.dollars), interval, f"{best.deals:,}"))
+    return lines

@@ -13,11 +13,12 @@ from klondike.study._config import Config
 from klondike.study._config_files import load_config
 from klondike.study._plan import WORK, Plan
 from klondike.study._series import Shard
+from klondike.study._tasks import Kind, Task
 
 # `klondike study` has laid the configs over each other already, and names the result here.
 RESOLVED_CONFIG = "KLONDIKE_RESOLVED_CONFIG"
 
-COMPILED = str(WORK / f"compiled-{source_digest(*KERNEL_SOURCES)}")
+COMPILED = str(WORK / f"compiled-{source_digest(*KERNEL_SOURCES)}" / "{kernels}")
 TRAINED = WORK / f"weights-{source_digest(*KERNEL_SOURCES)}"
 
 
@@ -38,11 +39,14 @@ def checked_plan(workflow: Any) -> Plan:
         sys.exit(2)
 
 
-def compile_settings(plan: Plan) -> str:
-    one_of_each = {
-        series.task.engine: asdict(series.task) for series in plan.series if not series.task.source
-    }
-    return json.dumps(list(one_of_each.values()))
+def kernels_of(task: Task) -> str:
+    """The tasks with one name here share their compiled code."""
+    return Kind.OPENINGS.value if task.source else task.engine.partition("-")[0]
+
+
+def compile_settings(plan: Plan, kernels: str) -> str:
+    tasks = (series.task for series in plan.series if kernels_of(series.task) == kernels)
+    return json.dumps(asdict(next(tasks)))
 
 
 def shard_settings(shard: Shard) -> str:

@@ -6,10 +6,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from klondike.audit import _text
 from klondike.audit._narration import opening_in_words, play_in_words, score_in_words
-from klondike.audit._story import SOLVER, YOU, Played, Story
+from klondike.audit._story import YOU, Played, Story
 from klondike.game._errors import printable
 from klondike.game._moves import CardMove, Move
 from klondike.game._table import Table
+from klondike.solver._verdicts import SOLVER
 
 
 def story_as_page(story: Story) -> str:
@@ -22,7 +23,7 @@ def story_as_page(story: Story) -> str:
     return templates.get_template("page.html.jinja").render(
         title=printable(story.chosen.title),
         rules=_text.rules_in_words(story),
-        opening=opening_in_words(story.chosen.deal),
+        opening=f"{opening_in_words(story.chosen.deal)} {_text.forecast_in_words(story)}",
         verdict=_text.verdict_in_words(story),
         records=[printable(line) for line in _text.records_in_words(story) if "DIFFERS" in line],
         lines=lines or [_line(story, "the deal", "", [])],

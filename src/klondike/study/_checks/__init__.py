@@ -6,8 +6,9 @@ from klondike.players._catalogue import PLANNER
 from klondike.study._checks.content import content_hash
 from klondike.study._checks.referee import check_games, check_openings
 from klondike.study._checks.verdicts import check_losses, check_wins
+from klondike.study._csv_files import write_rows
 from klondike.study._plan import Plan
-from klondike.study._rows import Check, ShardHash, write_rows
+from klondike.study._rows import Check, ShardHash
 
 
 def build(plan: Plan, folder: Path) -> None:
@@ -25,5 +26,6 @@ def run_checks(plan: Plan) -> list[Check]:
         checks.append(check_games(series, sample.original if is_original else size))
     for series in plan.solves:
         checks.append(check_wins(series, sample.others))
-        checks += check_losses(series, [*plan.games, *plan.solves])
+        checks += check_losses(series, [*plan.games, *plan.solves, *plan.hasty_solves])
+    checks += [check_wins(series, sample.others) for series in plan.hasty_solves]
     return checks

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from itertools import islice
 
-import numpy as np
-
 from klondike.deals._solvitaire import deal_from_seed
 from klondike.game._errors import IllegalMoveError
 from klondike.game._outcome import replay
@@ -13,14 +11,14 @@ from klondike.solver._intents import moves_for
 from klondike.solver._verdicts import Verdict
 from klondike.study._checks.referee import mismatch, sample
 from klondike.study._compute import solver_for
-from klondike.study._reading import batches
+from klondike.study._results import results_of, side_by_side
 from klondike.study._rows import Check
 from klondike.study._series import Series
 from klondike.study._tasks import Kind
 
 
 def check_wins(series: Series, size: int) -> Check:
-    wins = sum(int((batch["verdict"] == Verdict.WINNABLE).sum()) for batch in batches(series))
+    wins = sum(int(results.won.sum()) for results in results_of(series))
     # Enough evenly spaced deals to hold about `size` wins.
     deals = sample(series, size * len(series.seeds) * 11 // (10 * max(wins, 1)))
     records = list(islice((r for r in deals if r["verdict"] == Verdict.WINNABLE), size))
@@ -42,7 +40,7 @@ def check_wins(series: Series, size: int) -> Check:
             raise mismatch(series, seed, str(error)) from error
         if not won:
             raise mismatch(series, seed, "its line does not win")
-    return Check("wins replayed", series.task.variant, "solver", len(records))
+    return Check("wins replayed", series.task.variant, series.task.who, len(records))
 
 
 def check_losses(series: Series, others: list[Series]) -> Iterator[Check]:
@@ -57,21 +55,14 @@ def check_losses(series: Series, others: list[Series]) -> Iterator[Check]:
         ]
         if witnesses:
             deals = max(_check_against(series, witness) for witness in witnesses)
-            yield Check(f"losses held against {name}", series.task.variant, "solver", deals)
+            yield Check(f"losses held against {name}", series.task.variant, series.task.who, deals)
 
 
 def _check_against(series: Series, witness: Series) -> int:
     """The number of lost deals that both series have."""
-    column, win = (
-        ("won", True) if witness.task.kind is Kind.GAMES else ("verdict", Verdict.WINNABLE)
-    )
     losses = 0
-    pairs = zip(batches(series, ["seed", "verdict"]), batches(witness, [column]), strict=False)
-    for ours, theirs in pairs:
-        shared = min(len(ours), len(theirs))
-        lost = (ours["verdict"] == Verdict.UNWINNABLE).to_numpy()[:shared]
-        for place in np.flatnonzero(lost & (theirs[column] == win).to_numpy()[:shared]):
-            fault = f"stored as unwinnable, but won in {witness.task}"
-            raise mismatch(series, int(ours["seed"].to_numpy()[place]), fault)
-        losses += int(lost.sum())
+    for ours, theirs in side_by_side(series, witness):
+        if (seed := ours.first_seed_where(ours.lost & theirs.won)) is not None:
+            raise mismatch(series, seed, f"stored as unwinnable, but won in {witness.task}")
+        losses += int(ours.lost.sum())
     return losses

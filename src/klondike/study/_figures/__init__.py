@@ -4,13 +4,19 @@ from pathlib import Path
 
 import matplotlib.style
 
-from klondike.study._figures import layouts, margins, odds, style
+from klondike.study._figures import budgets, layouts, margins, odds, openings, style, summary
 from klondike.study._plan import Plan
 from klondike.study._rows import Tables
 
 _FIGURES = {
-    "original": layouts.original,
-    "openings": layouts.openings,
+    "summary": summary.summary,
+    "original": openings.original,
+    "openings": openings.openings,
+    "visible": layouts.visible_facts,
+    "hidden": layouts.hidden_facts,
+    "calibration": layouts.calibration,
+    "rules": margins.rules,
+    "budgets": budgets.budgets,
     "odds": odds.beside_published,
     "other_variants": odds.other_variants,
     "vegas": margins.payoffs,

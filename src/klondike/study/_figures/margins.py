@@ -1,4 +1,4 @@
-"""Amounts on either side of zero: dollars a deal, and what a tip is worth."""
+"""Amounts on either side of zero: dollars a deal, and what a tip or a rule is worth."""
 
 from collections.abc import Callable
 from itertools import groupby
@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from klondike.study._figures import style
 from klondike.study._rows import Tables
-from klondike.study._words import dollars
+from klondike.study._words import dollars, freedom_in
 
 
 class _Margin(NamedTuple):
@@ -62,6 +62,26 @@ def tips(tables: Tables) -> Figure | None:
         f"The largest gain from one tip is {best.value:+.1f} points: {best.label} at {best.panel}"
     )
     axis = "Points of win rate that the tip adds to guide (face-up), paired, with 95% interval"
+    return _dot_chart(finding, axis, margins, "{:+.2f}".format)
+
+
+def rules(tables: Tables) -> Figure | None:
+    margins = [
+        _Margin(
+            "Returns from the foundations" if row.freedom == "returns" else "More passes",
+            f"{freedom_in(row, tables)}: {row.freedom}",
+            100 * row.rate,
+            100 * row.low,
+            100 * row.high,
+            row.deals,
+        )
+        for row in tables.rules
+    ]
+    if not margins:
+        return None
+    best = max(margins, key=lambda margin: margin.value)
+    finding = f"The largest gain to the ceiling is {best.value:.1f} points ({best.label})"
+    axis = "Points added to the ceiling, paired, with 95% interval"
     return _dot_chart(finding, axis, margins, "{:+.2f}".format)
 
 

@@ -6,16 +6,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from klondike.study._figures import style
+from klondike.study._figures.summary import odds_in_brief
+from klondike.study._picks import main_variants, rules_by_variant, studied_variants
 from klondike.study._rows import Tables
-from klondike.study._words import (
-    at_effort,
-    credited,
-    main_variants,
-    percent,
-    rules_by_variant,
-    studied_variants,
-    unknowns,
-)
+from klondike.study._words import at_effort, credited, percent, unknowns
 
 _KNOWS = {
     "human": "people",
@@ -83,7 +77,9 @@ def _published_bars(tables: Tables, variant: str) -> list[_Bar]:
 
 def _bar_chart(tables: Tables, panels: dict[str, list[_Bar]]) -> Figure:
     sizes = [len(bars) for bars in panels.values()]
-    figure = style.new_figure(_finding(panels), 1.7 + 0.22 * sum(sizes) + 0.45 * len(sizes))
+    figure = style.new_figure(
+        odds_in_brief(tables, list(panels)), 1.7 + 0.22 * sum(sizes) + 0.45 * len(sizes)
+    )
     rules = rules_by_variant(tables)
     for axes, (variant, bars) in zip(
         style.stacked_panels(figure, sizes), panels.items(), strict=True
@@ -110,20 +106,3 @@ def _bar_chart(tables: Tables, panels: dict[str, list[_Bar]]) -> Figure:
     title = "Solid bars are ours. Pale bars are published: other players, whose rules may differ."
     figure.legend(handles=key, loc="outside lower center", ncols=5, title=title, fontsize=9)
     return figure
-
-
-def _finding(panels: dict[str, list[_Bar]]) -> str:
-    sentences = []
-    for variant, bars in list(panels.items())[:2]:
-        best = {
-            bar.knowledge == "thoughtful": bar.rate
-            for bar in sorted(bars, key=lambda b: b.rate)
-            if bar.is_ours
-        }
-        claims = [
-            claim.format(percent(best[is_ceiling]))
-            for is_ceiling, claim in ((True, "{} can be won"), (False, "our best player wins {}"))
-            if is_ceiling in best
-        ]
-        sentences.append(f"At {variant}, {' and '.join(claims)}")
-    return "\n".join(sentences)

@@ -1,6 +1,7 @@
 """What every figure shares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import cycle
 from textwrap import fill
 from typing import Any
 
@@ -17,6 +18,17 @@ BLUE, ORANGE, GREEN, VERMILION, GREY, INK = (
     "#222222",
 )
 KNOWLEDGE_COLOURS = {"face-up": BLUE, "memory": ORANGE, "thoughtful": GREEN}
+
+# A player keeps its look in every figure. Users' own players take the spare ones in turn.
+_LOOKS = {
+    "simple": ("#56B4E9", "v"),
+    "guide": (BLUE, "s"),
+    "planner": (ORANGE, "o"),
+    "solver": (GREEN, "D"),
+    "random": ("#BBBBBB", "x"),
+    "greedy": (GREY, "+"),
+}
+_SPARE_LOOKS = (("#CC79A7", "^"), (VERMILION, "P"), (INK, "*"))
 
 SETTINGS: dict[Any, Any] = {
     "font.size": 10,
@@ -44,6 +56,31 @@ def new_figure(finding: str, height: float) -> Figure:
         fontweight="bold",
     )
     return figure
+
+
+def looks_of(players: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """Each one's colour and marker."""
+    spare = cycle(_SPARE_LOOKS)
+    return {name: _LOOKS.get(name) or next(spare) for name in dict.fromkeys(players)}
+
+
+def shared_legend(figure: Figure, title: str = "") -> None:
+    entries = {
+        label: handle
+        for axes in figure.axes
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    columns = min(len(entries), 4 if len(entries) < 5 else 3)
+    figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns, title=title)
+
+
+def draw_rates(
+    axes: Axes, places: Sequence[float], rows: Sequence[Any], look: tuple[str, str], label: str
+) -> None:
+    """A line through rows that have a rate and its interval."""
+    colour, marker = look
+    axes.plot(places, [row.rate for row in rows], color=colour, marker=marker, ms=4, label=label)
+    axes.vlines(places, [row.low for row in rows], [row.high for row in rows], colour)
 
 
 def stacked_panels(figure: Figure, rows: Sequence[int]) -> list[Axes]:

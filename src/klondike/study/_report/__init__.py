@@ -11,7 +11,8 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from PIL import Image
 
-from klondike.study import _words
+from klondike.study import _picks, _words
+from klondike.study._facts import FACTS
 from klondike.study._plan import Plan
 from klondike.study._publish import GENERATED
 from klondike.study._report.provenance import write_provenance
@@ -37,7 +38,10 @@ def build(plan: Plan, folder: Path) -> None:
         figure=lambda name: _figure(plan.figures / f"{name}.png"),
         heading=_heading,
         cells=_cells,
-        **{name: word for name, word in vars(_words).items() if not name.startswith("_")},
+        facts=FACTS,
+        audit=_audit_command,
+        earlier=[series.task for series in plan.series if not series.task.is_current],
+        **{k: v for k, v in (vars(_picks) | vars(_words)).items() if not k.startswith("_")},
     )
     text = re.sub(r"\n{3,}", "\n\n", text)
     page = templates.get_template("page.html.jinja").render(body=_html(text, plan.figures))
@@ -45,6 +49,11 @@ def build(plan: Plan, folder: Path) -> None:
         (folder / name).write_text(content, encoding="utf-8", newline="\n")
     write_provenance(plan, folder)
     shutil.copyfile(plan.checks / "shards.csv", folder / "shards.csv")
+
+
+def _audit_command(seed: int, variant: str = "", player: str = "") -> str:
+    who = f"--variant {variant} " * bool(variant) + f"--player {player} " * bool(player)
+    return f"klondike audit {seed} {who}--config provenance.json --results ."
 
 
 def _figure(path: Path) -> str:

@@ -149,6 +149,7 @@ def _row(figure: Figure, variant: str, ours: _Ours, judgement: _Judgement) -> Co
         str(figure.rules or ""),
         figure.knowledge,
         figure.sample,
+        figure.unknown,
         figure.published,
         interval.low if interval else None,
         interval.high if interval else None,

@@ -4,7 +4,7 @@ from itertools import combinations
 
 from klondike.game._outcome import Ending
 from klondike.players._catalogue import GUIDE, GUIDE_WITHOUT
-from klondike.study._reading import batches
+from klondike.study._results import side_by_side
 from klondike.study._rows import EndingCount, Pair, WinRate
 from klondike.study._series import Series
 from klondike.study._tables.statistics import bootstrap_mean, paired_difference, paired_p, wilson
@@ -28,7 +28,7 @@ def win_rate(series: Series, first: int | None = None) -> WinRate:
         task.variant,
         str(task.rules),
         task.player,
-        _knowledge(series),
+        task.knowledge,
         task.budget,
         deals,
         wins,
@@ -45,7 +45,7 @@ def win_rate(series: Series, first: int | None = None) -> WinRate:
 def endings(series: Series) -> list[EndingCount]:
     task, counts = series.task, tally(series, "ending")["ending"]
     return [
-        EndingCount(task.variant, task.player, _knowledge(series), ending, counts[ending])
+        EndingCount(task.variant, task.player, task.knowledge, ending, counts[ending])
         for ending in Ending
         if counts[ending]
     ]
@@ -71,25 +71,22 @@ def tips(games: list[Series]) -> list[Pair]:
 
 def _pair(player: Series, other: Series) -> Pair:
     deals = only_player = only_other = 0
-    for ours, theirs in zip(batches(player, ["won"]), batches(other, ["won"]), strict=False):
-        shared = min(len(ours), len(theirs))
-        we_won, they_won = ours["won"].to_numpy()[:shared], theirs["won"].to_numpy()[:shared]
-        deals += shared
-        only_player += int((we_won & ~they_won).sum())
-        only_other += int((they_won & ~we_won).sum())
+    example = None
+    for ours, theirs in side_by_side(player, other):
+        deals += len(ours.seeds)
+        only_player += int((ours.won & theirs.lost).sum())
+        only_other += int((ours.lost & theirs.won).sum())
+        example = ours.first_seed_where(ours.won != theirs.won) if example is None else example
     return Pair(
         player.task.variant,
         player.task.player,
-        _knowledge(player),
+        player.task.knowledge,
         other.task.player,
-        _knowledge(other),
+        other.task.knowledge,
         deals,
         only_player,
         only_other,
         *paired_difference(only_player, only_other, deals),
         p_value=paired_p(only_player, only_other),
+        example=example,
     )
-
-
-def _knowledge(series: Series) -> str:
-    return series.task.seated.knowledge

@@ -1,0 +1,66 @@
+"""The study in one picture: our players beneath the ceiling, in the main variants."""
+
+from matplotlib.figure import Figure
+
+from klondike.solver._verdicts import SOLVER
+from klondike.study._figures import style
+from klondike.study._picks import (
+    best_player,
+    ceiling_at,
+    main_variants,
+    players_at,
+    rules_by_variant,
+)
+from klondike.study._rows import Tables, Winnability, WinRate
+from klondike.study._words import percent
+
+
+def summary(tables: Tables) -> Figure | None:
+    variants = main_variants(tables)
+    if not variants:
+        return None
+    panels = {variant: _rows_at(tables, variant) for variant in variants}
+    looks = style.looks_of(name for rows in panels.values() for name in rows)
+    figure = style.new_figure(odds_in_brief(tables, variants), 4.6)
+    every_axes = figure.subplots(1, len(variants), sharey=True, squeeze=False)[0]
+    for axes, (variant, rows) in zip(every_axes, panels.items(), strict=True):
+        for place, (name, row) in enumerate(rows.items()):
+            label = f"{name} ({row.knowledge})"
+            axes.bar(place, row.rate, 0.8, color=looks[name][0], label=label)
+            axes.vlines(place, row.low, row.high, style.INK)
+            axes.text(place, row.high + 0.015, percent(row.rate), ha="center", fontsize=9)
+        axes.set_xticks(range(len(rows)), [_brief(row.deals) for row in rows.values()], fontsize=8)
+        axes.tick_params(axis="x", length=0)
+        rules = rules_by_variant(tables)[variant].removesuffix(", returns")
+        axes.set(title=f"{variant}\n{rules}", ylim=(0, 1.05), xlabel="Deals")
+        axes.grid(axis="y")
+    every_axes[0].set_ylabel("Won, with 95% interval")
+    style.percent_axis(every_axes[0].yaxis)
+    style.shared_legend(figure)
+    return figure
+
+
+def odds_in_brief(tables: Tables, variants: list[str]) -> str:
+    sentences = []
+    for variant in variants[:2]:
+        ceiling, best = ceiling_at(tables, variant), best_player(tables, variant)
+        claims = []
+        if ceiling:
+            claims.append(
+                f"{'at least ' * (ceiling.unknown > 0)}{percent(ceiling.rate)} can be won"
+            )
+        if best:
+            claims.append(f"our best player wins {percent(best.rate)}")
+        sentences.append(f"At {variant}, {' and '.join(claims)}")
+    return "\n".join(sentences)
+
+
+def _rows_at(tables: Tables, variant: str) -> dict[str, WinRate | Winnability]:
+    ceiling = ceiling_at(tables, variant)
+    rows: dict[str, WinRate | Winnability] = {r.player: r for r in players_at(tables, variant)}
+    return rows | ({SOLVER: ceiling} if ceiling else {})
+
+
+def _brief(deals: int) -> str:
+    size, letter = next(unit for unit in ((10**6, "M"), (10**3, "k"), (1, "")) if deals >= unit[0])
+    return f"{deals / size:.3g}{letter}"

@@ -1,0 +1,55 @@
+"""Which rows of the tables the plots, the report and the terminal speak of."""
+
+from klondike.study._rows import LayoutRate, Tables, Winnability, WinRate
+
+_MAIN_VARIANTS = ("turn1", "turn3", "vegas1", "vegas3")
+_BASELINES = ("random", "greedy")
+
+
+def rules_by_variant(tables: Tables) -> dict[str, str]:
+    rows: list[WinRate | Winnability] = [*tables.win_rates, *tables.winnability]
+    return {row.variant: row.rules for row in rows}
+
+
+def studied_variants(tables: Tables) -> list[str]:
+    return list(rules_by_variant(tables))
+
+
+def main_variants(tables: Tables) -> list[str]:
+    """The four that people play most, or the first four of a study that has none of them."""
+    studied = studied_variants(tables)
+    return [name for name in studied if name in _MAIN_VARIANTS] or studied[:4]
+
+
+def lead_variants(tables: Tables) -> list[str]:
+    """Those that get a closer look: Turn 1 and Turn 3, in a study that has them."""
+    return main_variants(tables)[:2]
+
+
+def players_at(tables: Tables, variant: str) -> list[WinRate]:
+    """Without the two baselines, which are there only to meet a paper's."""
+    rows = [row for row in tables.win_rates if row.variant == variant]
+    return [row for row in rows if row.player not in _BASELINES] or rows
+
+
+def best_player(tables: Tables, variant: str) -> WinRate | None:
+    rows = [row for row in tables.win_rates if row.variant == variant]
+    return max(rows, key=lambda row: row.rate, default=None)
+
+
+def best_payoff(tables: Tables, variant: str) -> WinRate | None:
+    rows = [row for row in tables.win_rates if row.variant == variant and row.dollars is not None]
+    return max(rows, key=lambda row: row.mean_score, default=None)
+
+
+def ceiling_at(tables: Tables, variant: str) -> Winnability | None:
+    return next((row for row in tables.winnability if row.variant == variant), None)
+
+
+def layout_rows(tables: Tables, variant: str, fact: str) -> dict[str, dict[int, LayoutRate]]:
+    """By player, then by the fact's value."""
+    rows: dict[str, dict[int, LayoutRate]] = {}
+    for row in tables.layouts:
+        if (row.variant, row.fact) == (variant, fact):
+            rows.setdefault(row.player, {})[row.value] = row
+    return rows
