@@ -76,6 +76,11 @@ def new_tree(weights: Array) -> Tree:
     )
 
 
+@inlined
+def stops(choice: Choice) -> bool:
+    return choice.awaited == NOTHING and not choice.goes_on
+
+
 @kernel
 def explore(tree: Tree, outlook: Outlook, nodes: int) -> int:
     """Search from the root, and return the best choice."""

@@ -13,7 +13,7 @@ from klondike.game._rules import Rules
 from klondike.players._habits import MOVE_CAP, WON
 from klondike.players._planner.explore import new_tree
 from klondike.players._planner.mind import Mind, Thoughts, choose, start
-from klondike.players._planner.rollouts import Effort
+from klondike.players._planner.rivals import Effort
 from klondike.players._planner.schools import SEARCHES, school_for
 from klondike.players._planner.storage import load_weights
 from klondike.players._scorecard import GameRow, fill_in

@@ -7,9 +7,11 @@ from klondike.engine._moves import DRAW, REDEAL
 from klondike.engine._position import UNLIMITED, UNSEEN, Memory, View
 from klondike.players._habits import NO_MOVE, build, send_home, turn_stock, uncover
 from klondike.players._luck import seed_luck
-from klondike.players._planner.explore import Choice, Tree
-from klondike.players._planner.outlook import A_DRAW, NOTHING, Outlook, look
-from klondike.players._planner.rollouts import Contest, Effort, decide
+from klondike.players._planner.explore import Choice, Tree, explore, stops
+from klondike.players._planner.halving import halve
+from klondike.players._planner.outlook import A_DRAW, Outlook, look
+from klondike.players._planner.race import Race, run
+from klondike.players._planner.rivals import Contest, Effort, enter_rivals
 from klondike.solver._line import Line, read_line
 from klondike.solver._state import State
 
@@ -17,6 +19,7 @@ from klondike.solver._state import State
 class Thoughts(Record):
     outlook: Outlook
     contest: Contest
+    race: Race
     seen: State
     plan: Line
     done: int  # cards of the plan that have moved
@@ -70,9 +73,20 @@ def _make_plan(view: View, memory: Memory, mind: Mind) -> None:
     thoughts, tree = mind.thoughts, mind.tree
     look(thoughts.outlook, thoughts.seen, view, memory)
     tree.states[0] = thoughts.seen
-    choice: Choice = tree.choices[
-        decide(tree, mind.scratch, thoughts.outlook, thoughts.contest, mind.effort)
-    ]
+    choice: Choice = tree.choices[_decide(mind)]
     read_line(thoughts.outlook.game, thoughts.seen, tree.states, choice.state, thoughts.plan)
     thoughts.done, thoughts.then_draws = 0, choice.awaited == A_DRAW
-    thoughts.then_stops = choice.awaited == NOTHING and not choice.goes_on
+    thoughts.then_stops = stops(choice)
+
+
+@inlined
+def _decide(mind: Mind) -> int:
+    thoughts, tree, scratch, effort = mind
+    outlook, contest = thoughts.outlook, thoughts.contest
+    best = explore(tree, outlook, effort.nodes)
+    enter_rivals(tree, contest)
+    if contest.count < 2 or contest.unseen == 0 or effort.samples == 0:
+        return best
+    if effort.races:
+        return run(thoughts.race, tree, scratch, outlook, contest, effort)
+    return halve(tree, scratch, outlook, contest, effort)

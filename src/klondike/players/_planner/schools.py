@@ -24,8 +24,20 @@ COURSES = {
     "vegas3": Course(3, (3,) * 8 + (2, 1), games=2_000_000, nodes=4),
 }
 
-# Nodes in the real search and in a sampled one, and the turns that a sample reaches.
-SEARCHES = {"turn1": (16, 2, 3), "turn3": (200, 4, 3), "vegas1": (16, 2, 6), "vegas3": (60, 2, 3)}
+
+class Search(NamedTuple):
+    nodes: int  # in the real search
+    sampled_nodes: int  # in each search of a sample
+    reach: int  # turns played in a sample
+    races: bool = False  # or else it halves
+
+
+SEARCHES = {
+    "turn1": Search(16, 2, 3),
+    "turn3": Search(200, 4, 3),
+    "vegas1": Search(16, 2, 14, races=True),
+    "vegas3": Search(60, 2, 3),
+}
 
 
 def school_for(rules: Rules) -> str:

@@ -13,7 +13,7 @@ from klondike.engine._shuffle import STOCK_START, column_start, shuffle
 from klondike.game._deal import COLUMNS
 from klondike.game._rules import Rules
 from klondike.game._scoring import scoring_scheme
-from klondike.players._planner.explore import CLOSED, Choice, Tree, explore, new_tree
+from klondike.players._planner.explore import CLOSED, Choice, Tree, explore, new_tree, stops
 from klondike.players._planner.features import PATTERNS
 from klondike.players._planner.outlook import NOTHING, Outlook, look, suppose
 from klondike.players._planner.rows import UNITS, aligned
@@ -73,7 +73,7 @@ def _play_and_learn(
             choice: Choice = tree.choices[explore(tree, outlook, lesson.nodes)]
             _learn_from_tree(tree, outlook, lesson)
             tree.states[0] = tree.states[choice.state]
-            if choice.awaited == NOTHING and not choice.goes_on:
+            if stops(choice):
                 break
             turn: _Turn = turns[played]
             turn.state, turn.awaited = tree.states[0], choice.awaited
