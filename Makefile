@@ -2,20 +2,20 @@
 # make test     runs the tests
 # make lint     runs the linters and the type checker
 # make setup    only prepares .venv
-# make planner  measures the planner at full effort, into results/planner
+# make full     runs the full study, into results/full
 # make weights  learns the planner's weights again
 
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: study planner weights test lint setup
+.PHONY: study full weights test lint setup
 
 study: $(READY)
 	@$(BIN)/klondike study
 
-planner: $(READY)
-	@$(BIN)/klondike study --config workflow/configs/planner.yaml --out results/planner
+full: $(READY)
+	@$(BIN)/klondike study --config workflow/configs/full.yaml --out results/full
 
 weights: $(READY)
 	$(BIN)/klondike study -- weights

@@ -2,7 +2,7 @@
 
 first_seed: 1
 deals: 1_000_000  # No stage plays more. Lower it for a quick run.
-shard_size: 250_000  # Deals in one job. Lower it to fill more cores; no table depends on it.
+shard_size: 2_500_000  # Deals in one job. Lower it to fill more cores; no table depends on it.
 search_shard_size: 5_000  # The same, for the solver, the planner and your own players.
 random_stream: 0  # Change it to give players that use chance other luck.
 
@@ -27,8 +27,9 @@ games:
   - {players: [simple, guide], variants: [turn1, turn3]}
   - {players: [simple, guide], variants: all, at_most: 100_000}
   - {players: [random, greedy], variants: [turn1, turn3], at_most: 10_000}
-  # A light effort. workflow/configs/planner.yaml has the planner at its full strength.
-  - {players: [planner], variants: [turn1, turn3, vegas1, vegas3], at_most: 1_000, effort: 4}
+  # A light effort. workflow/configs/full.yaml has the planner at its full strength.
+  - {players: [planner], variants: [turn1, turn3, vegas3], at_most: 1_000, effort: 4}
+  - {players: [planner], variants: [vegas1], at_most: 1_000, effort: 2}
 
 # `guide` plays again with each of its tips switched off.
 tips: {variants: [turn1, turn3], at_most: 100_000}

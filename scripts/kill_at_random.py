@@ -16,7 +16,12 @@ TINY = Path(__file__).parents[1] / "workflow/configs/tiny.yaml"
 def start(config, folder):
     command = [sys.executable, "-m", "klondike", "study", "--config", config, "--out", folder]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    return subprocess.Popen(command, start_new_session=True, **quiet)
+    return subprocess.Popen(command, start_new_session=True, preexec_fn=hear_ctrl_c, **quiet)
+
+
+def hear_ctrl_c():
+    """A script in the background starts with it ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def tables_after_a_whole_run(config, folder):
@@ -25,10 +30,15 @@ def tables_after_a_whole_run(config, folder):
     return {path.name: path.read_bytes() for path in (folder / "tables").iterdir()}
 
 
+def shard_times(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*.parquet")}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--config", type=Path, default=TINY)
+    parser.add_argument("--ctrl-c", action="store_true", help="interrupt it instead")
     given, luck = parser.parse_args(), random.Random(0)
     with tempfile.TemporaryDirectory() as scratch:
         tables_after_a_whole_run(given.config, Path(scratch, "to compile"))
@@ -39,12 +49,13 @@ def main():
             folder, moment = Path(scratch, str(trial)), luck.uniform(0, 0.9 * duration)
             run = start(given.config, folder)
             time.sleep(moment)
-            os.killpg(run.pid, signal.SIGKILL)
+            os.killpg(run.pid, signal.SIGINT if given.ctrl_c else signal.SIGKILL)
             run.wait()
-            shards = len(list(folder.rglob("*.parquet")))
+            shards = shard_times(folder)
             if tables_after_a_whole_run(given.config, folder) != expected:
                 sys.exit(f"The tables differ after a kill at {moment:.1f} s")
-            print(f"Killed at {moment:4.1f} s, with {shards} shards made: the tables are equal.")
+            redone = len(shards.items() - shard_times(folder).items())
+            print(f"Killed at {moment:4.1f} s: equal tables; {redone} of {len(shards)} redone.")
 
 
 if __name__ == "__main__":

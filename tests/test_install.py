@@ -14,6 +14,10 @@ def run(*command, **options):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def files_in(folder):
+    return {path for path in folder.rglob("*.*") if path.suffix != ".pyc"}
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_study_runs_in_an_empty_folder(tmp_path, source):
     project, site, empty = copy_project(tmp_path / "project"), tmp_path / "site", tmp_path / "empty"
@@ -29,9 +33,12 @@ def test_an_installed_study_runs_in_an_empty_folder(tmp_path, source):
     run(sys.executable, "-m", "pip", "install", *offline, "--target", site, package)
 
     empty.mkdir()
+    installed = files_in(site)
     settings = ["deals=50", "games=[]", "solves=[]", "tips={variants: []}", "haste={variants: []}"]
     environment = os.environ | {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     run(site / "bin/klondike", "study", "--", "--config", *settings, cwd=empty, env=environment)
     assert read_csv(empty / "results/tables/openings.csv")[0]["deals"] == "50"
     assert list((tmp_path / "cache").glob("*/engine_*/*.nbi"))
     assert (site / "klondike/_bundled/Snakefile").exists()
+    assert (site / "klondike/_bundled/results/full/tables/model.csv").exists()
+    assert files_in(site) == installed  # so it may be read-only

@@ -177,7 +177,7 @@ def test_an_earlier_engines_records_are_kept_but_never_remade_under_its_name(fol
     with (folder / "config.yaml").open("a") as file:
         file.write(f"earlier_engines: {{solves: {digest}}}\n")
     edited = {"PYTHONPATH": str(source)}
-    assert jobs_due(folder, env=edited) == {"report", "publish"}
+    assert jobs_due(folder, env=edited) == {"checks", "tables", "figures", "report", "publish"}
 
     (folder / "config.yaml").write_text(
         (folder / "config.yaml").read_text().replace(digest, "0" * 12)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from klondike._sources import PROJECT, digest, source_digest
+from klondike._sources import KERNEL_SOURCES, PROJECT, digest, source_digest
 from klondike.game._errors import InputError
 from klondike.players._catalogue import GUIDE, GUIDE_WITHOUT, Player
 from klondike.solver._verdicts import HASTY_SOLVER
@@ -49,24 +49,20 @@ class Plan:
 
     @cached_property
     def checks(self) -> Path:
+        """Every later stage follows from this one, so it answers for the code that they share."""
         shards = [str(shard.path) for shard in self.shards]
-        sources = source_digest(
-            "deals", "study/_checks", "study/_reading.py", "study/_results.py", "study/_rows.py"
-        )
+        sources = source_digest(*KERNEL_SOURCES, "deals", "study", "study/_checks")
         return WORK / f"checks-{digest(shards, self.config.referee.model_dump(), sources)}"
 
     @cached_property
     def tables(self) -> Path:
         published = PUBLISHED_FIGURES.read_text(encoding="utf-8")
-        sources = source_digest(
-            "study/_tables", "study/_layout_model.py", "study/_facts.py", "study/_csv_files.py"
-        )
+        sources = source_digest("study/_tables")
         return WORK / f"tables-{digest(self.checks.name, published, sources)}"
 
     @cached_property
     def figures(self) -> Path:
-        sources = source_digest("study/_figures", "study/_picks.py", "study/_words.py")
-        return WORK / f"figures-{digest(self.tables.name, sources)}"
+        return WORK / f"figures-{digest(self.tables.name, source_digest('study/_figures'))}"
 
     @cached_property
     def report(self) -> Path:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -18,6 +19,8 @@ from klondike.study._plan import WORK, Plan
 from klondike.study._progress import follow
 from klondike.study._upkeep import locked, missing_shards, remove_damaged_shards
 from klondike.study._workflow import RESOLVED_CONFIG
+
+_ALMOST_NOTHING = 2**20  # bytes
 
 
 def run_study(plan: Plan, folder: Path, cores: int | None, extra: Sequence[str]) -> None:
@@ -77,4 +80,9 @@ def _cause(folder: Path, log_path: Path) -> str:
     if failed and (folder / failed[1]).exists():
         log_path = folder / failed[1]
     last_line = ["", *log_path.read_text(encoding="utf-8", errors="replace").splitlines()][-1]
+    if not last_line:
+        is_full = shutil.disk_usage(folder).free < _ALMOST_NOTHING
+        last_line = (
+            "the disk is full" if is_full else "a job was killed, perhaps for lack of memory"
+        )
     return f"{last_line.removeprefix(FAILURE)}\nDetails are in {log_path}"

@@ -13,11 +13,11 @@ from PIL import Image
 
 from klondike.study import _picks, _words
 from klondike.study._facts import FACTS
+from klondike.study._literature import literature
 from klondike.study._plan import Plan
 from klondike.study._publish import GENERATED
 from klondike.study._report.provenance import write_provenance
 from klondike.study._rows import Tables
-from klondike.study._tables.published import literature
 
 
 def build(plan: Plan, folder: Path) -> None:
@@ -27,6 +27,7 @@ def build(plan: Plan, folder: Path) -> None:
         loader=PackageLoader("klondike.study._report", "."),
         undefined=StrictUndefined,
         trim_blocks=True,
+        keep_trailing_newline=True,
         lstrip_blocks=True,
         autoescape=lambda name: name == "page.html.jinja",
     )
@@ -43,7 +44,7 @@ def build(plan: Plan, folder: Path) -> None:
         earlier=[series.task for series in plan.series if not series.task.is_current],
         **{k: v for k, v in (vars(_picks) | vars(_words)).items() if not k.startswith("_")},
     )
-    text = re.sub(r"\n{3,}", "\n\n", text)
+    text = re.sub(r"\n{3,}", "\n\n", text).strip()
     page = templates.get_template("page.html.jinja").render(body=_html(text, plan.figures))
     for name, content in {"README.md": f"{GENERATED}\n{text}\n", "report.html": page}.items():
         (folder / name).write_text(content, encoding="utf-8", newline="\n")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from klondike.study._csv_files import read_rows
+from klondike.study._literature import literature
 from klondike.study._plan import Plan
 from klondike.study._rows import Check, Tables
 from klondike.study._tables import games
@@ -11,7 +12,6 @@ from klondike.study._tables.freedoms import cost_of_haste, worth_of_rules
 from klondike.study._tables.layouts import layout_rates
 from klondike.study._tables.model import layout_models
 from klondike.study._tables.openings import opening_rates
-from klondike.study._tables.published import literature
 from klondike.study._tables.solves import winnability, wins_by_budget
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from klondike.game._rules import Rules
 from klondike.game._scoring import scoring_scheme
+from klondike.study._literature import Figure
 from klondike.study._rows import Comparison, OpeningRate, Winnability, WinRate
 from klondike.study._series import Series
-from klondike.study._tables.published import Figure
 from klondike.study._tables.solves import winnability
 from klondike.study._tables.statistics import (
     LEVEL,

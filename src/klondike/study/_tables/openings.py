@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
+from klondike.study._literature import literature
 from klondike.study._rows import OpeningRate
 from klondike.study._series import Series
 from klondike.study._tables import exact
-from klondike.study._tables.published import literature
 from klondike.study._tables.statistics import binomial_p, wilson
 from klondike.study._tables.tallies import tally
 
