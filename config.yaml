@@ -28,8 +28,8 @@ games:
   - {players: [simple, guide], variants: all, at_most: 100_000}
   - {players: [random, greedy], variants: [turn1, turn3], at_most: 10_000}
   # A light effort. workflow/configs/full.yaml has the planner at its full strength.
-  - {players: [planner], variants: [turn1, turn3, vegas3], at_most: 1_000, effort: 4}
-  - {players: [planner], variants: [vegas1], at_most: 1_000, effort: 2}
+  - {players: [planner], variants: [turn1, vegas3], at_most: 1_000, effort: 4}
+  - {players: [planner], variants: [turn3, vegas1], at_most: 1_000, effort: 2}
 
 # `guide` plays again with each of its tips switched off.
 tips: {variants: [turn1, turn3], at_most: 100_000}

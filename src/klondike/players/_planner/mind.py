@@ -87,6 +87,6 @@ def _decide(mind: Mind) -> int:
     enter_rivals(tree, contest)
     if contest.count < 2 or contest.unseen == 0 or effort.samples == 0:
         return best
-    if effort.races:
+    if effort.rounds:
         return run(thoughts.race, tree, scratch, outlook, contest, effort)
     return halve(tree, scratch, outlook, contest, effort)

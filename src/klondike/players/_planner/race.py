@@ -1,7 +1,4 @@
-"""Choosing among rivals by long samples, until one is clearly ahead.
-
-Through one pass of single cards, a choice is often close and shows its worth only many turns later.
-"""
+"""Choosing among rivals by long samples, until one is clearly ahead."""
 
 from typing import Annotated
 
@@ -12,7 +9,6 @@ from klondike.players._planner.explore import Choice, Tree, explore, stops
 from klondike.players._planner.outlook import A_DRAW, Outlook, suppose
 from klondike.players._planner.rivals import MOST_RIVALS, Contest, Effort, sample_cards, set_up
 
-_ROUNDS = 16
 _CLEAR_LEAD = 1.5  # standard errors
 
 
@@ -32,7 +28,7 @@ def run(
     """The choice to make."""
     _line_up(race, contest.count)
     leader, cards = 0, contest.cards[: contest.unseen]
-    for sample in range(_ROUNDS * effort.samples):
+    for sample in range(effort.rounds * effort.samples):
         sample_cards(contest, sample)
         for rival in range(contest.count):
             if race.running >> rival & 1:

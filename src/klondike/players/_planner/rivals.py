@@ -19,7 +19,7 @@ class Effort(NamedTuple):
     nodes: int  # the rest are the fields of schools.Search
     sampled_nodes: int
     reach: int
-    races: bool
+    rounds: int
 
 
 class Contest(Record):

@@ -29,13 +29,13 @@ class Search(NamedTuple):
     nodes: int  # in the real search
     sampled_nodes: int  # in each search of a sample
     reach: int  # turns played in a sample
-    races: bool = False  # or else it halves
+    rounds: int = 0  # of a race, at most; with none, the rivals are halved instead
 
 
 SEARCHES = {
     "turn1": Search(16, 2, 3),
-    "turn3": Search(200, 4, 3),
-    "vegas1": Search(16, 2, 14, races=True),
+    "turn3": Search(200, 4, 6, rounds=3),
+    "vegas1": Search(16, 2, 14, rounds=16),
     "vegas3": Search(60, 2, 3),
 }
 
