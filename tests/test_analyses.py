@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from contextlib import chdir
 
 import numpy as np
@@ -159,10 +160,10 @@ def report_on(results, **changes):
     """The report of a smaller study, whose shards are there already."""
     plan = Plan(load_config(overrides=changes, folder=results.parent))
     with chdir(results):
-        make_tables(plan, Tables.read(results / "tables").checks).write(plan.tables)
+        make_tables(plan).write(plan.tables)
         _figures.build(plan, plan.figures)
         plan.checks.mkdir(exist_ok=True)
-        (plan.checks / "shards.csv").touch()
+        shutil.copy("checks.csv", plan.checks)
         _report.build(plan, plan.report)
         return (plan.report / "README.md").read_text()
 

@@ -1,10 +1,9 @@
-# Statistics, streamed from the records once they have passed their checks.
+# Statistics, streamed from the records while the checks run. The report waits for both.
 
 
 rule tables:
     input:
         list(SHARDS),
-        plan.checks,
     output:
         directory(plan.tables),
     log:

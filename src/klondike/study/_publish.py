@@ -53,7 +53,12 @@ def publish(plan: Plan) -> None:
 
 
 def _staged(plan: Plan) -> dict[Path, Path]:
-    return {plan.tables: Path("tables"), plan.figures: Path("figures"), plan.report: Path()}
+    return {
+        plan.checks: Path(),
+        plan.tables: Path("tables"),
+        plan.figures: Path("figures"),
+        plan.report: Path(),
+    }
 
 
 def _copies(plan: Plan, folder: Path = Path()) -> dict[Path, Path]:

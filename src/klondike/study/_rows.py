@@ -208,6 +208,8 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Check:
+    """Not among the tables, which are made while the records are being checked."""
+
     check: str
     variant: str
     player: str
@@ -242,7 +244,6 @@ class Tables:
     haste: list[Freedom]
     budgets: list[BudgetRate]
     comparison: list[Comparison]
-    checks: list[Check]
 
     def write(self, folder: Path) -> None:
         for name, row_type in self._row_types().items():

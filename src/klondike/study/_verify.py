@@ -38,7 +38,7 @@ def verify(folder: Path) -> Iterator[str]:
 
     with chdir(folder), tempfile.TemporaryDirectory() as scratch:
         checks = run_checks(plan)
-        make_tables(plan, checks).write(Path(scratch))
+        make_tables(plan).write(Path(scratch))
         faults = [_difference(Path("tables", t.name), t) for t in sorted(Path(scratch).iterdir())]
     replayed = sum(check.deals for check in checks if check.check.endswith("replayed"))
     yield f"The referee replayed {replayed:,} games and solutions, and agrees with each."

@@ -1,4 +1,4 @@
-"""Checks on the stored records. One that fails stops the study before any table is made."""
+"""Checks on the stored records. One that fails stops the study before any table is published."""
 
 from pathlib import Path
 

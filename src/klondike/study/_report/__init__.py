@@ -2,7 +2,6 @@
 
 import base64
 import re
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,12 +11,13 @@ from markupsafe import Markup
 from PIL import Image
 
 from klondike.study import _picks, _words
+from klondike.study._csv_files import read_rows
 from klondike.study._facts import FACTS
 from klondike.study._literature import literature
 from klondike.study._plan import Plan
 from klondike.study._publish import GENERATED
 from klondike.study._report.provenance import write_provenance
-from klondike.study._rows import Tables
+from klondike.study._rows import Check, Tables
 
 
 def build(plan: Plan, folder: Path) -> None:
@@ -34,6 +34,7 @@ def build(plan: Plan, folder: Path) -> None:
     templates.filters["thousands"] = "{:,}".format
     text = templates.get_template("report.md.jinja").render(
         tables=tables,
+        checks=read_rows(plan.checks / "checks.csv", Check),
         config=plan.config,
         sources=literature().sources,
         figure=lambda name: _figure(plan.figures / f"{name}.png"),
@@ -49,7 +50,6 @@ def build(plan: Plan, folder: Path) -> None:
     for name, content in {"README.md": f"{GENERATED}\n{text}\n", "report.html": page}.items():
         (folder / name).write_text(content, encoding="utf-8", newline="\n")
     write_provenance(plan, folder)
-    shutil.copyfile(plan.checks / "shards.csv", folder / "shards.csv")
 
 
 def _audit_command(seed: int, variant: str = "", player: str = "") -> str:

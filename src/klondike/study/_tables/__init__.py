@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from klondike.study._csv_files import read_rows
 from klondike.study._literature import literature
 from klondike.study._plan import Plan
-from klondike.study._rows import Check, Tables
+from klondike.study._rows import Tables
 from klondike.study._tables import games
 from klondike.study._tables.comparison import Findings, compare
 from klondike.study._tables.freedoms import cost_of_haste, worth_of_rules
@@ -16,10 +15,10 @@ from klondike.study._tables.solves import winnability, wins_by_budget
 
 
 def build(plan: Plan, folder: Path) -> None:
-    make_tables(plan, read_rows(plan.checks / "checks.csv", Check)).write(folder)
+    make_tables(plan).write(folder)
 
 
-def make_tables(plan: Plan, checks: list[Check]) -> Tables:
+def make_tables(plan: Plan) -> Tables:
     original = literature().original
     findings = _findings(plan)
     played = [*games.main_series(plan.games), *plan.solves]
@@ -40,7 +39,6 @@ def make_tables(plan: Plan, checks: list[Check]) -> Tables:
         haste=cost_of_haste(plan.solves, plan.hasty_solves),
         budgets=[row for series in plan.solves for row in wins_by_budget(series)],
         comparison=compare(literature().every_figure, findings),
-        checks=checks,
     )
 
 
