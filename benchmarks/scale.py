@@ -21,7 +21,6 @@ ONLY_THE_LARGE_STAGES = {
     "games": [{"players": ["simple", "guide"], "variants": ["turn1", "turn3"]}],
     "solves": [],
     "tips": {"variants": []},
-    "haste": {"variants": []},
 }
 SHARD_STEPS = ("openings", "games")
 

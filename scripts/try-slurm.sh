@@ -43,7 +43,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 SlurmdParameters=config_overrides
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=4000
-PartitionName=all Nodes=localhost Default=YES
+PartitionName=trial Nodes=localhost Default=YES
 END
 
 # The plugin drops SLURM_CONF from its jobs, and srun would then search DNS for a controller.
@@ -58,8 +58,9 @@ timeout 60 sh -c 'until sinfo --noheader --format %t | grep -qx idle; do sleep 1
 
 klondike study --config "$config" --out local > /dev/null
 # With accounting off, only squeue knows how a job ended.
-klondike study --config "$config" --out cluster --slurm -- --slurm-status-command squeue \
-    --slurm-no-account --slurm-init-seconds-before-status-checks 2 --seconds-between-status-checks 2 --latency-wait 5
+klondike study --config "$config" --out cluster --slurm -- \
+    --default-resources slurm_partition=trial --slurm-status-command squeue --slurm-no-account \
+    --slurm-init-seconds-before-status-checks 2 --seconds-between-status-checks 2 --latency-wait 5
 
 diff --recursive local/tables cluster/tables
 echo "Slurm completed $(grep -c '_job_complete: .* done' slurmctld.log) jobs, and the tables are equal."

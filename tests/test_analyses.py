@@ -172,7 +172,7 @@ def test_the_report_claims_only_what_its_tables_hold(results, tables):
     whole, alone = (results / "README.md").read_text(), report_on(results, study_variants="vegas1")
     ceiling = next(row for row in tables.winnability if row.variant == "vegas1")
     for text in (whole, alone):
-        assert f"At least **{ceiling.rate:.1%}** of 600 deals can be won at `vegas1`" in text
+        assert f"**at least {ceiling.winnable * 10 // 6 / 10}%** of 600 deals can be won" in text
     for claim in ("How often is it won?", "no reason to give up", "Not always", "rule is worth"):
         assert claim in whole
         assert claim not in alone

@@ -34,7 +34,12 @@ def test_an_installed_study_runs_in_an_empty_folder(tmp_path, source):
 
     empty.mkdir()
     installed = files_in(site)
-    settings = ["deals=50", "games=[]", "solves=[]", "tips={variants: []}", "haste={variants: []}"]
+    settings = [
+        "deals=50",
+        "games=[]",
+        "solves=[]",
+        "tips={variants: []}",
+    ]
     environment = os.environ | {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     run(site / "bin/klondike", "study", "--", "--config", *settings, cwd=empty, env=environment)
     assert read_csv(empty / "results/tables/openings.csv")[0]["deals"] == "50"

@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+from pathlib import Path
 
 import nbclient
 import nbformat
@@ -12,8 +13,11 @@ import klondike as api
 from helpers import ROOT, klondike, read_csv, tamper
 from klondike.audit._story import Story
 from klondike.deals._choice import numbered_deal
+from klondike.game._errors import MismatchError
 from klondike.players._catalogue import PLAYERS
+from klondike.study._checks.verdicts import check_earlier_losses
 from klondike.study._config_files import load_config
+from klondike.study._finished import finished_plan
 from klondike.study._verify import verify
 
 pytestmark = pytest.mark.xdist_group("workflow")
@@ -47,6 +51,14 @@ def test_verify_passes_even_after_the_engine_has_changed(folder, monkeypatch):
     assert "tables come out" in klondike("verify", cwd=folder)
     monkeypatch.setattr("klondike.study._tasks.source_digest", lambda *_: "a later engine")
     assert "tables come out" in list(verify(folder / "results"))[-1]
+
+
+def test_an_earlier_solvers_false_loss_is_found(folder, monkeypatch):
+    verdicts = api.load_records(folder / "results", "vegas3", "solver").verdict.tolist()
+    tamper(shard_in(folder, "solves/*/*/*/*"), "verdict", verdicts.index("winnable"), "unwinnable")
+    monkeypatch.chdir(folder / "results")
+    with pytest.raises(MismatchError, match="stored as unwinnable, but now won"):
+        check_earlier_losses(finished_plan(Path()).solves[0], 60)
 
 
 @pytest.mark.parametrize(

@@ -179,6 +179,11 @@ def test_an_earlier_engines_records_are_kept_but_never_remade_under_its_name(fol
     edited = {"PYTHONPATH": str(source)}
     assert jobs_due(folder, env=edited) == {"checks", "tables", "figures", "report", "publish"}
 
+    shard = next(folder.glob("results/records/solves/*/*/*/1-60.parquet"))
+    shard.write_bytes(shard.read_bytes()[:500])
+    assert "1-60.parquet is damaged" in study(folder, env=edited, status=2)
+    assert shard.exists()
+
     (folder / "config.yaml").write_text(
         (folder / "config.yaml").read_text().replace(digest, "0" * 12)
     )

@@ -33,13 +33,17 @@ def players_at(tables: Tables, variant: str) -> list[WinRate]:
 
 
 def best_player(tables: Tables, variant: str) -> WinRate | None:
+    """By the low end of its interval, so that a few lucky deals do not make the best."""
     rows = [row for row in tables.win_rates if row.variant == variant]
-    return max(rows, key=lambda row: row.rate, default=None)
+    return max(rows, key=lambda row: row.low, default=None)
 
 
 def best_payoff(tables: Tables, variant: str) -> WinRate | None:
+    """A profit that is shown comes first, and a payoff with no interval last."""
     rows = [row for row in tables.win_rates if row.variant == variant and row.dollars is not None]
-    return max(rows, key=lambda row: row.mean_score, default=None)
+    steady = [row for row in rows if row.dollars_low is not None]
+    profitable = [row for row in steady if (row.dollars_low or 0) > 0]
+    return max(profitable or steady or rows, key=lambda row: row.mean_score, default=None)
 
 
 def ceiling_at(tables: Tables, variant: str) -> Winnability | None:

@@ -32,6 +32,7 @@ class Plan:
         self.hasty_solves = [
             replace(series, task=replace(series.task, player=HASTY_SOLVER))
             for series in self._solves([config.haste])
+            if series.task.variant in {solved.task.variant for solved in self.solves}
             # Under a pass limit, drawing on to fetch a low card would be no advice of anyone's.
             if config.variants[series.task.variant].passes is None
         ]

@@ -41,6 +41,8 @@ def remove_damaged_shards(plan: Plan, folder: Path) -> Iterator[str]:
                 for _ in checked_batches(shard, folder):
                     pass
             except (InputError, MismatchError) as fault:
+                if not shard.task.is_current:
+                    raise  # it cannot be made again, and may yet be mended
                 (folder / shard.path).unlink()
                 yield str(fault)
 
@@ -49,7 +51,8 @@ def missing_shards(plan: Plan, folder: Path) -> list[Path]:
     """Those that an earlier run of this very plan had made."""
     if not (folder / plan.checks).exists():
         return []
-    return [folder / shard.path for shard in plan.shards if not (folder / shard.path).exists()]
+    paths = (folder / shard.path for shard in plan.shards if shard.task.is_current)
+    return [path for path in paths if not path.exists()]
 
 
 def unused_shards(plans: Iterable[Plan], folder: Path) -> list[Path]:

@@ -26,6 +26,13 @@ def percent(rate: float | None, places: int = 1) -> str:
     return f"{100 * rate:.{places}f}%"
 
 
+def share_winnable(row: Winnability) -> str:
+    """Rounded down if it is only a lower bound."""
+    return (
+        f"at least {1000 * row.winnable // row.deals / 10}%" if row.unknown else percent(row.rate)
+    )
+
+
 def points(difference: float) -> str:
     return f"{100 * difference:+z.2f}"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from klondike.players._catalogue import PLANNER
 from klondike.study._checks.content import content_hash
 from klondike.study._checks.referee import check_games, check_openings
-from klondike.study._checks.verdicts import check_losses, check_wins
+from klondike.study._checks.verdicts import check_earlier_losses, check_losses, check_wins
 from klondike.study._csv_files import write_rows
 from klondike.study._plan import Plan
 from klondike.study._rows import Check, ShardHash
@@ -28,4 +28,7 @@ def run_checks(plan: Plan) -> list[Check]:
         checks.append(check_wins(series, sample.others))
         checks += check_losses(series, [*plan.games, *plan.solves, *plan.hasty_solves])
     checks += [check_wins(series, sample.others) for series in plan.hasty_solves]
+    for series in (*plan.solves, *plan.hasty_solves):
+        if not series.task.is_current:
+            checks.append(check_earlier_losses(series, sample.others))
     return checks

@@ -22,7 +22,7 @@ def check_wins(series: Series, size: int) -> Check:
     # Enough evenly spaced deals to hold about `size` wins.
     deals = sample(series, size * len(series.seeds) * 11 // (10 * max(wins, 1)))
     records = list(islice((r for r in deals if r["verdict"] == Verdict.WINNABLE), size))
-    solver = solver_for(series.task)
+    solver, replayed = solver_for(series.task), 0
     for record in records:
         seed, deal = record["seed"], deal_from_seed(record["seed"])
         table = Table(deal, solver.rules)
@@ -40,7 +40,20 @@ def check_wins(series: Series, size: int) -> Check:
             raise mismatch(series, seed, str(error)) from error
         if not won:
             raise mismatch(series, seed, "its line does not win")
-    return Check("wins replayed", series.task.variant, series.task.who, len(records))
+        replayed += 1
+    return Check("wins replayed", series.task.variant, series.task.who, replayed)
+
+
+def check_earlier_losses(series: Series, size: int) -> Check:
+    """Today's solver must not win a deal that an earlier one called unwinnable."""
+    solver, confirmed = solver_for(series.task), 0
+    for record in sample(series, size):
+        if record["verdict"] == Verdict.UNWINNABLE:
+            verdict = solver.solve(Table(deal_from_seed(record["seed"]), solver.rules)).verdict
+            if verdict is Verdict.WINNABLE:
+                raise mismatch(series, record["seed"], "stored as unwinnable, but now won")
+            confirmed += verdict is Verdict.UNWINNABLE
+    return Check("losses solved again", series.task.variant, series.task.who, confirmed)
 
 
 def check_losses(series: Series, others: list[Series]) -> Iterator[Check]:

@@ -12,7 +12,7 @@ from klondike.study._picks import (
     rules_by_variant,
 )
 from klondike.study._rows import Tables, Winnability, WinRate
-from klondike.study._words import percent
+from klondike.study._words import counted, percent, share_winnable
 
 
 def summary(tables: Tables) -> Figure | None:
@@ -47,11 +47,11 @@ def odds_in_brief(tables: Tables, variants: list[str]) -> str:
         claims = []
         if ceiling:
             claims.append(
-                f"{'at least ' * (ceiling.unknown > 0)}{percent(ceiling.rate)} can be won"
+                f"{share_winnable(ceiling)} of {counted(ceiling.deals, 'deal')} can be won"
             )
         if best:
-            claims.append(f"our best player wins {percent(best.rate)}")
-        sentences.append(f"At {variant}, {' and '.join(claims)}")
+            claims.append(f"{best.player} wins {percent(best.rate)} of {best.deals:,}")
+        sentences.append(f"At {variant}, {'; '.join(claims)}")
     return "\n".join(sentences)
 
 

@@ -1,4 +1,4 @@
-"""What made these results: versions, config and digests. No time or path, so reruns are equal."""
+"""What made these results: versions, config and digests. It has no time, so reruns are equal."""
 
 import json
 import platform

@@ -19,6 +19,8 @@ from klondike.study._tables.statistics import (
     wilson_with_unknowns,
 )
 
+_MOST_UNKNOWN = 0.05  # of our deals; with more, almost any figure would agree
+
 
 @dataclass(frozen=True)
 class Findings:
@@ -67,7 +69,7 @@ def _compare(figure: Figure, findings: Findings) -> Iterator[Comparison]:
         elif variant in findings.solves:
             yield _ceiling_beside(figure, findings.solves[variant])
         else:
-            yield _row(figure, variant, _Ours(), _Judgement())
+            yield _row(figure, variant, _Ours(), _Judgement(evidence="not solved here"))
 
 
 def _ceiling_beside(figure: Figure, series: Series) -> Comparison:
@@ -76,7 +78,9 @@ def _ceiling_beside(figure: Figure, series: Series) -> Comparison:
     has_them_all = series.seeds[0] == 1 and len(series.seeds) >= sample
     row = winnability(series, first=sample if has_them_all else None)
     ours = _Ours("solver", row.knowledge, row.deals, row.rate, row.low, row.high)
-    if has_them_all:
+    if row.unknown > _MOST_UNKNOWN * row.deals:
+        judgement = _Judgement(evidence="too many of our deals are unknown")
+    elif has_them_all:
         judgement = _judge_counts(figure, row)
     elif series.seeds[0] >= 1 and series.seeds[-1] <= sample:
         low, high = figure.count / sample, (figure.count + figure.unknown) / sample

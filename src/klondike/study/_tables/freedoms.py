@@ -12,7 +12,8 @@ from klondike.study._tables.statistics import wilson_with_unknowns
 
 def worth_of_rules(solves: list[Series]) -> list[Freedom]:
     """Each pair of variants that differ in one rule. Scoring makes no deal easier."""
-    by_rules = {_key(series.task.rules): series for series in solves[::-1] if series.task.rules}
+    longest_last = sorted(solves, key=lambda series: -len(series.seeds))[::-1]
+    by_rules = {_key(series.task.rules): series for series in longest_last if series.task.rules}
     keys = sorted(by_rules)
     returns = [
         _worth("returns", by_rules[draw, True, passes], by_rules[draw, False, passes])
