@@ -3,7 +3,15 @@
 from math import floor, log10
 
 from klondike.study._picks import best_payoff, ceiling_at, main_variants, players_at
-from klondike.study._rows import Comparison, Freedom, OpeningRate, Tables, Winnability, WinRate
+from klondike.study._rows import (
+    Comparison,
+    Freedom,
+    OpeningRate,
+    Pair,
+    Tables,
+    Winnability,
+    WinRate,
+)
 
 MEASURES = {
     "hidden_ace": "At least one Ace is face down",
@@ -15,6 +23,24 @@ MEASURES = {
     "winnable": "Winnable",
     "dollars": "Dollars a deal",
 }
+
+_TIPS = {
+    "aces": "Send Aces home at once",
+    "turn-up": "Prefer a move that turns up a card",
+    "long-columns": "Work on the longest columns first",
+    "waste": "Pass over waste cards that do not help",
+    "spaces": "Empty a column only for a King",
+    "in-step": "Send cards home in step",
+}
+
+
+def tip_in(row: Pair) -> str:
+    return _TIPS[row.other.removeprefix("guide-no-")]
+
+
+def brief(count: float) -> str:
+    size, letter = (1e6, "M") if count >= 1e6 else (1e3, "k") if count >= 1e3 else (1, "")
+    return f"{count / size:,.4g}{letter}"
 
 
 def percent(rate: float | None, places: int = 1) -> str:

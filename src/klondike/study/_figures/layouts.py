@@ -54,7 +54,7 @@ def _by_facts(tables: Tables, facts: list[Fact], heading: str) -> Figure | None:
     variants = lead_variants(tables)
     if not variants:
         return None
-    finding = f"{heading}. {_first_step(tables, variants[0], facts[0])}"
+    finding = f"{heading}\n{_first_step(tables, variants[0], facts[0])}"
     figure = style.new_figure(finding, 2.0 + 2.4 * len(variants))
     grid = figure.subplots(len(variants), len(facts), sharey="row", sharex="col", squeeze=False)
     looks = style.looks_of(row.player for row in tables.layouts)

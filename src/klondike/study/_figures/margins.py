@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from klondike.study._figures import style
 from klondike.study._rows import Tables
-from klondike.study._words import dollars, freedom_in
+from klondike.study._words import dollars, freedom_in, tip_in
 
 
 class _Margin(NamedTuple):
@@ -47,7 +47,7 @@ def tips(tables: Tables) -> Figure | None:
     margins = [
         _Margin(
             row.variant,
-            row.other.removeprefix("guide-no-"),
+            tip_in(row),
             100 * row.difference,
             100 * row.low,
             100 * row.high,
@@ -58,10 +58,8 @@ def tips(tables: Tables) -> Figure | None:
     if not margins:
         return None
     best = max(margins, key=lambda margin: margin.value)
-    finding = (
-        f"The largest gain from one tip is {best.value:+.1f} points: {best.label} at {best.panel}"
-    )
-    axis = "Points of win rate that the tip adds to guide (face-up), paired, with 95% interval"
+    finding = f"The best tip adds {best.value:.1f} points at {best.panel}: {best.label}"
+    axis = "Points that it adds to guide (face-up), paired, with 95% interval"
     return _dot_chart(finding, axis, margins, "{:+.2f}".format)
 
 

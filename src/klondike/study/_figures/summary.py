@@ -12,7 +12,7 @@ from klondike.study._picks import (
     rules_by_variant,
 )
 from klondike.study._rows import Tables, Winnability, WinRate
-from klondike.study._words import counted, percent, share_winnable
+from klondike.study._words import brief, counted, percent, share_winnable
 
 
 def summary(tables: Tables) -> Figure | None:
@@ -29,7 +29,7 @@ def summary(tables: Tables) -> Figure | None:
             axes.bar(place, row.rate, 0.8, color=looks[name][0], label=label)
             axes.vlines(place, row.low, row.high, style.INK)
             axes.text(place, row.high + 0.015, percent(row.rate), ha="center", fontsize=9)
-        axes.set_xticks(range(len(rows)), [_brief(row.deals) for row in rows.values()], fontsize=8)
+        axes.set_xticks(range(len(rows)), [brief(row.deals) for row in rows.values()], fontsize=8)
         axes.tick_params(axis="x", length=0)
         rules = rules_by_variant(tables)[variant].removesuffix(", returns")
         axes.set(title=f"{variant}\n{rules}", ylim=(0, 1.05), xlabel="Deals")
@@ -59,8 +59,3 @@ def _rows_at(tables: Tables, variant: str) -> dict[str, WinRate | Winnability]:
     ceiling = ceiling_at(tables, variant)
     rows: dict[str, WinRate | Winnability] = {r.player: r for r in players_at(tables, variant)}
     return rows | ({SOLVER: ceiling} if ceiling else {})
-
-
-def _brief(deals: int) -> str:
-    size, letter = next(unit for unit in ((10**6, "M"), (10**3, "k"), (1, "")) if deals >= unit[0])
-    return f"{deals / size:.3g}{letter}"
