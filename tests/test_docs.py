@@ -5,12 +5,17 @@ import re
 
 import pytest
 
-from helpers import ROOT
+from helpers import ROOT, read_csv
+from klondike.study._checks.content import content_hash
 from klondike.study._config_files import load_config
+from klondike.study._picks import best_payoff, ceiling_at
+from klondike.study._plan import Plan
 from klondike.study._rows import Tables
+from klondike.study._verify import verify_shard
 from klondike.study._words import dollars, percent
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README, FULL = PAGES[0].read_text(), Tables.read(ROOT / "results/full/tables")
 
 
 def test_the_python_examples():
@@ -35,19 +40,37 @@ def test_links_lead_to_files(page):
 
 
 def test_the_readmes_table_is_the_committed_one():
-    tables, readme = Tables.read(ROOT / "results/tables"), (ROOT / "README.md").read_text()
-    headline = Tables.read(ROOT / "results/planner/tables")
-    rates = {(row.variant, row.player): row.rate for row in tables.win_rates}
-    rates |= {(row.variant, "solver"): row.rate for row in headline.winnability}
-    for row in headline.win_rates:
-        if row.player == "planner":
-            rates[row.variant, row.player] = row.rate
-            assert dollars(row.dollars) in readme
-    players = re.findall(r"`(\w+)`", re.search(r"^\| Variant .*", readme, re.M)[0])
-    rows = re.findall(r"^\| `(\w+)`[^|]*\|(.*%.*)", readme, re.M)
+    rates = {(row.variant, row.player): row.rate for row in FULL.win_rates}
+    rates |= {(row.variant, "solver"): row.rate for row in FULL.winnability}
+    players = re.findall(r"`(\w+)`", re.search(r"^\| Variant .*", README, re.M)[0])
+    rows = re.findall(r"^\| `(\w+)`[^|]*\|(.*%.*)", README, re.M)
     assert len(rows) == 4
     for variant, cells in rows:
         assert re.findall(r"[\d.]+%", cells) == [percent(rates[variant, p]) for p in players]
-    for row in tables.openings:
-        if row.statistic in ("hidden_ace", "no_opening_move"):
-            assert percent(row.rate) in readme
+
+
+def test_so_is_every_figure_in_its_sentences():
+    openings = {row.statistic: row for row in FULL.openings}
+    payoffs = [best_payoff(FULL, variant) for variant in ("vegas3", "vegas1")]
+    ceilings = [ceiling_at(FULL, variant) for variant in ("turn1", "turn3")]
+    sentences = "\n".join(line for line in README.splitlines() if not line.startswith("|"))
+    assert re.findall(r"[+-]\$[\d.]+\d|[\d.]+%|\d+(?:,\d{3})+", sentences) == [
+        *(dollars(row.dollars) for row in payoffs),
+        *(f"{count:,}" for count in (ceilings[0].deals, *(row.winnable for row in ceilings))),
+        *(percent(openings[name].rate) for name in ("hidden_ace", "no_opening_move")),
+    ]
+    assert all(row.dollars_low > 0 for row in payoffs)
+    assert not any(row.unknown for row in ceilings)
+
+
+def test_the_full_studys_costly_records_are_committed_and_serve_todays_code():
+    folder = ROOT / "results/full"
+    plan = Plan(load_config([ROOT / "workflow/configs/full.yaml"], folder=ROOT))
+    hashes = {row["shard"]: row["sha256"] for row in read_csv(folder / "shards.csv")}
+    costly = [shard for shard in plan.shards if shard.task.budget is not None]
+    lost = [str(shard.path) for shard in costly if str(shard.path) not in hashes]
+    assert lost == [], "run `make full`, or keep the records with earlier_engines"
+    assert all(content_hash(shard, folder) == hashes[str(shard.path)] for shard in costly)
+
+    quick = next(shard for shard in costly if shard.task.variant == "vegas3-one-pass")
+    assert "has the committed hash" in verify_shard(folder, str(quick.path))
