@@ -2,7 +2,7 @@
 
 first_seed: 1
 deals: 1_000_000  # No stage plays more. Lower it for a quick run.
-shard_size: 2_500_000  # Deals in one job. Lower it to fill more cores; no table depends on it.
+shard_size: 4_000_000  # Deals in one job. Lower it to fill more cores; no table depends on it.
 search_shard_size: 5_000  # The same, for the solver, the planner and your own players.
 random_stream: 0  # Change it to give players that use chance other luck.
 

@@ -1,5 +1,6 @@
 # The full study: `make full`. The solver's and the planner's records are committed, in results/full.
 deals: 10_000_000
+shard_size: 2_500_000
 solver_memory_mb: 4096
 
 # To price each extra pass.

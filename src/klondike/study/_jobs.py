@@ -33,6 +33,7 @@ def run_job(step: str, settings: Any, output: Path) -> None:
 
 
 def _compile(task: Task) -> None:
+    skip_linear_algebra()
     from klondike.study._compute import warm_up
 
     warm_up([task])

@@ -17,6 +17,10 @@ _BATCH = 2**17
 
 
 def batches(series: Series, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
+    return (table.to_pandas(use_threads=False) for table in arrow_batches(series, columns))
+
+
+def arrow_batches(series: Series, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
     """Equal batches whatever the shard size, so two series of one study can be zipped."""
     held: list[pa.RecordBatch] = []
     for shard in series.shards:
@@ -24,10 +28,10 @@ def batches(series: Series, columns: Sequence[str] | None = None) -> Iterator[pd
             held.append(batch)
             if sum(map(len, held)) >= _BATCH:
                 table = pa.Table.from_batches(held)
-                yield table.slice(0, _BATCH).to_pandas(use_threads=False)
+                yield table.slice(0, _BATCH)
                 held = table.slice(_BATCH).to_batches()
     if sum(map(len, held)):
-        yield pa.Table.from_batches(held).to_pandas(use_threads=False)
+        yield pa.Table.from_batches(held)
 
 
 def checked_batches(shard: Shard, folder: Path) -> Iterator[pa.RecordBatch]:

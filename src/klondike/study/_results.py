@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike.solver._verdicts import Verdict
-from klondike.study._reading import batches
+from klondike.study._reading import arrow_batches
 from klondike.study._series import Series
 from klondike.study._tasks import Kind
 
@@ -28,13 +28,14 @@ class Results(NamedTuple):
 
 def results_of(series: Series) -> Iterator[Results]:
     column, seeds = "won" if series.task.kind is Kind.GAMES else "verdict", series.seeds
-    for batch in batches(series, [column]):
+    for batch in arrow_batches(series, [column]):
         if column == "won":
             won = batch[column].to_numpy()
             lost = ~won
         else:
-            won = (batch[column] == Verdict.WINNABLE).to_numpy()
-            lost = (batch[column] == Verdict.UNWINNABLE).to_numpy()
+            verdicts = batch[column].to_pandas()
+            won = (verdicts == Verdict.WINNABLE).to_numpy()
+            lost = (verdicts == Verdict.UNWINNABLE).to_numpy()
         yield Results(seeds[: len(batch)], won, lost)
         seeds = seeds[len(batch) :]
 

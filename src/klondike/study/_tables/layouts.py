@@ -12,7 +12,7 @@ from klondike.study._rows import LayoutRate
 from klondike.study._series import Series
 from klondike.study._tables.statistics import wilson_with_unknowns
 
-_WON, _LOST, _UNKNOWN = _OUTCOMES = range(3)
+_OUTCOMES = ("unknown", "lost", "won")
 _SHAPE = (*(fact.highest + 1 for fact in FACTS), len(_OUTCOMES))
 
 
@@ -23,7 +23,7 @@ def layout_rates(openings: Series, played: list[Series]) -> list[LayoutRate]:
         task = series.task
         for axis, fact in enumerate(FACTS):
             others = tuple(other for other in range(len(FACTS)) if other != axis)
-            for value, (won, lost, unknown) in enumerate(by_layout.sum(others).tolist()):
+            for value, (unknown, lost, won) in enumerate(by_layout.sum(others).tolist()):
                 if deals := won + lost + unknown:
                     about = task.variant, task.who, task.knowledge, fact.column, fact.is_visible
                     estimate = wilson_with_unknowns(won, unknown, deals)
@@ -48,6 +48,6 @@ def _count(openings: Series, played: list[Series]) -> tuple[Any, dict[Fact, dict
         cells *= len(_OUTCOMES)
         for by_layout, stream in zip(counts, streams, strict=True):
             if results := next(stream, None):
-                outcomes = np.select([results.won, results.lost], [_WON, _LOST], _UNKNOWN)
+                outcomes = results.lost + np.int8(2) * results.won
                 by_layout += np.bincount(cells[: len(outcomes)] + outcomes, None, len(by_layout))
     return counts.reshape(-1, *_SHAPE), examples

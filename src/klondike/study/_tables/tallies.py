@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from klondike.study._reading import batches
+from klondike.study._reading import arrow_batches
 from klondike.study._series import Series
 
 
@@ -12,9 +12,10 @@ def tally(series: Series, *columns: str, first: int | None = None) -> dict[str, 
     """How often each value of each column comes up, among the first so many deals."""
     counts: dict[str, Counter[Any]] = {column: Counter() for column in columns}
     left = first or len(series.seeds)
-    for batch in batches(series, columns):
+    for batch in arrow_batches(series, columns):
         for column in columns:
-            counts[column].update(batch[column].iloc[:left].value_counts().to_dict())
+            found = batch[column][:left].value_counts().to_pylist()
+            counts[column].update({row["values"]: row["counts"] for row in found})
         left -= len(batch)
         if left <= 0:
             break
