@@ -96,7 +96,9 @@ def test_a_bad_pack_is_refused_by_name():
 
 
 def test_opening_facts():
-    assert opening_of(DEAL)[1:] == (1, 5, False, False, False)
+    assert opening_of(DEAL)[3:] == (1, 1, 5, False, False, False)
+    hiding = deal_with("2C 2S 2H 2D 5C 5S 9H", stock="AC AH KC KH", under=["KS", "AS"])
+    assert opening_of(hiding)[:3] == (1, 1, 2)  # AD is in the stock, and KD is dealt next
     stuck = deal_with("KC KS KH KD 5C 5S 9H", stock="AC")
     assert opening_of(stuck).no_opening_move
     assert not opening_of(stuck).unplayable_turn1

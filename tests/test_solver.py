@@ -165,7 +165,7 @@ def test_the_hasty_solver_keeps_its_habit_and_no_pruning_changes_its_verdicts(va
         table = Table(deal_from_seed(seed), rules)
         line = hasty.solve(table).line
         for index, (card, goes_home) in enumerate(line):
-            assert goes_home or card.rank > len(table.foundations[card.suit]) + 1 or card.rank > 3
+            assert card not in table.foundations[card.suit][:3]
             assert goes_home or not low_cards_at_hand(table)
             carry_out(table, line, index)
 
