@@ -1,0 +1,132 @@
+"""The first release's promises: its commands, its Python names, and what users stored with it.
+
+Only the public surface is used here. Add to this file, and never loosen it.
+"""
+
+import csv
+import inspect
+import json
+import shutil
+
+import pandas as pd
+import pytest
+
+import klondike as api
+from helpers import DATA, klondike, read_csv
+
+STORED = DATA / "format-1"
+RESULTS = STORED / "results"
+RULE_OPTIONS = "--variant --draw --passes --returns --no-returns --scoring --config"
+ONE_DEAL = "--numbering --deal --place"
+OPTIONS = {
+    "study": "--config --out --cores --slurm",
+    "verify": "--shard --config",
+    "clean": "--config --dry-run",
+    "openings": "--seeds --deal --out --config",
+    "simulate": f"--seeds --deal --player --effort --out {RULE_OPTIONS}",
+    "solve": f"--seeds --deal --max-nodes --out {RULE_OPTIONS}",
+    "deal": f"{ONE_DEAL} --format --config",
+    "list": f"--seeds --where --limit --format --effort --max-nodes {RULE_OPTIONS}",
+    "audit": f"{ONE_DEAL} --player --moves --effort --max-nodes --hasty --results --json --html "
+    + RULE_OPTIONS,
+    "play": f"{ONE_DEAL} --moves --effort {RULE_OPTIONS}",
+}
+PARAMETERS = {
+    "deal": "seed numbering",
+    "read_deals": "path",
+    "play": "deal variant player effort config",
+    "replay": "deal moves variant config",
+    "solve": "deal variant max_nodes config",
+    "load_records": "path variant player",
+}
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(STORED, tmp_path / "moved")
+
+
+@pytest.mark.parametrize("command", OPTIONS)
+def test_every_option_remains(command):
+    assert set(OPTIONS[command].split()) <= set(klondike(command, "--help").split())
+
+
+def test_every_python_name_remains():
+    classes = {"Deal", "Game", "InputError", "Solution", "Table", "View"}
+    assert classes | PARAMETERS.keys() <= set(api.__all__)
+    assert all(inspect.isclass(getattr(api, name)) for name in classes)
+    for name, parameters in PARAMETERS.items():
+        now = inspect.signature(getattr(api, name)).parameters
+        assert [each for each in now if each in parameters.split()] == parameters.split()
+
+
+def test_a_program_on_the_python_names(tmp_path):
+    deal = api.deal(2, numbering="solvitaire")
+    assert [str(card) for card in (*deal.tableau[1], deal.stock[0])] == ["9S", "8S", "8D"]
+    (tmp_path / "deal").write_text(klondike("deal", 2, "--format", "pysol"))
+    assert api.read_deals(tmp_path / "deal") == [api.Deal(deal.tableau, deal.stock)]
+
+    game = api.play(deal, "casino", "simple", config=STORED / "config.yaml")
+    record = api.load_records(RESULTS, "casino", "simple").set_index("seed").loc[2]
+    for column in ("won", "cards_home", "score", "passes", "trace", "ending"):
+        assert getattr(game, column) == record[column]
+    assert game.table(after=0).legal_moves == ["8S:4", "9H:3", "8C:4", "draw"]
+
+    solution = api.solve(deal, "turn3", max_nodes=10**6)
+    assert (solution.verdict, solution.proof) == ("winnable", "winning_line")
+    assert solution.nodes > 0
+    assert api.replay(deal, solution.moves, "turn3").won
+    with pytest.raises(api.InputError) as refusal:
+        api.replay(deal, ["KS:F"])
+    assert isinstance(refusal.value, ValueError)
+
+
+def test_the_json_and_csv_outputs_keep_their_keys(stored):
+    told = json.loads(klondike("audit", 2, "--player", "simple", "--json", cwd=stored))
+    keys = """seed deal opening variant rules verdict forecast hasty_verdict records unrecorded
+        player knowledge effort moves won cards_home passes score trace ending still_winnable"""
+    assert set(keys.split()) <= told.keys()
+    assert {"draw", "passes", "returns", "scoring"} <= told["rules"].keys()
+    heading, first = csv.reader(klondike("list", "--seeds", "2-2").splitlines())
+    assert heading[:6] == ["seed", "verdict", "grade", "jury_wins", "nodes", "won_by"]
+    assert first[:2] == ["2", "winnable"]
+
+
+def test_every_stored_record_opens_whole():
+    series = {}
+    for row in read_csv(RESULTS / "shards.csv"):
+        _, kind, *names = row["shard"].split("/")
+        player = names[1] if kind == "games" or "hasty-solver" in names else "solver"
+        key = () if kind == "openings" else (names[0], player)
+        series.setdefault(key, []).append(pd.read_parquet(RESULTS / row["shard"]))
+    assert len(series) == 9
+    for key, frames in series.items():
+        pd.testing.assert_frame_equal(
+            api.load_records(RESULTS, *key), pd.concat(frames, ignore_index=True)
+        )
+    games = api.load_records(STORED / "games.parquet")
+    assert (len(games), games.attrs["player"], games.attrs["rules"]["passes"]) == (30, "guide", 3)
+
+
+@pytest.mark.parametrize("player", ["simple", "random", "eager", "solver"])
+def test_audit_agrees_with_the_stored_records(stored, player):
+    told = json.loads(klondike("audit", 5, "--player", player, "--json", cwd=stored))
+    assert [record["differences"] for record in told["records"]] == [[], []]
+
+
+def test_a_stored_file_of_solves_is_taken_further(stored):
+    before = pd.read_parquet(stored / "solves.parquet")
+    klondike("solve", "--seeds", "1-30", "--variant", "turn3", "--out", stored / "solves.parquet")
+    after = pd.read_parquet(stored / "solves.parquet")
+    decided = before.verdict != "unknown"
+    assert after.verdict[decided].tolist() == before.verdict[decided].tolist()
+    assert "unknown" not in after.verdict.tolist()
+
+
+def test_the_stored_config_gives_the_stored_figures_again(stored):
+    klondike("study", cwd=stored)
+    for table in (RESULTS / "tables").iterdir():
+        before, after = read_csv(table), read_csv(stored / "results/tables" / table.name)
+        assert len(before) == len(after)
+        assert all(old.items() <= new.items() for old, new in zip(before, after, strict=True))
+    klondike("verify", cwd=stored)
