@@ -3,13 +3,15 @@
 # make lint     runs the linters and the type checker
 # make setup    only prepares .venv
 # make full     runs the full study, into results/full
+# make certify  after an edit to an engine, shows that its records stay the same
+# make graph    draws the rule graph for the docs, with Graphviz
 # make weights  learns the planner's weights again
 
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: study full weights test lint setup
+.PHONY: study full certify graph weights test lint setup
 
 study: $(READY)
 	@$(BIN)/klondike study
@@ -17,9 +19,15 @@ study: $(READY)
 full: $(READY)
 	@$(BIN)/klondike study --config workflow/configs/full.yaml --out results/full
 
+certify: $(READY)
+	@$(BIN)/python -P -m klondike._checks.certify $(ENGINES) --new $(NEW)
+
+graph: $(READY)
+	$(BIN)/python scripts/draw_rule_graph.py
+
 weights: $(READY)
 	$(BIN)/klondike study -- weights
-	mv results/weights/* src/klondike/players/_planner/weights/
+	mv results/weights/* src/klondike/_players/planner/weights/
 	rmdir results/weights
 
 test: $(READY)
@@ -35,7 +43,7 @@ lint: $(READY)
 setup: $(READY)
 
 $(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 14) else "The pinned libraries need Python 3.11 to 3.13. Name one: make PYTHON=python3.11")'
 	@echo "Installing into .venv"
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/pip install --quiet --quiet --disable-pip-version-check --requirement requirements.txt

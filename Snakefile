@@ -1,15 +1,12 @@
 # The study: seeds become shards of records, which become tables, figures and a report.
+# Ask for any file by its name, as in `snakemake results/tables/win_rates.csv`.
 
 
 include: "workflow/rules/common.smk"
-
-
-workdir: results_folder()
-
-
 include: "workflow/rules/records.smk"
 include: "workflow/rules/checks.smk"
 include: "workflow/rules/tables.smk"
+include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/weights.smk"
 
@@ -17,7 +14,16 @@ include: "workflow/rules/weights.smk"
 rule all:
     default_target: True
     input:
-        # The shards are named here too, or Snakemake would not miss one that is deleted.
-        shards=list(SHARDS),
-        staged=[plan.checks, plan.tables, plan.figures, plan.report],
-        published=[] if is_published(plan) else rules.publish.output,
+        lambda _: study_run.published(),
+
+
+use rule all as publish with:
+    default_target: False
+
+
+onstart:
+    study_run.start()
+
+
+onsuccess:
+    study_run.finish()

@@ -4,7 +4,7 @@ first_seed: 1
 deals: 1_000_000  # No stage plays more. Lower it for a quick run.
 shard_size: 4_000_000  # Deals in one job. Lower it to fill more cores; no table depends on it.
 search_shard_size: 5_000  # The same, for the solver, the planner and your own players.
-random_stream: 0  # Change it to give players that use chance other luck.
+random_stream: 0  # Change it to give players that use chance other random numbers.
 
 # The catalogue of rules. `passes` counts trips through the stock, and `returns` lets a card come
 # back from its foundation.
@@ -45,7 +45,7 @@ solver_memory_mb: 1024  # For each job's tables. Less makes the hardest deals sl
 # The solver again, made to send Aces, twos and threes home at once.
 haste: {variants: [turn1, turn3], at_most: 2_000, max_nodes: 200_000}
 
-earlier_engines: {}  # To keep costly records after an edit to the code: see docs/records.md.
+earlier_engines: {}  # To keep records that today's code would make otherwise: see docs/records.md.
 
 # Games that the referee replays: of `simple` at Turn 1, of the planner, and of each other.
 referee: {original: 2_000, others: 200, planner: 200}

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import plain_simple
 
-from klondike.engine._shuffle import shuffle
-from klondike.players._catalogue import SIMPLE
-from klondike.study._compute import record_seeds, worker
-from klondike.study._config_files import load_config
-from klondike.study._plan import game_task
+from klondike._config.files import load_config
+from klondike._engine.shuffle import shuffle
+from klondike._pipeline.plan import game_task
+from klondike._players.catalogue import SIMPLE
+from klondike._records.compute import record_seeds, worker
 
 TARGET = 150
 

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
+from klondike._config.files import load_config
+from klondike._deals.solvitaire import LAST_SEED
+from klondike._engine.shuffle import shuffle
 from klondike._numbers import seed_range
-from klondike.deals._solvitaire import LAST_SEED
-from klondike.engine._shuffle import shuffle
-from klondike.solver._solver import Solver
-from klondike.solver._verdicts import Verdict
-from klondike.study._config_files import load_config
+from klondike._solver.solver import Solver
+from klondike._solver.verdicts import Verdict
 
 REFERENCE = Path(__file__).parents[1] / "tests/data/lonelybot-verdicts.csv"
 PEER_LINE = re.compile(r"Run \S+ (Solved|Unsolvable): \(.*?\) (\d+) ")

@@ -12,12 +12,12 @@ import matplotlib.style
 import numpy as np
 import pandas as pd
 
-from klondike.engine._shuffle import shuffle
-from klondike.players._catalogue import PLANNER
-from klondike.players._games import play_games
-from klondike.study._config_files import load_config
-from klondike.study._figures import style
-from klondike.study._tables.statistics import wilson
+from klondike._analysis.statistics import wilson
+from klondike._config.files import load_config
+from klondike._engine.shuffle import shuffle
+from klondike._players.catalogue import PLANNER
+from klondike._players.games import play_games
+from klondike._report.figures import style
 
 TABLE = Path(__file__).parents[1] / "docs/strength.csv"
 COLUMNS = ["variant", "player", "effort", "deals", "wins", "seconds"]

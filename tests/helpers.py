@@ -10,12 +10,12 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from klondike.game._cards import PACK, parse_card
-from klondike.game._deal import Deal
-from klondike.game._moves import parse_move
-from klondike.game._rules import Rules
-from klondike.game._scoring import scoring_scheme
-from klondike.study._config_files import load_config
+from klondike._config.files import load_config
+from klondike._game.cards import PACK, parse_card
+from klondike._game.deal import Deal
+from klondike._game.moves import parse_move
+from klondike._game.rules import Rules
+from klondike._game.scoring import scoring_scheme
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).parent / "data"
@@ -83,9 +83,9 @@ def tamper(shard, column, row, value):
     return shard
 
 
-def with_unseen_cards_shuffled(deal, table, luck):
+def with_unseen_cards_shuffled(deal, table, random_state):
     unseen = [card for column in table.columns for card in column.face_down]
     unseen += table.stock if table.passes == 1 else []
-    swap = dict(zip(unseen, luck.sample(unseen, len(unseen)), strict=True))
+    swap = dict(zip(unseen, random_state.sample(unseen, len(unseen)), strict=True))
     *tableau, stock = (tuple(swap.get(c, c) for c in pile) for pile in (*deal.tableau, deal.stock))
     return Deal(tuple(tableau), stock)

@@ -11,11 +11,11 @@ from functools import cache
 from itertools import chain, count
 
 from helpers import DATA, cards, read_csv, rules_of
-from klondike.deals._solvitaire import deal_from_seed
-from klondike.game._cards import PACK, SUITS
-from klondike.game._table import Column, Table
-from klondike.solver._solver import Solver
-from klondike.solver._verdicts import Pruning
+from klondike._deals.solvitaire import deal_from_seed
+from klondike._game.cards import PACK, SUITS
+from klondike._game.table import Column, RefereeTable
+from klondike._solver.solver import Solver
+from klondike._solver.verdicts import Pruning
 from plain_search import can_win
 
 PATH = DATA / "late-positions.csv"
@@ -26,29 +26,37 @@ RETURN_PAIRS = 100
 
 def table_with(rules, columns, stock, waste):
     """Every card that is not named is home."""
-    table = Table(deal_from_seed(0), rules)
+    table = RefereeTable(deal_from_seed(0), rules)
     table.columns, table.stock, table.waste = columns, stock, waste
     out = {*stock, *waste, *(card for c in columns for card in c.face_down + c.face_up)}
     table.foundations = {s: [c for c in PACK if c.suit == s and c not in out] for s in SUITS}
     return table
 
 
-def random_position(luck):
-    draw, passes = luck.choice([1, 1, 2, 3, 3, 3, 4, 7]), luck.choice([None, None, 1, 1, 2, 3])
+def random_position(random_state):
+    draw, passes = (
+        random_state.choice([1, 1, 2, 3, 3, 3, 4, 7]),
+        random_state.choice([None, None, 1, 1, 2, 3]),
+    )
     # Uneven foundations leave cards without parents, which is when passes and returns matter.
-    behind = luck.sample(SUITS, luck.randint(1, 3))
-    heights = {s: luck.randint(4, 9) if s in behind else luck.randint(10, 13) for s in SUITS}
+    behind = random_state.sample(SUITS, random_state.randint(1, 3))
+    heights = {
+        s: random_state.randint(4, 9) if s in behind else random_state.randint(10, 13)
+        for s in SUITS
+    }
     left = [card for card in PACK if card.rank > heights[card.suit]]
-    luck.shuffle(left)
-    stock = [left.pop() for _ in range(luck.randint(min(2, len(left)), min(len(left), 12)))]
+    random_state.shuffle(left)
+    stock = [left.pop() for _ in range(random_state.randint(min(2, len(left)), min(len(left), 12)))]
     piles = [[] for _ in range(7)]
     for card in left:
-        luck.choice([pile for size, pile in enumerate(piles) if len(pile) <= size]).append(card)
+        random_state.choice([pile for size, pile in enumerate(piles) if len(pile) <= size]).append(
+            card
+        )
     columns = [Column(pile[:-1], pile[-1:]) for pile in piles]
-    table = table_with(rules_of(draw, passes, luck.random() < 0.6), columns, stock, [])
-    for _ in range(luck.randrange(8)):
+    table = table_with(rules_of(draw, passes, random_state.random() < 0.6), columns, stock, [])
+    for _ in range(random_state.randrange(8)):
         if moves := [move for move in table.legal_moves() if move != "redeal"]:
-            table.play(luck.choice(moves))
+            table.play(random_state.choice(moves))
     table.moves = []
     return table
 

@@ -1,12 +1,12 @@
 """`guide` written from docs/players.md on the referee's table, to check the compiled one."""
 
-from klondike.game._cards import ACE, KING, PACK
-from klondike.game._moves import FOUNDATION, CardMove, StockMove
-from klondike.game._table import Table
+from klondike._game.cards import ACE, KING, PACK
+from klondike._game.moves import FOUNDATION, CardMove, StockMove
+from klondike._game.table import RefereeTable
 
 
 def play_guide(deal, rules, without=""):
-    table, idle_passes = Table(deal, rules), 1
+    table, idle_passes = RefereeTable(deal, rules), 1
     while not table.won:
         look = Look(table, without)
         can_redeal = table.objection(StockMove.REDEAL) is None

@@ -3,8 +3,8 @@
 It can also be given a rule that looks safe and is not, to show that the test positions expose it.
 """
 
-from klondike.game._cards import SUITS, Card
-from klondike.game._moves import FOUNDATION, CardMove, StockMove
+from klondike._game.cards import SUITS, Card
+from klondike._game.moves import FOUNDATION, CardMove, StockMove
 
 
 def can_win(table, most_positions, rule=None):

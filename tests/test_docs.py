@@ -6,13 +6,13 @@ import re
 import pytest
 
 from helpers import ROOT, read_csv
-from klondike.study._checks.content import content_hash
-from klondike.study._config_files import load_config
-from klondike.study._picks import best_payoff, ceiling_at
-from klondike.study._plan import Plan
-from klondike.study._rows import Tables
-from klondike.study._verify import verify_shard
-from klondike.study._words import dollars, percent
+from klondike._analysis.rows import Tables
+from klondike._checks.verify import verify_shard
+from klondike._config.files import load_config
+from klondike._pipeline.plan import Plan
+from klondike._records.content import content_hash
+from klondike._report.picks import best_payoff, ceiling_at
+from klondike._report.words import dollars, percent
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 README, FULL = PAGES[0].read_text(), Tables.read(ROOT / "results/full/tables")

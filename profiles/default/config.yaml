@@ -1,5 +1,9 @@
 cores: all
 scheduler: greedy
-# Every output's path holds a digest of what decides it, so the other triggers add nothing.
+# Paths and receipts say what is stale, so the other triggers add nothing.
 rerun-triggers: mtime
-rerun-incomplete: true
+# Every file is written whole or not at all, and our own lock ends with a run that is killed.
+ignore-incomplete: true
+keep-incomplete: true
+nolock: true
+show-failed-logs: true

@@ -1,19 +1,14 @@
-# One Slurm job for each shard. docs/cluster.md explains it. Memory is in MB, and time in minutes.
+# One Slurm job for each job here. The rules work out their own memory and time: see docs/cluster.md.
 executor: slurm
 jobs: 200
+retries: 2
 latency-wait: 60
-scheduler: greedy
-rerun-triggers: mtime
-rerun-incomplete: true
 
-default-resources: {mem_mb: 1000, runtime: 30}
-set-resources:
-  compile: {mem_mb: 2000, runtime: 15}
-  openings_shard: {mem_mb: 1000, runtime: 15}
-  games_shard: {mem_mb: 1000, runtime: 120}
-  solves_shard: {mem_mb: 2000, runtime: 240}
-  checks: {mem_mb: 2000, runtime: 120}
-  tables: {mem_mb: 1000, runtime: 120}
-  figures: {mem_mb: 1000, runtime: 10}
-  report: {mem_mb: 1000, runtime: 10}
-  train: {mem_mb: 1000, runtime: 120}
+scheduler: greedy
+# Paths and receipts say what is stale, so the other triggers add nothing.
+rerun-triggers: mtime
+# Every file is written whole or not at all, and our own lock ends with a run that is killed.
+ignore-incomplete: true
+keep-incomplete: true
+nolock: true
+show-failed-logs: true

@@ -4,12 +4,11 @@ import codecs
 import os
 import re
 import secrets
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from klondike.game._errors import InputError
+from klondike._game.errors import InputError
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -56,21 +55,37 @@ def _decode(raw: bytes) -> str:
         return raw.decode("cp1252")
 
 
+def home_expanded(name: str) -> Path:
+    """As a shell does it: `~nobody` stays as it is, where `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
 @contextmanager
 def atomically(path: Path) -> Iterator[Path]:
-    """A temporary name for a file or folder. It becomes `path` only if the block succeeds."""
+    """A temporary name for a file. It becomes `path` only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(6)}.draft")
     try:
         yield draft
-        if draft.is_file():
-            with draft.open("rb+") as file:
-                os.fsync(file)
+        _sync(draft)
         draft.replace(path)
+        with suppress(OSError):  # some file systems cannot sync a folder
+            _sync(path.parent)
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
+
+
+def save_text(path: Path, text: str) -> None:
+    with atomically(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def without_comments(text: str) -> list[str]:

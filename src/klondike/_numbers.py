@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from klondike.game._errors import InputError
+from klondike._game.errors import InputError
 
 _GROUPED = r"\d{1,3}(?:,\d{3})+|\d{1,3}(?: \d{3})+"
 _NUMBER = re.compile(

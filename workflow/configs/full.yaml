@@ -25,9 +25,3 @@ solves:
 haste: {at_most: 20_000, max_nodes: 5_000_000}
 
 referee: {others: 1_000, planner: 100}
-
-# Today's planner plays these variants as it did. The referee's sample holds it to that.
-earlier_engines:
-  planner-turn1: 36b3c881f9c3
-  planner-vegas1: 959361c00742
-  planner-vegas3: 5b968d99ddbe

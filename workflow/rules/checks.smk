@@ -1,14 +1,51 @@
-# The referee replays a sample of the records. A mismatch fails the study.
+# The referee replays a sample of each series. A mismatch stops every table that would read it.
+
+for kind, series in {"openings": "", "games": "/{series}", "solves": "/{series}"}.items():
+    checked = f"{work.CHECKS}/{kind}{series}.csv"
+
+    rule:
+        name:
+            f"{kind}_check"
+        input:
+            inputs_of(checked),
+        output:
+            in_results(checked),
+        log:
+            log_of(checked),
+        benchmark:
+            log_of(checked, "tsv")
+        resources:
+            **study_run.resources(checked),
+        shell:
+            JOB
 
 
+# With the solver's losses held against every win.
 rule checks:
     input:
-        list(SHARDS),
+        inputs_of("checks.csv"),
     output:
-        directory(plan.checks),
+        report(in_results("checks.csv"), category="Provenance"),
     log:
-        "logs/checks.log",
-    params:
-        settings=lambda _: plan_settings(plan),
+        log_of("checks.csv"),
+    benchmark:
+        log_of("checks.csv", "tsv")
+    resources:
+        **study_run.resources("checks.csv"),
     shell:
-        job("checks")
+        JOB
+
+
+rule shard_list:
+    input:
+        inputs_of("shards.csv"),
+    output:
+        report(in_results("shards.csv"), category="Provenance"),
+    log:
+        log_of("shards.csv"),
+    benchmark:
+        log_of("shards.csv", "tsv")
+    resources:
+        **study_run.resources("shards.csv"),
+    shell:
+        JOB

@@ -1,45 +1,20 @@
 # The config, checked before anything runs, and what every rule shares.
 
-import os
 import sys
 
-from klondike.study._publish import is_published, new_receipt
-from klondike.study._workflow import (
-    COMPILED,
-    checked_plan,
-    compile_settings,
-    kernels_of,
-    plan_settings,
-    results_folder,
-    shard_settings,
-)
+from klondike._analysis.tables import TABLE_NAMES
+from klondike._pipeline import work
+from klondike._pipeline.workflow import Run
+from klondike._report.figures import FIGURE_NAMES
 
-plan = checked_plan(workflow)
+study_run = Run(workflow)
+PYTHON, PLAN = sys.executable, study_run.plan
 
-# Never a glob: shards of earlier ranges and engines stay on disk.
-SHARDS = {str(shard.path): shard for shard in plan.shards}
+# Every job is told only its output. The plan says how that is made, and from what.
+JOB = "{PYTHON:q} -P -m klondike._pipeline.jobs {PLAN:q} {output[0]:q} > {log:q} 2>&1"
 
-PYTHON = sys.executable
+in_results, inputs_of = study_run.path, study_run.inputs
 
 
-def compiled_first(pattern):
-    """Only a missing shard waits for the compiler, or every compile would redo all of them."""
-
-    def needed(wildcards):
-        path = pattern.format(**wildcards)
-        if os.path.exists(path):
-            return []
-        return COMPILED.format(kernels=kernels_of(SHARDS[path].task))
-
-    return needed
-
-
-def job(step):
-    """The command for one step of klondike.study._jobs."""
-    return (
-        "{PYTHON:q} -m klondike.study._jobs " + step + " {params.settings:q} {output:q} 2> {log:q}"
-    )
-
-
-wildcard_constraints:
-    shard=r".+/\d+-\d+",
+def log_of(name, suffix="log"):
+    return in_results(f"logs/{name.removeprefix(work.WORK + '/')}.{suffix}")

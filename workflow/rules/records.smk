@@ -1,49 +1,45 @@
 # Batch jobs, each of which writes one Parquet record for every seed in its range.
 
+KERNELS = work.COMPILED + "/{kernels}"
+
 
 rule compile:
     output:
-        touch(COMPILED),
+        in_results(KERNELS),
     log:
-        "logs/compile/{kernels}.log",
-    priority: 1
-    params:
-        settings=lambda wildcards: compile_settings(plan, wildcards.kernels),
+        log_of(KERNELS),
+    benchmark:
+        log_of(KERNELS, "tsv")
+    priority: 2
+    resources:
+        **study_run.resources(KERNELS),
     shell:
-        job("compile")
+        JOB
 
 
-rule openings_shard:
-    input:
-        compiled_first("records/openings/{shard}.parquet"),
-    output:
-        "records/openings/{shard}.parquet",
-    log:
-        "logs/openings/{shard}.log",
-    params:
-        settings=lambda _, output: shard_settings(SHARDS[output[0]]),
-    shell:
-        job("shard")
+for kind in ("openings", "games", "solves"):
+    shard = f"records/{kind}/{{shard}}.parquet"
 
-
-use rule openings_shard as games_shard with:
-    input:
-        compiled_first("records/games/{shard}.parquet"),
-    output:
-        "records/games/{shard}.parquet",
-    log:
-        "logs/games/{shard}.log",
-
-
-use rule openings_shard as solves_shard with:
-    input:
-        compiled_first("records/solves/{shard}.parquet"),
-    output:
-        "records/solves/{shard}.parquet",
-    log:
-        "logs/solves/{shard}.log",
+    rule:
+        name:
+            f"{kind}_shard"
+        input:
+            inputs_of(shard),
+        output:
+            in_results(shard),
+        log:
+            log_of(shard),
+        benchmark:
+            log_of(shard, "tsv")
+        wildcard_constraints:
+            shard=study_run.shard_pattern(kind),
+        priority: 1
+        resources:
+            **study_run.resources(shard),
+        shell:
+            JOB
 
 
 rule records:
     input:
-        list(SHARDS),
+        lambda _: study_run.shards(),

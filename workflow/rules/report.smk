@@ -1,43 +1,46 @@
-# Figures and the report, made from the tables alone, then copied to their lasting names.
+# The report, and last of all the provenance, which has a hash of every published file.
 
 
-rule figures:
+rule report_text:
     input:
-        plan.tables,
+        inputs_of("README.md"),
     output:
-        directory(plan.figures),
+        in_results("README.md"),
     log:
-        "logs/figures.log",
-    params:
-        settings=lambda _: plan_settings(plan),
+        log_of("README.md"),
+    benchmark:
+        log_of("README.md", "tsv")
+    resources:
+        **study_run.resources("README.md"),
     shell:
-        job("figures")
+        JOB
 
 
 rule report:
     input:
-        plan.checks,
-        plan.tables,
-        plan.figures,
+        inputs_of("report.html"),
     output:
-        directory(plan.report),
+        report(in_results("report.html"), category="Report"),
     log:
-        "logs/report.log",
-    params:
-        settings=lambda _: plan_settings(plan),
+        log_of("report.html"),
+    benchmark:
+        log_of("report.html", "tsv")
+    resources:
+        **study_run.resources("report.html"),
     shell:
-        job("report")
+        JOB
 
 
-rule publish:
+rule provenance:
     input:
-        plan.report,
+        inputs_of("provenance.json"),
     output:
-        touch(new_receipt()),
+        report(in_results("provenance.json"), category="Provenance"),
     log:
-        "logs/publish.log",
-    localrule: True
-    params:
-        settings=lambda _: plan_settings(plan),
+        log_of("provenance.json"),
+    benchmark:
+        log_of("provenance.json", "tsv")
+    resources:
+        **study_run.resources("provenance.json"),
     shell:
-        job("publish")
+        JOB

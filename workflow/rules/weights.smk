@@ -1,27 +1,39 @@
 # The planner's weights, learned again by self-play. No other target needs this: they are committed.
 
-from klondike.players._planner.schools import COURSES
-from klondike.study._workflow import TRAINED
+from klondike._players.planner.settings import TRAININGS
+
+TRAINED = work.TRAINED + "/{code}/{weight_set}"
+WEIGHTS = "weights/{file}"
 
 
 rule train:
     output:
-        f"{TRAINED}/{{school}}.npz",
+        multiext(in_results(TRAINED), ".npz", ".json"),
     log:
-        "logs/train/{school}.log",
-    params:
-        settings=lambda wildcards: f'"{wildcards.school}"',
+        log_of(TRAINED),
+    benchmark:
+        log_of(TRAINED, "tsv")
+    resources:
+        **study_run.resources(TRAINED),
     shell:
-        job("train")
+        JOB
+
+
+rule weights_file:
+    input:
+        inputs_of(WEIGHTS),
+    output:
+        in_results(WEIGHTS),
+    log:
+        log_of(WEIGHTS),
+    benchmark:
+        log_of(WEIGHTS, "tsv")
+    resources:
+        **study_run.resources(WEIGHTS),
+    shell:
+        JOB
 
 
 rule weights:
     input:
-        expand(rules.train.output, school=COURSES),
-    log:
-        "logs/weights.log",
-    localrule: True
-    params:
-        made=lambda _: str(TRAINED),
-    shell:
-        "mkdir -p weights && cp {params.made:q}/* weights/ 2> {log:q}"
+        expand(in_results("weights/{name}.{form}"), name=TRAININGS, form=["npz", "json"]),

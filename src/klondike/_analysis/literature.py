@@ -1,0 +1,71 @@
+"""The published figures, read from their data file."""
+
+from functools import cache
+from typing import Literal
+
+import yaml
+from pydantic import BaseModel
+
+from klondike._game.rules import Rules
+from klondike._game.scoring import scoring_scheme
+from klondike._sources import PROJECT
+
+PUBLISHED_FIGURES = PROJECT / "workflow" / "published.yaml"
+
+
+class StatedRules(BaseModel, extra="forbid"):
+    draw: int
+    passes: int | None
+    returns: bool | None = None
+
+    def __str__(self) -> str:
+        return f"{self._rules()}{' not stated' if self.returns is None else ''}"
+
+    def match(self, rules: Rules) -> bool:
+        return self._rules().plays_like(rules)
+
+    def _rules(self) -> Rules:
+        """Any rule that no source states is at its default."""
+        scoring = scoring_scheme("standard", self.draw)
+        return Rules(self.draw, self.passes, self.returns is not False, scoring)
+
+
+class PublishedFigure(BaseModel, extra="forbid"):
+    measure: str
+    source: str
+    basis: Literal["exact", "sample", "same_deals", "context"] = "context"
+    who: str = ""
+    rules: StatedRules | None = None
+    knowledge: str = ""
+    value: float | None = None
+    count: int = 0
+    unknown: int = 0
+    sample: int | None = None
+    out_of: int | None = None  # the denominator of an exact figure
+    beside: str = ""
+    note: str = ""
+    secondary: bool = False
+
+    @property
+    def published(self) -> float:
+        return self.count / (self.out_of or self.sample or 1) if self.value is None else self.value
+
+
+class Original(BaseModel, extra="forbid"):
+    deals: int
+    figures: list[PublishedFigure]
+
+
+class Literature(BaseModel, extra="forbid"):
+    sources: dict[str, str]
+    original: Original
+    figures: list[PublishedFigure]
+
+    @property
+    def every_figure(self) -> list[PublishedFigure]:
+        return [*self.original.figures, *self.figures]
+
+
+@cache
+def literature() -> Literature:
+    return Literature.model_validate(yaml.safe_load(PUBLISHED_FIGURES.read_bytes()))

@@ -1,0 +1,74 @@
+"""Intervals and tests, all at 95%. docs/method.md says which is used where."""
+
+from collections.abc import Mapping
+from math import hypot, sqrt
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+LEVEL = 0.05
+_Z = NormalDist().inv_cdf(1 - LEVEL / 2)
+
+_RESAMPLES = 10_000
+_FEWEST_TO_RESAMPLE = 100  # below this a sample may hold no big win, and so look far too steady
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def wilson(count: int, deals: int) -> Estimate:
+    """Written out, since importing SciPy's takes longer than most tables do."""
+    centre, scale = count + _Z**2 / 2, deals + _Z**2
+    margin = _Z * sqrt(count * (deals - count) / deals + _Z**2 / 4)
+    low = (centre - margin) / scale if count else 0.0
+    return Estimate(count / deals, low, (centre + margin) / scale if count < deals else 1.0)
+
+
+def wilson_with_unknowns(won: int, unknown: int, deals: int) -> Estimate:
+    """As Blake and Gent do: unknowns count as lost at the low end, and as won at the high end."""
+    return Estimate(won / deals, wilson(won, deals).low, wilson(won + unknown, deals).high)
+
+
+def binomial_p(count: int, deals: int, chance: float) -> float:
+    """The two-sided exact test, to three digits."""
+    from scipy import stats
+
+    return float(f"{stats.binomtest(count, deals, chance).pvalue:.3g}")
+
+
+def difference(ours: Estimate, theirs: Estimate) -> Estimate:
+    """Of two independent rates, from their Wilson intervals: Newcombe's method."""
+    gap = ours.value - theirs.value
+    below = hypot(ours.value - ours.low, theirs.high - theirs.value)
+    above = hypot(ours.high - ours.value, theirs.value - theirs.low)
+    return Estimate(gap, gap - below, gap + above)
+
+
+def paired_difference(only_first: int, only_second: int, deals: int) -> Estimate:
+    """Of two rates on the same deals. Bonett and Price's: Wald's, with one more deal each way."""
+    first, second = (only_first + 1) / (deals + 2), (only_second + 1) / (deals + 2)
+    margin = _Z * sqrt((first + second - (first - second) ** 2) / (deals + 2))
+    low, high = first - second - margin, first - second + margin
+    return Estimate((only_first - only_second) / deals, max(low, -1.0), min(high, 1.0))
+
+
+def paired_p(only_first: int, only_second: int) -> float:
+    """McNemar's exact test."""
+    split = only_first + only_second
+    return binomial_p(only_first, split, 0.5) if split else 1.0
+
+
+def bootstrap_mean(counts: Mapping[int, int]) -> tuple[float, float] | tuple[None, None]:
+    """The percentile interval for a mean, from how often each value came up."""
+    values, times = np.array(sorted(counts.items())).T
+    deals = times.sum()
+    if deals < _FEWEST_TO_RESAMPLE:
+        return None, None
+    random_state = np.random.RandomState(0)  # NumPy keeps this generator's stream the same for ever
+    means = random_state.multinomial(deals, times / deals, _RESAMPLES) @ values / deals
+    low, high = np.quantile(means, [LEVEL / 2, 1 - LEVEL / 2])
+    return float(low), float(high)

@@ -1,0 +1,220 @@
+"""Our figures beside the published ones, each pair with the test that suits it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from klondike._analysis.literature import PublishedFigure, literature
+from klondike._analysis.statistics import (
+    LEVEL,
+    Estimate,
+    binomial_p,
+    difference,
+    wilson,
+    wilson_with_unknowns,
+)
+from klondike._analysis.tables import Tables
+from klondike._analysis.tables.openings import OpeningRate
+from klondike._analysis.tables.win_rates import WinRate
+from klondike._analysis.tables.winnability import Winnability, winnability
+from klondike._game.rules import Rules
+from klondike._game.scoring import scoring_scheme
+from klondike._records.series import Series
+from klondike._records.study import Study
+
+TABLES = ("openings", "win_rates")
+
+_MOST_UNKNOWN = 0.05  # of our deals; with more, almost any figure would agree
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A published figure, and ours beside it."""
+
+    measure: str
+    variant: str
+    who: str
+    source: str
+    published_rules: str
+    published_knowledge: str
+    published_sample: int | None
+    published_unknown: int  # deals that its solver left open
+    published: float
+    published_low: float | None
+    published_high: float | None
+    player: str
+    knowledge: str
+    deals: int | None
+    ours: float | None
+    low: float | None
+    high: float | None
+    test: str
+    evidence: str
+    verdict: str  # agrees, differs or context
+    unlike: str  # how the two differ in rules, knowledge or player
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What the study has to set beside the literature."""
+
+    rules: Mapping[str, Rules]
+    openings: list[OpeningRate]
+    win_rates: list[WinRate]
+    solves: Mapping[str, Series]
+
+
+class _Ours(NamedTuple):
+    player: str = ""
+    knowledge: str = ""
+    deals: int | None = None
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+class _Judgement(NamedTuple):
+    test: str = "none"
+    evidence: str = ""
+    verdict: str = "context"
+
+
+def series(study: Study) -> list[Series]:
+    return study.solves
+
+
+def rows(study: Study, tables: Tables) -> list[Comparison]:
+    solves = {each.task.variant: each for each in study.solves}
+    findings = Findings(study.rules, tables.openings, tables.win_rates, solves)
+    return compare(literature().every_figure, findings)
+
+
+def compare(figures: list[PublishedFigure], findings: Findings) -> list[Comparison]:
+    compared = [row for figure in figures for row in _compare(figure, findings)]
+    order = ["", *findings.rules]
+    return sorted(compared, key=lambda row: order.index(row.variant))
+
+
+def _compare(figure: PublishedFigure, findings: Findings) -> Iterator[Comparison]:
+    if figure.rules is None:
+        (row,) = (row for row in findings.openings if row.statistic == figure.measure)
+        ours = _Ours("", "", row.deals, row.rate, row.low, row.high)
+        yield _row(figure, "", ours, _judge_rate(figure, row.count, row.deals))
+        return
+    for variant, rules in findings.rules.items():
+        same_payoff = rules.scoring == scoring_scheme("vegas", rules.draw)
+        if not figure.rules.match(rules) or (figure.measure == "dollars" and not same_payoff):
+            continue
+        if figure.measure != "winnable":
+            players = [row for row in findings.win_rates if row.variant == variant]
+            yield _row(figure, variant, _player_beside(figure, players), _Judgement())
+        elif variant in findings.solves:
+            yield _ceiling_beside(figure, findings.solves[variant])
+        else:
+            yield _row(figure, variant, _Ours(), _Judgement(evidence="not solved here"))
+
+
+def _ceiling_beside(figure: PublishedFigure, solves: Series) -> Comparison:
+    """The published deals are seeds 1 to its sample size."""
+    sample = figure.sample or 0
+    has_them_all = solves.seeds[0] == 1 and len(solves.seeds) >= sample
+    row = winnability(solves, first=sample if has_them_all else None)
+    ours = _Ours("solver", row.knowledge, row.deals, row.rate, row.low, row.high)
+    if row.unknown > _MOST_UNKNOWN * row.deals:
+        judgement = _Judgement(evidence="too many of our deals are unknown")
+    elif has_them_all:
+        judgement = _judge_counts(figure, row)
+    elif solves.seeds[0] >= 1 and solves.seeds[-1] <= sample:
+        low, high = figure.count / sample, (figure.count + figure.unknown) / sample
+        evidence = f"{row.low:.2%} to {row.high:.2%} against {low:.3%} to {high:.3%}"
+        judgement = _judged("our subset's interval", evidence, row.low <= high and low <= row.high)
+    elif solves.seeds[0] > sample and (theirs := _published_interval(figure)):
+        judgement = _judge_difference(Estimate(row.rate, row.low, row.high), theirs)
+    else:
+        judgement = _Judgement(evidence="the two sets of deals overlap in part")
+    return _row(figure, row.variant, ours, judgement)
+
+
+def _judge_counts(figure: PublishedFigure, row: Winnability) -> _Judgement:
+    def counted(won: int, unknown: int) -> str:
+        return f"{won:,} to {won + unknown:,}" if unknown else f"{won:,}"
+
+    ours, theirs = (row.winnable, row.unknown), (figure.count, figure.unknown)
+    overlap = row.winnable <= sum(theirs) and figure.count <= sum(ours)
+    evidence = f"{counted(*ours)} against {counted(*theirs)}"
+    return _judged("counts on the same deals", evidence, overlap)
+
+
+def _player_beside(figure: PublishedFigure, players: list[WinRate]) -> _Ours:
+    named = [row for row in players if figure.beside in ("", row.player)]
+    if not named:
+        return _Ours()
+    if figure.measure == "dollars":
+        best = max(named, key=lambda row: row.mean_score)
+        estimate = best.dollars, best.dollars_low, best.dollars_high
+    else:
+        best = max(named, key=lambda row: row.rate)
+        estimate = best.rate, best.low, best.high
+    return _Ours(best.player, best.knowledge, best.deals, *estimate)
+
+
+def _judge_rate(figure: PublishedFigure, count: int, deals: int) -> _Judgement:
+    theirs = _published_interval(figure)
+    if figure.basis == "exact":
+        p = binomial_p(count, deals, figure.published)
+        return _judged("binomial test", f"p = {p:.2g}", p >= LEVEL)
+    if figure.basis == "sample" and theirs:
+        return _judge_difference(wilson(count, deals), theirs)
+    return _Judgement()
+
+
+def _judge_difference(ours: Estimate, theirs: Estimate) -> _Judgement:
+    gap = difference(ours, theirs)
+    evidence = "difference {:+.2f} points ({:+.2f} to {:+.2f})".format(*(100 * x for x in gap))
+    return _judged("interval for the difference", evidence, gap.low <= 0 <= gap.high)
+
+
+def _judged(test: str, evidence: str, agrees: bool) -> _Judgement:
+    return _Judgement(test, evidence, "agrees" if agrees else "differs")
+
+
+def _published_interval(figure: PublishedFigure) -> Estimate | None:
+    if figure.sample is None or figure.measure == "dollars":
+        return None
+    count = round(figure.published * figure.sample)
+    return wilson_with_unknowns(count, figure.unknown, figure.sample)
+
+
+def _row(figure: PublishedFigure, variant: str, ours: _Ours, judgement: _Judgement) -> Comparison:
+    interval = _published_interval(figure)
+    return Comparison(
+        figure.measure,
+        variant,
+        figure.who,
+        figure.source,
+        str(figure.rules or ""),
+        figure.knowledge,
+        figure.sample,
+        figure.unknown,
+        figure.published,
+        interval.low if interval else None,
+        interval.high if interval else None,
+        *ours,
+        *judgement,
+        unlike="; ".join(_unlike(figure, ours)),
+    )
+
+
+def _unlike(figure: PublishedFigure, ours: _Ours) -> Iterator[str]:
+    if ours.player and figure.measure != "winnable":
+        yield "another player"
+    if ours.knowledge not in ("", figure.knowledge):
+        yield f"knowledge is {figure.knowledge}, ours {ours.knowledge}"
+    if figure.rules and figure.rules.returns is None:
+        yield "returns not stated"
+    if figure.sample is None and figure.basis != "exact":
+        yield "no sample size"
+    if figure.note:
+        yield figure.note
+    if figure.secondary:
+        yield "second-hand"

@@ -1,0 +1,26 @@
+"""Counting over a series. Counts are whole numbers, so no order of adding can change a table."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from klondike._records.reader import series_batches
+from klondike._records.series import Series
+
+
+def tally(series: Series, *columns: str, first: int | None = None) -> dict[str, Counter[Any]]:
+    """How often each value of each column comes up, among the first so many deals."""
+    counts: dict[str, Counter[Any]] = {column: Counter() for column in columns}
+    left = first or len(series.seeds)
+    for batch in series_batches(series, columns):
+        for column in columns:
+            found = batch[column][:left].value_counts().to_pylist()
+            counts[column].update({row["values"]: row["counts"] for row in found})
+        left -= len(batch)
+        if left <= 0:
+            break
+    return counts
+
+
+def mean(counts: Mapping[int, int]) -> float:
+    return sum(value * times for value, times in counts.items()) / sum(counts.values())

@@ -1,0 +1,71 @@
+"""A table drawn as a player sees it, for the terminal and for notebooks."""
+
+from itertools import zip_longest
+
+from klondike._audit.narration import score_in_words
+from klondike._game.cards import Card
+from klondike._game.deal import COLUMNS
+from klondike._game.table import RefereeTable
+
+_SIGNS = {"C": "♣", "H": "♡", "S": "♠", "D": "♢"}  # red suits are hollow
+_BACK = "##"
+
+Cell = Card | str
+
+
+def status_of(table: RefereeTable) -> str:
+    limit = f" of {table.rules.passes}" if table.rules.passes else ""
+    score = score_in_words(table.score, table.rules)
+    return f"Score {score}   Moves {len(table.moves)}   Pass {table.passes}{limit}"
+
+
+def top_row(table: RefereeTable) -> tuple[list[Card], list[Cell]]:
+    """The waste cards that show, and the top of each foundation."""
+    homes = [pile[-1] if pile else f"-{suit}" for suit, pile in table.foundations.items()]
+    return table.waste[-min(table.rules.draw, 3) :], homes
+
+
+def tableau_rows(table: RefereeTable) -> list[tuple[Cell, ...]]:
+    columns = ([_BACK] * len(column.face_down) + column.face_up for column in table.columns)
+    return list(zip_longest(*columns, fillvalue=""))
+
+
+def table_as_markup(table: RefereeTable) -> str:
+    """In Rich's markup. A card's name carries its suit, so colour is only a help."""
+
+    def cell(item: Cell) -> str:
+        if isinstance(item, str):
+            return f"[dim] {item:2} [/]"
+        return f"[bold {'red3' if item.is_red else 'grey0'} on grey100] {item} [/]"
+
+    waste, homes = top_row(table)
+    padding = [cell("")] * (3 - len(waste))
+    lines = [
+        f"Stock {len(table.stock):<2}  Waste {''.join([*map(cell, waste), *padding])}  "
+        f"Home {' '.join(map(cell, homes))}",
+        "",
+        "  ".join(f"  {column} " for column in range(1, COLUMNS + 1)),
+        *("  ".join(map(cell, row)) for row in tableau_rows(table)),
+    ]
+    return "\n".join([*lines, "", status_of(table)])
+
+
+def table_as_html(table: RefereeTable) -> str:
+    def cell(item: Cell) -> str:
+        if isinstance(item, Card):
+            ink = "#bd1522" if item.is_red else "#15181c"
+            look, text = f"background:#fffdf8;color:{ink}", str(item)[0] + _SIGNS[item.suit]
+        elif item == _BACK:
+            look, text = "background:#24467e;box-shadow:inset 0 0 0 2px #fffdf8", "&nbsp;"
+        else:
+            look, text = "color:#fff", item.translate(str.maketrans({"-": "", **_SIGNS}))
+        return f'<div style="border-radius:4px;padding:2px;{look}">{text.replace("T", "10")}</div>'
+
+    waste, homes = top_row(table)
+    cells = [f"({len(table.stock)})", waste[-1] if waste else "", "", *homes]
+    cells += [*map(str, range(1, COLUMNS + 1)), *(c for row in tableau_rows(table) for c in row)]
+    return (
+        '<div style="display:inline-grid;grid-template-columns:repeat(7,3em);gap:2px 8px;'
+        "padding:12px;border-radius:10px;background:#17603f;font:700 16px Georgia,serif;"
+        f'text-align:center">{"".join(map(cell, cells))}</div><div>{status_of(table)}</div>'
+    )

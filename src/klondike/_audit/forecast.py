@@ -1,0 +1,53 @@
+"""The layout model's chances for one deal."""
+
+from pathlib import Path
+
+import numpy as np
+
+from klondike._analysis.layout_model import chances_of, terms_of
+from klondike._analysis.tables import Tables, table_file
+from klondike._analysis.tables.model import ModelWeight
+from klondike._config.files import stored_config
+from klondike._game.cards import CARD_NUMBERS
+from klondike._game.deal import Deal
+from klondike._game.errors import MismatchError
+from klondike._game.rules import Rules
+from klondike._records.provenance import PROVENANCE, read_provenance
+from klondike._sources import PROJECT
+
+_FULL_STUDY = PROJECT / "results" / "full"
+
+
+def forecast(deal: Deal, rules: Rules, results: Path) -> dict[str, float]:
+    """By player. Of the full study's model and these results', the one fitted on more deals."""
+    terms = terms_of(np.array([[CARD_NUMBERS[card] for card in deal.face_up]]))
+    models: dict[tuple[int, str], dict[str, float]] = {}
+    for row in (*_weights_in(_FULL_STUDY, rules), *_weights_in(results, rules)):
+        models.setdefault((row.fitted_on, row.player), {})[row.term] = row.weight
+    chances = {
+        player: float(chances_of(terms, weights)[0])
+        for (_, player), weights in sorted(models.items())
+        if weights.keys() == terms.keys()
+    }
+    return dict(sorted(chances.items(), key=lambda entry: entry[1]))
+
+
+def _weights_in(results: Path, rules: Rules) -> list[ModelWeight]:
+    if not (results / table_file("model")).exists():
+        return []
+    try:
+        alike = {name for name, other in _variants_in(results).items() if other.plays_like(rules)}
+        return [row for row in Tables(results).model if row.variant in alike]
+    except ValueError as error:
+        raise MismatchError(
+            f"the tables in {results} are damaged. Run the study again to restore them"
+        ) from error
+
+
+def _variants_in(results: Path) -> dict[str, Rules]:
+    if (results / table_file("variants")).exists():
+        return {row.variant: row.rules for row in Tables(results).variants}
+    if not (results / PROVENANCE).exists():
+        return {}
+    config = stored_config(read_provenance(results).config, results / PROVENANCE)
+    return {name: variant.rules for name, variant in config.variants.items()}  # the first release

@@ -1,0 +1,72 @@
+"""Sorting deals by who can win them. docs/deals.md defines the grades."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from klondike._engine.compile import Array
+from klondike._engine.shuffle import shuffle
+from klondike._game.rules import Rules
+from klondike._players.catalogue import GUIDE, GUIDE_WITHOUT, MAIN_PLAYERS, PLANNER, SIMPLE
+from klondike._players.games import play_games
+from klondike._solver.solver import Solver
+from klondike._solver.verdicts import Verdict
+
+# A fixed jury, so that a new player changes no grade. All can play every variant.
+JURY = (SIMPLE, GUIDE, *GUIDE_WITHOUT.values())
+_FEWEST_WINS_IF_EASY = 6
+_MOST_NODES_IF_HARD = 1000
+
+_BATCH = 256
+
+
+class Grade(StrEnum):
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+    EXPERT = "expert"
+    UNWINNABLE = "unwinnable"
+    UNKNOWN = "unknown"
+
+
+class Graded(NamedTuple):
+    seed: int
+    verdict: Verdict
+    grade: Grade
+    jury_wins: int
+    nodes: int
+    won_by: str  # the players that win it, with spaces between; the planner is not asked
+
+
+def grade_of(verdict: Verdict, nodes: int, jury_wins: int) -> Grade:
+    if jury_wins:
+        return Grade.EASY if jury_wins >= _FEWEST_WINS_IF_EASY else Grade.MEDIUM
+    if verdict is not Verdict.WINNABLE:
+        return Grade(verdict.value)
+    return Grade.HARD if nodes <= _MOST_NODES_IF_HARD else Grade.EXPERT
+
+
+def jury_wins(deals: Array, rules: Rules) -> Array:
+    wins: Array = np.sum([play_games(deals, rules, player, 0)["won"] for player in JURY], axis=0)
+    return wins
+
+
+def graded_seeds(seeds: range, solver: Solver, stream: int) -> Iterator[Graded]:
+    rules = solver.rules
+    players = [
+        p for p in dict.fromkeys((*MAIN_PLAYERS, *JURY)) if p.can_play(rules) and p != PLANNER
+    ]
+    for start in range(0, len(seeds), _BATCH):
+        batch = seeds[start : start + _BATCH]
+        deals = shuffle(np.array(batch))
+        wins = {player: play_games(deals, rules, player, stream)["won"] for player in players}
+        for index, row in enumerate(solver.solve_deals(deals)):
+            winners = [player for player in players if wins[player][index]]
+            verdict = Verdict.WINNABLE if winners else list(Verdict)[row.verdict]
+            jurors, nodes = sum(player in JURY for player in winners), int(row.nodes)
+            names = " ".join(player.name for player in winners)
+            yield Graded(
+                batch[index], verdict, grade_of(verdict, nodes, jurors), jurors, nodes, names
+            )

@@ -1,0 +1,53 @@
+"""A story as one JSON object. docs/audit.md lists its keys."""
+
+from dataclasses import asdict
+from typing import Any
+
+from klondike._audit.story import Played, Story
+from klondike._deals.json import deal_as_data
+from klondike._game.opening import opening_of
+from klondike._solver.verdicts import Verdict
+
+
+def story_as_json(story: Story, in_detail: bool) -> dict[str, Any]:
+    about = {
+        "seed": story.chosen.seed,
+        "deal": deal_as_data(story.chosen.deal),
+        "opening": opening_of(story.chosen.deal)._asdict(),
+        "variant": story.variant,
+        "rules": asdict(story.rules),
+        "verdict": story.verdict,
+        "hasty_verdict": story.hasty_verdict,
+        "forecast": story.forecast,
+        "records": [{"file": str(c.path), "differences": c.differences} for c in story.checks],
+        "unrecorded": story.unrecorded,
+    }
+    games = [_game(story, game) for game in story.games]
+    return about | (games[0] if in_detail else {"grade": story.grade, "games": games})
+
+
+def _game(story: Story, game: Played) -> dict[str, Any]:
+    told = {
+        "player": game.player,
+        "knowledge": game.knowledge,
+        "effort": game.effort,
+        **game.outcome._asdict(),
+        "ending": game.ending,
+        "moves": list(map(str, game.moves)),
+        "still_winnable": _still_winnable(story, game),
+    }
+    if blame := game.blame:
+        told |= {
+            "fatal_move": blame.fatal_move,
+            "alive_after": blame.alive_after,
+            "lost_after": blame.lost_after,
+            "rescue": list(map(str, blame.rescue)),
+        }
+    return told
+
+
+def _still_winnable(story: Story, game: Played) -> bool | None:
+    if game.outcome.won or (game.blame and game.blame.alive_after == len(game.moves)):
+        return True
+    is_lost = story.verdict is Verdict.UNWINNABLE or (game.blame and game.blame.lost_after)
+    return False if is_lost else None

@@ -1,0 +1,47 @@
+"""A game as a file of moves."""
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from klondike._files import atomically, read_text, without_comments
+from klondike._game.errors import InputError, printable
+from klondike._game.moves import Move, parse_move
+
+MOST_BYTES = 2**20
+_HEADING = "# A game of Klondike."
+
+
+def read_moves(path: Path) -> list[Move]:
+    """Moves apart by spaces, commas or lines, perhaps numbered; or what `audit --json` prints."""
+    lines = without_comments(read_text(path, MOST_BYTES))
+    if "".join(lines).startswith(("{", "[")):
+        lines = _moves_in_json(" ".join(lines), path)
+    moves = []
+    for number, line in enumerate(lines, 1):
+        words = re.findall(r'[^\s,;"]+', re.sub(r"\s*:\s*", ":", line))
+        try:
+            moves += [parse_move(word) for word in words if not re.fullmatch(r"\d+[.)]", word)]
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from error
+    return moves
+
+
+def write_moves(path: Path, about: str, moves: Iterable[Move]) -> None:
+    if path.exists() and not (path.is_file() and path.read_bytes().startswith(_HEADING.encode())):
+        raise InputError(f"{path} exists and is not a saved game, so it is left alone")
+    heading = f"{_HEADING} {printable(' '.join(about.split()))}"
+    with atomically(path) as draft:
+        draft.write_text("\n".join([heading, *map(str, moves), ""]), encoding="utf-8")
+
+
+def _moves_in_json(text: str, path: Path) -> list[str]:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON") from error
+    match data:
+        case {"moves": list(moves)} | list(moves) if all(isinstance(m, str) for m in moves):
+            return moves
+    raise InputError(f'{path}: expected a list of moves, such as ["draw", "7H:3"]')

@@ -1,0 +1,75 @@
+"""Moves and endings in words."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from klondike._game.deal import Deal
+from klondike._game.moves import FOUNDATION, CardMove, Move, StockMove
+from klondike._game.opening import opening_of
+from klondike._game.outcome import CARD_MOVE_CAP, Ending
+from klondike._game.rules import Rules
+from klondike._game.table import RefereeTable
+
+ENDINGS_IN_WORDS: dict[str, str] = {
+    Ending.WON: "every card is home",
+    Ending.NO_PROGRESS: "it found no more moves to make",
+    Ending.NO_PASSES_LEFT: "no pass was left",
+    Ending.REPEATED_POSITION: "it found only positions that it had been in",
+    Ending.RESIGNED: "it resigned",
+    Ending.MOVE_CAP: f"it reached the cap of {CARD_MOVE_CAP:,} card moves",
+}
+
+
+def play_in_words(table: RefereeTable, move: Move) -> str:
+    """Make the move, and say what it did."""
+    if table.objection(move) is None:
+        words = _card_move(table, move) if isinstance(move, CardMove) else _stock_move(table, move)
+    table.play(move)
+    return words
+
+
+def score_in_words(score: int, rules: Rules) -> str:
+    return f"{'-' if score < 0 else ''}${abs(score)}" if rules.scoring.stake else str(score)
+
+
+def _stock_move(table: RefereeTable, move: StockMove) -> str:
+    if move is StockMove.REDEAL:
+        return f"Turn the waste over for pass {table.passes + 1}"
+    return f"Draw {' '.join(map(str, table.stock[::-1][: table.rules.draw]))}"
+
+
+def _card_move(table: RefereeTable, move: CardMove) -> str:
+    cards, turned_up = [move.card], ""
+    if column := table.column_showing(move.card):
+        cards = column.face_up[column.face_up.index(move.card) :]
+        source = f"column {table.columns.index(column) + 1}"
+        if cards == column.face_up and column.face_down:
+            turned_up = f", turning up {column.face_down[-1]}"
+    else:
+        source = "the waste" if move.card in table.waste else "its foundation"
+
+    if move.to == FOUNDATION:
+        target = "to its foundation"
+    elif run := table.columns[move.to - 1].face_up:
+        target = f"onto {run[-1]} in column {move.to}"
+    else:
+        target = f"into the space in column {move.to}"
+    return f"{' '.join(map(str, cards))} from {source} {target}{turned_up}"
+
+
+def opening_in_words(deal: Deal) -> str:
+    opening = opening_of(deal)
+    words = (
+        f"Aces face down: {opening.hidden_aces}. Aces face up: {opening.face_up_aces}. "
+        f"Opening moves: {opening.opening_moves}."
+    )
+    if opening.unplayable_turn3:
+        words += f" No card can ever move at Turn {'1 or 3' if opening.unplayable_turn1 else 3}."
+    return words
+
+
+def first_steps(line: Sequence[Move]) -> str:
+    """A line as far as its first card move, which says more than `draw` would."""
+    end = next((i + 1 for i, move in enumerate(line) if isinstance(move, CardMove)), len(line))
+    runs = ((str(move), len(list(same))) for move, same in groupby(line[:end]))
+    return ", ".join(f"{move} {times} times" if times > 1 else move for move, times in runs)

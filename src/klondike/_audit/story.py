@@ -1,0 +1,186 @@
+"""One deal's story: its layout, the games played on it, and the solver's verdict."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from klondike._audit.blame import Blame, find_blame
+from klondike._audit.forecast import forecast
+from klondike._audit.grades import Grade, grade_of, jury_wins
+from klondike._audit.stored import RecordCheck, Stored, check_record, find_record
+from klondike._config.model import Config
+from klondike._deals.choice import ChosenDeal
+from klondike._engine.bridge import deal_rows
+from klondike._game.errors import InputError, PlayerError
+from klondike._game.moves import Move
+from klondike._game.opening import opening_of
+from klondike._game.outcome import Ending, Outcome, outcome_of, replay
+from klondike._game.rules import Rules
+from klondike._game.table import RefereeTable
+from klondike._players.catalogue import MAIN_PLAYERS, Knowledge, Player
+from klondike._players.games import play_game
+from klondike._records.engines.solves import solver_for
+from klondike._records.tasks import Kind
+from klondike._solver.solver import SearchResult, Solver
+from klondike._solver.tidy import tidy_moves
+from klondike._solver.verdicts import HASTY_SOLVER, SOLVER, Verdict
+
+YOU = "you"
+
+# Finding a fatal move takes several solves, so each gets less than the deal's own verdict.
+_BLAME_NODES = 100_000
+
+
+@dataclass(frozen=True)
+class Played:
+    player: str
+    knowledge: str
+    moves: list[Move]
+    outcome: Outcome
+    ending: str
+    blame: Blame | None
+    effort: int | None
+
+
+@dataclass
+class Story:
+    """Where the results hold the deal, the settings in its records are used, not the config's."""
+
+    chosen: ChosenDeal
+    config: Config
+    variant: str
+    results: Path
+    max_nodes: int
+    is_budget_given: bool = False
+    effort: int | None = None  # by default the stored one, or else the planner's own
+
+    games: list[Played] = field(default_factory=list)
+    checks: list[RecordCheck] = field(default_factory=list)
+    unrecorded: list[str] = field(default_factory=list)  # players whose game is not stored
+    notes: list[str] = field(default_factory=list)
+    grade: Grade | None = None
+    hasty_verdict: Verdict | None = None
+
+    def __post_init__(self) -> None:
+        self._rules: Rules | None = None
+        if stored := self._find(Kind.OPENINGS):
+            self.checks.append(check_record(stored, opening_of(self.chosen.deal)._asdict()))
+
+    @property
+    def rules(self) -> Rules:
+        if self._rules is None:
+            self.variant = self.config.variant_named(self.variant)
+            self._rules = self.config.variants[self.variant].rules
+        return self._rules
+
+    @cached_property
+    def solution(self) -> SearchResult:
+        return self._solver(self.max_nodes).solve(RefereeTable(self.chosen.deal, self.rules))
+
+    @cached_property
+    def forecast(self) -> dict[str, float]:
+        return forecast(self.chosen.deal, self.rules, self.results)
+
+    @property
+    def verdict(self) -> Verdict:
+        won = any(game.outcome.won for game in self.games)
+        return Verdict.WINNABLE if won else self.solution.verdict
+
+    def add_everyone(self) -> None:
+        for player in (*MAIN_PLAYERS, *map(self.config.player_named, self.config.players)):
+            if self._rules is None or player.can_play(self._rules):
+                self.add_player(player)
+        self.add_solver()
+        (wins,) = jury_wins(deal_rows([self.chosen.deal]), self.rules)
+        self.grade = grade_of(self.verdict, self.solution.nodes, wins)
+
+    def add_player(self, player: Player) -> None:
+        stored = self._find_under_our_rules(Kind.GAMES, player.name)
+        player.check_can_play(self.variant, self.rules)
+        if stored and stored.task.source != player.source:
+            self.notes.append(f"{player.name} has been edited since its record was stored.")
+            stored = None
+        stream = stored.task.random_stream if stored else self.config.random_stream
+        if player.effort is not None:
+            if stored and self.effort not in (None, stored.task.budget):
+                self.notes.append(f"The stored {player.name} game has effort {stored.task.budget}.")
+                stored = None
+            player = player.at_effort(stored.task.budget if stored else self.effort)
+        try:
+            moves, ending = play_game(self.chosen.deal, self.rules, player, stream)
+        except PlayerError as error:
+            raise PlayerError(f"{self.chosen.title}, {error}") from error
+        game = self._add(player.name, player.knowledge, moves, ending, player.effort)
+        if stored:
+            self.checks.append(check_record(stored, game.outcome._asdict() | {"ending": ending}))
+
+    def add_moves(self, moves: list[Move]) -> None:
+        won = replay(self.chosen.deal, self.rules, moves).won
+        self._add(YOU, "a list of moves", moves, Ending.WON if won else "stopped")
+
+    def add_solver(self) -> None:
+        stored = self._find_under_our_rules(Kind.SOLVES)
+        table = RefereeTable(self.chosen.deal, self.rules)
+        if stored:
+            self._check_solution(stored, self.solution)
+        is_won = self.solution.verdict is Verdict.WINNABLE
+        moves = tidy_moves(table, self.solution.line) if is_won else []
+        self._add(SOLVER, Knowledge.THOUGHTFUL, moves, Ending.WON if is_won else "stopped")
+
+    def add_hasty_solver(self) -> None:
+        stored = self._find_under_our_rules(Kind.SOLVES, HASTY_SOLVER)
+        if self.rules.passes:
+            raise InputError(f"--hasty needs unlimited passes, which {self.variant} lacks")
+        solver = Solver(self.rules, self.max_nodes, self.config.solver_memory_mb, is_hasty=True)
+        solution = solver.solve(RefereeTable(self.chosen.deal, self.rules))
+        self.hasty_verdict = solution.verdict
+        if stored:
+            self._check_solution(stored, solution)
+
+    def _check_solution(self, stored: Stored, solution: SearchResult) -> None:
+        """A difference may come of our budget, so it is judged under the record's own."""
+        if _check_verdict(stored, solution).differences:
+            solution = solver_for(stored.task).solve(RefereeTable(self.chosen.deal, self.rules))
+        self.checks.append(_check_verdict(stored, solution))
+
+    def _add(
+        self, player: str, knowledge: str, moves: list[Move], ending: str, effort: int | None = None
+    ) -> Played:
+        deal, blame = self.chosen.deal, None
+        outcome = outcome_of(replay(deal, self.rules, moves))
+        if not outcome.won and self.solution.verdict is Verdict.WINNABLE:
+            budget = self.max_nodes if self.is_budget_given else _BLAME_NODES
+            blame = find_blame(deal, moves, self._solver(budget), self.solution)
+        self.games.append(Played(player, knowledge, moves, outcome, ending, blame, effort))
+        return self.games[-1]
+
+    def _solver(self, max_nodes: int) -> Solver:
+        return Solver(self.rules, max_nodes, self.config.solver_memory_mb)
+
+    def _find(self, kind: Kind, *names: str) -> Stored | None:
+        seed = self.chosen.seed
+        return None if seed is None else find_record(self.results, seed, kind, *names)
+
+    def _find_under_our_rules(self, kind: Kind, player: str = "") -> Stored | None:
+        """The first record that is found settles the rules."""
+        stored = self._find(kind, self.variant, player)
+        if stored and self._rules is None:
+            self._rules = stored.task.rules
+            variant = self.config.variants.get(self.variant)
+            if variant and variant.rules != self._rules:
+                self.notes.append(
+                    f"These are the stored rules of {self.variant}, not the config's."
+                )
+        if stored and stored.task.rules == self.rules:
+            return stored
+        self.unrecorded.append(player or SOLVER)
+        return None
+
+
+def _check_verdict(stored: Stored, solution: SearchResult) -> RecordCheck:
+    found = {"verdict": solution.verdict, "nodes": solution.nodes, "proof": solution.proof}
+    if stored.task.is_current:
+        return check_record(stored, found)
+    # Another version of the solver may take other paths, but never to the opposite verdict.
+    both_decided = Verdict.UNKNOWN not in (solution.verdict, stored.record["verdict"])
+    return check_record(stored, {"verdict": solution.verdict} if both_decided else {})

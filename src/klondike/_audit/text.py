@@ -1,0 +1,118 @@
+"""A story in sentences, and as plain text."""
+
+from collections.abc import Iterator
+
+from klondike._audit.narration import (
+    ENDINGS_IN_WORDS,
+    first_steps,
+    opening_in_words,
+    play_in_words,
+    score_in_words,
+)
+from klondike._audit.story import YOU, Played, Story
+from klondike._deals.piles import write_text
+from klondike._game.table import RefereeTable
+from klondike._report.words import percent
+from klondike._solver.verdicts import SOLVER, Proof, Verdict
+
+_PROOFS = {
+    Proof.BLOCKED: "some cards can never move, however the others are played",
+    Proof.EASIER_GAME: "it is lost even with a more generous stock",
+    Proof.SEARCH: "the solver tried every line",
+}
+
+
+def story_as_text(story: Story, in_detail: bool) -> str:
+    deal = story.chosen.deal
+    parts = [
+        f"{story.chosen.title}, at {rules_in_words(story)}",
+        write_text(deal),
+        opening_in_words(deal),
+        forecast_in_words(story),
+    ]
+    if in_detail and story.games[0].moves:
+        parts.append("\n".join(_moves(story, story.games[0])))
+    for game in story.games[: 1 if in_detail else None]:
+        if game.moves or game.player != SOLVER:
+            sentences = result_in_words(story, game), blame_in_words(story, game)
+            parts.append("\n  ".join(filter(None, sentences)))
+    parts += [verdict_in_words(story), "\n".join(records_in_words(story))]
+    return "\n\n".join(filter(None, parts))
+
+
+def rules_in_words(story: Story) -> str:
+    return f"{story.variant}: {story.rules}, {story.rules.scoring.name} scoring"
+
+
+def forecast_in_words(story: Story) -> str:
+    chances = ", ".join(f"{who} {percent(chance, 0)}" for who, chance in story.forecast.items())
+    return chances and f"The chance of a win, from the seven face-up cards alone: {chances}."
+
+
+def verdict_in_words(story: Story) -> str:
+    hasty = f" With Aces, twos and threes sent home at once: {story.hasty_verdict}."
+    return _plain_verdict(story) + (hasty if story.hasty_verdict else "")
+
+
+def _plain_verdict(story: Story) -> str:
+    if story.verdict is Verdict.WINNABLE:
+        return "Verdict: winnable." + (f" Grade: {story.grade}." if story.grade else "")
+    if story.verdict is Verdict.UNWINNABLE:
+        return f"Verdict: unwinnable, even with every card known: {_PROOFS[story.solution.proof]}."
+    return f"Verdict: unknown after {story.solution.nodes:,} nodes. A larger --max-nodes may tell."
+
+
+def result_in_words(story: Story, game: Played) -> str:
+    outcome = game.outcome
+    effort = "" if game.effort is None else f", effort {game.effort}"
+    who = "Your game" if game.player == YOU else f"{game.player} ({game.knowledge}{effort})"
+    how = "won" if outcome.won else f"stopped with {outcome.cards_home} of 52 cards home"
+    why = (
+        f": {ENDINGS_IN_WORDS[game.ending]}"
+        if game.ending in ENDINGS_IN_WORDS and not outcome.won
+        else ""
+    )
+    score = score_in_words(outcome.score, story.rules)
+    return f"{who} {how} after {outcome.moves} moves, with a score of {score}{why}."
+
+
+def blame_in_words(story: Story, game: Played) -> str:
+    blame = game.blame
+    if blame is None:
+        hopeless = game.player == YOU and story.verdict is Verdict.UNWINNABLE
+        return "It cannot be won from here, nor could it from the start." if hopeless else ""
+    alive, instead = blame.alive_after, first_steps(blame.rescue)
+    if alive == len(game.moves):
+        return f"It can still be won from here: {instead}."
+    if blame.fatal_move:
+        return (
+            f"After move {blame.fatal_move}, {game.moves[alive]}, it could no longer be won. "
+            f"This would have kept it alive: {instead}."
+        )
+    lost = f", and not after move {blame.lost_after}" if blame.lost_after else ""
+    return (
+        f"It could be won after move {alive} ({instead}){lost}. Moves {alive + 1} to "
+        f"{blame.lost_after or len(game.moves)} are in doubt; a larger --max-nodes may tell."
+    )
+
+
+def records_in_words(story: Story) -> Iterator[str]:
+    for check in story.checks:
+        if check.differences:
+            yield f"DIFFERS from {check.path}: {'; '.join(check.differences)}."
+        else:
+            yield f"Agrees with {check.path}"
+    if story.unrecorded:
+        players = ", ".join(story.unrecorded)
+        yield f"No record of this deal is stored in {story.results} for: {players}."
+    yield from story.notes
+
+
+def _moves(story: Story, game: Played) -> Iterator[str]:
+    table = RefereeTable(story.chosen.deal, story.rules)
+    yield f"{'':4}  {'Move':7} {'Score':>5}"
+    for number, move in enumerate(game.moves, 1):
+        words = play_in_words(table, move)
+        fatal = "  <- the fatal move" if game.blame and game.blame.fatal_move == number else ""
+        score = score_in_words(table.score, story.rules)
+        yield f"{number:4}  {move!s:7} {score:>5}  {words}{fatal}"

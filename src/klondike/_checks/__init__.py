@@ -1,0 +1,1 @@
+"""Checks on stored records, and on the code that makes them."""

@@ -1,0 +1,11 @@
+"""A check that the records passed: a row of checks.csv."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Check:
+    check: str
+    variant: str
+    player: str
+    deals: int

@@ -1,0 +1,53 @@
+"""The checks of one series, which its tables wait for, and of a whole study."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from klondike._checks.check import Check
+from klondike._checks.losses import check_losses
+from klondike._csv_files import read_rows, write_rows
+from klondike._players.catalogue import PLANNER
+from klondike._records.series import Series
+from klondike._records.study import Study
+from klondike._records.tasks import Kind, Task
+
+
+def sample_size(task: Task, sizes: Mapping[str, int]) -> int:
+    if task.kind is Kind.OPENINGS or (task.variant, task.player) == ("turn1", "simple"):
+        return sizes["original"]
+    return sizes["planner" if task.player == PLANNER.name else "others"]
+
+
+def check_series(series: Series, size: int) -> list[Check]:
+    """The referee's sample. Numba is slow to import, so each kind loads only what it needs."""
+    if series.task.kind is Kind.OPENINGS:
+        from klondike._checks.referee import check_openings
+
+        return [check_openings(series, size)]
+    if series.task.kind is Kind.GAMES:
+        from klondike._checks.games import check_games
+
+        return [check_games(series, size)]
+    from klondike._checks.verdicts import check_earlier_losses, check_wins
+
+    wins = check_wins(series, size)
+    return [wins] if series.task.is_current else [wins, check_earlier_losses(series, size)]
+
+
+def check_study(study: Study, checks_of: Callable[[Series], list[Check]]) -> list[Check]:
+    """Each series' own checks, and those of one series against another."""
+    checks = []
+    for series in study.series:
+        checks += checks_of(series)
+        if series in study.solves:
+            checks += check_losses(series, study.series)
+    return checks
+
+
+def write_series_checks(series: Series, size: int, path: Path) -> None:
+    write_rows(path, Check, check_series(series, size))
+
+
+def write_study_checks(study: Study, files: Mapping[Series, str], path: Path) -> None:
+    checks = check_study(study, lambda series: read_rows(study.results / files[series], Check))
+    write_rows(path, Check, checks)

@@ -1,0 +1,138 @@
+"""`klondike audit` and `klondike play`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from klondike._cli.options import (
+    DealFile,
+    Effort,
+    MaxNodes,
+    NumberingName,
+    Place,
+    RuleOptions,
+    Seed,
+    check_replaceable,
+    effort_from,
+    node_budget,
+    one_deal,
+    results_folder,
+    with_rule_options,
+)
+from klondike._files import atomically
+from klondike._game.errors import InputError, MismatchError, pick_name, printable
+from klondike._players.catalogue import PLANNER
+from klondike._solver.verdicts import DEFAULT_MAX_NODES
+from klondike._startup import skip_linear_algebra
+
+MovesFile = Annotated[Path | None, Option(metavar="FILE", help="A saved game.")]
+
+# A player's audit should answer at once; the whole story may take a few seconds.
+_NODES_FOR_A_PLAYER, _NODES_FOR_A_STORY = 300_000, 5_000_000
+
+
+@with_rule_options
+def audit(
+    *,
+    seed: Seed = None,
+    numbering: NumberingName = None,
+    deal: DealFile = None,
+    place: Place = None,
+    chosen_rules: RuleOptions,
+    player: Annotated[
+        str | None, Option(metavar="NAME", help="A player, FILE.py, or solver.")
+    ] = None,
+    moves: MovesFile = None,
+    effort: Effort = None,
+    max_nodes: MaxNodes = None,
+    hasty: Annotated[
+        bool, Option("--hasty", help="Also solve it with Aces, twos and threes sent home at once.")
+    ] = False,
+    results: Annotated[
+        Path | None, Option(metavar="DIR", help="The study to check against.  [default: results]")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a page to replay it on.")
+    ] = None,
+) -> None:
+    """Tell one deal's story, or one game move by move. Exits 1 if a stored record differs."""
+    from klondike._audit.move_files import read_moves
+
+    settings, variant = chosen_rules.config_and_variant()
+    chosen = one_deal(seed, numbering, deal, place)
+    if player is not None and moves:
+        raise InputError("give --player or --moves, not both")
+    if results and not results.is_dir():
+        raise InputError(f"--results must name a folder, and {results} is not one")
+    if html:
+        check_replaceable(html, b'content="klondike audit"', "an audit page")
+    results = results_folder(results)
+    stored = [folder.name for folder in results.glob("records/[gs]*/*")]
+    variant = pick_name("variant", variant, dict.fromkeys([*settings.variants, *stored]))
+    name = None if player is None else player.strip().lower()
+    seated = None if player is None or name == "solver" else settings.player_named(player)
+    samples = effort_from(effort)
+    if seated:
+        seated.at_effort(samples)
+    budget = {None: _NODES_FOR_A_STORY, "solver": DEFAULT_MAX_NODES}.get(name, _NODES_FOR_A_PLAYER)
+    budget, saved = node_budget(max_nodes, budget), read_moves(moves) if moves else None
+
+    if seated and not seated.source:
+        skip_linear_algebra()
+    from klondike._audit.json import story_as_json
+    from klondike._audit.story import Story
+    from klondike._audit.text import story_as_text
+
+    story = Story(chosen, settings, variant, results, budget, max_nodes is not None, samples)
+    if saved is not None:
+        story.add_moves(saved)
+    elif seated:
+        story.add_player(seated)
+    elif name is None:
+        story.add_everyone()
+    if name == "solver" or (html and (name or moves)):
+        story.add_solver()
+    if hasty:
+        story.add_hasty_solver()
+
+    in_detail = bool(name or moves)
+    if html:
+        from klondike._web.replay import story_as_page
+
+        with atomically(html) as draft:
+            draft.write_text(story_as_page(story), encoding="utf-8")
+    if as_json:
+        print(json.dumps(story_as_json(story, in_detail)))
+    else:
+        print(printable(story_as_text(story, in_detail) + (f"\nThe page: {html}" if html else "")))
+    if wrong := [str(check.path) for check in story.checks if check.differences]:
+        raise MismatchError(f"seed {chosen.seed} differs from its record in {', '.join(wrong)}")
+
+
+@with_rule_options
+def play(
+    *,
+    seed: Seed = None,
+    numbering: NumberingName = None,
+    deal: DealFile = None,
+    place: Place = None,
+    chosen_rules: RuleOptions,
+    moves: MovesFile = None,
+    effort: Effort = None,
+) -> None:
+    """Play a deal in the terminal, or go on with a saved game."""
+    from klondike._audit.hints import Adviser
+    from klondike._audit.move_files import read_moves
+    from klondike._audit.play import Sitting, play_in_terminal
+
+    settings, variant = chosen_rules.config_and_variant()
+    chosen = one_deal(seed, numbering, deal, place)
+    variant = settings.variant_named(variant)
+    rules = settings.variants[variant].rules
+    adviser = Adviser(
+        chosen.deal, rules, PLANNER.at_effort(effort_from(effort)), settings.random_stream
+    )
+    play_in_terminal(Sitting(chosen, variant, adviser, read_moves(moves) if moves else []))

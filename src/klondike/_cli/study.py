@@ -1,0 +1,130 @@
+"""`klondike study`, `verify` and `clean`."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from klondike._cli.options import ConfigFile, config_from, results_folder
+from klondike._game.errors import InputError, printable
+from klondike._numbers import whole_number
+
+_MOST_CORES = 100_000
+
+ResultsFolder = Annotated[
+    Path | None, Argument(metavar="[DIR]", help="A study's results.  [default: results]")
+]
+
+
+def study(
+    config: ConfigFile = None,
+    out: Annotated[Path, Option(metavar="DIR", help="The results folder.")] = Path("results"),
+    cores: Annotated[str | None, Option(metavar="N", help="Jobs at once.  [default: all]")] = None,
+    slurm: Annotated[bool, Option("--slurm", help="Submit the jobs to Slurm.")] = False,
+    snakemake_args: Annotated[list[str] | None, Argument(metavar="[-- SNAKEMAKE ARGS]")] = None,
+) -> None:
+    """Run the whole study, or what is left of it."""
+    from klondike._analysis.tables import Tables
+    from klondike._pipeline.plan import plan_study
+    from klondike._pipeline.runner import run_study
+    from klondike._pipeline.workflow import is_published
+    from klondike._report.words import headlines
+
+    extra = snakemake_args or []
+    jobs = None if cores in (None, "all") else whole_number("--cores", cores, 1, _MOST_CORES)
+    planned = plan_study(config_from(config, *_settings_in(extra)), out)
+    if slurm and not find_spec("snakemake_executor_plugin_slurm"):
+        raise InputError("--slurm needs Snakemake's plugin: install klondike-study[slurm]")
+    if status := run_study(planned, jobs, slurm, extra):
+        raise Exit(2 if status == 2 else 1)
+    if not extra or is_published(planned):
+        lines = headlines(Tables(out))
+        width = max(len(what) for what, *_ in lines)
+        print()
+        for what, rate, interval, deals in lines:
+            print(f"{what:{width}}  {rate:>7}  {f'({interval})':20} {deals:>9} deals")
+        print(f"\nIntervals are 95%. The report: {printable(str(out / 'report.html'))}")
+
+
+def verify(
+    folder: ResultsFolder = None,
+    shard: Annotated[
+        str | None, Option(metavar="PATH", help="Recompute only this shard of shards.csv.")
+    ] = None,
+    config: ConfigFile = None,
+) -> None:
+    """Check a finished study's records, tables, figures and report. Exits 1 on a difference.
+
+    The study is checked against the config stored with it.
+    """
+    if config:
+        config_from(config)
+    results = results_folder(folder)
+    if shard:
+        print(printable(_recomputed(results, shard)))
+        return
+    from klondike._pipeline.verify import verify
+
+    for line in verify(results):
+        print(printable(line), flush=True)
+
+
+def clean(
+    folder: ResultsFolder = None,
+    config: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Keep this config's shards. May be repeated."),
+    ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only list them.")] = False,
+) -> None:
+    """Delete the shards that no config, table or unfinished run uses."""
+    from klondike._pipeline.plan import plan_study
+    from klondike._pipeline.plan_files import unfinished_plans
+    from klondike._pipeline.upkeep import locked, remove_shard, unused_shards
+    from klondike._records.listing import LISTING, read_listing
+    from klondike._records.provenance import PROVENANCE
+
+    results = results_folder(folder)
+    configs = [config_from(file) for file in config or []] or [config_from(None)]
+    if not (results / "records").is_dir():
+        raise InputError(f"{results} has no records")
+    with locked(results):
+        kept = [plan_study(each, results) for each in configs]
+        kept += [] if config else unfinished_plans(results)
+        used = {shard.name for each in kept for shard in each.shards}
+        if (results / LISTING).exists() or (results / PROVENANCE).exists():
+            used |= {row.shard for row in read_listing(results)}
+        unused = unused_shards(results, used)
+        size = sum(path.stat().st_size for path in unused)
+        for path in unused:
+            print(printable(str(path)))
+            if not dry_run:
+                remove_shard(path, results)
+    done = "Would delete" if dry_run else "Deleted"
+    print(f"{done} {len(unused):,} of its files, {size / 1e6:,.1f} MB.")
+
+
+def _recomputed(results: Path, shard: str) -> str:
+    """No record need be on disk, so here alone a stored study's tasks come from its config."""
+    from klondike._checks.verify import verify_shard
+    from klondike._config.files import load_config
+    from klondike._pipeline.plan import plan_study
+    from klondike._records.provenance import PROVENANCE, read_provenance
+
+    engines = {"earlier_engines": read_provenance(results).engine_digests}
+    return verify_shard(plan_study(load_config([results / PROVENANCE], engines), results), shard)
+
+
+def _settings_in(snakemake_args: list[str]) -> tuple[list[Path], dict[str, Any]]:
+    """Snakemake's own `--configfile` and `--config`, so that they too are checked first."""
+    if not snakemake_args:
+        return [], {}
+    from snakemake.cli import get_argument_parser
+
+    from klondike._config.files import parse_overrides
+
+    given = get_argument_parser().parse_args(snakemake_args)
+    if given.directory:
+        raise InputError("choose the results folder with --out, not with Snakemake's --directory")
+    return list(map(Path, given.configfile or [])), parse_overrides(given.config or [])

@@ -1,0 +1,244 @@
+"""The config as one typed model. Values may arrive as text, from a file or the command line."""
+
+import re
+from dataclasses import replace
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationInfo,
+    model_serializer,
+    model_validator,
+)
+
+from klondike._deals.solvitaire import LAST_SEED
+from klondike._game.deal import STOCK_SIZE
+from klondike._game.errors import InputError, pick_name, unknown_name
+from klondike._game.rules import Rules
+from klondike._game.scoring import Scoring, scoring_scheme
+from klondike._numbers import whole_number
+from klondike._players.catalogue import HEADLINE_EFFORT, MOST_EFFORT, PLAYERS, Player, Source
+from klondike._players.own_files import source_named
+from klondike._players.planner.settings import TRAININGS
+from klondike._solver.verdicts import DEFAULT_MAX_NODES, HASTY_SOLVER, MOST_NODES, SOLVER
+
+MOST_DEALS = LAST_SEED + 1
+MOST_PASSES = 100
+MOST_POINTS = 10_000
+
+ENGINES = ("openings", "games", *(f"planner-{name}" for name in TRAININGS), "solves")
+
+# The context for a config that another release stored, whose keys may be ones that are gone.
+STORED = "stored"
+
+
+def _whole(least: int, most: int, none: tuple[str, ...] = ()) -> BeforeValidator:
+    """A number in this range, or None for one of the words in `none`."""
+
+    def read(value: object, info: ValidationInfo) -> int | None:
+        if none and (value is None or str(value).strip().lower() in none):
+            return None
+        try:
+            return whole_number(str(info.field_name), value, least, most)
+        except InputError as error:
+            raise InputError(f"{error}. It may also be {none[0]}" if none else error) from error
+
+    return BeforeValidator(read)
+
+
+def _flag(value: object) -> bool:
+    answer = pick_name("answer", str(value), ("true", "false", "yes", "no", "on", "off"))
+    return answer in ("true", "yes", "on")
+
+
+def _name(value: object) -> str:
+    """Names go into paths, shell commands, tables and figures, so they are kept plain."""
+    name = value.strip().lower() if isinstance(value, str) else ""
+    if name == "all" or not re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,39}", name):
+        raise InputError(
+            f"{value!r} cannot be a name. Use up to 40 letters, digits, dots, hyphens and "
+            "underscores, starting with a letter or digit. The name `all` is taken"
+        )
+    return name
+
+
+def _names(value: object) -> list[str]:
+    """A list of names, which may also be typed as one text with commas."""
+    names = value.split(",") if isinstance(value, str) else value
+    if not isinstance(names, list):
+        raise InputError(f"expected a list of names, not {value!r}")
+    return list(dict.fromkeys(map(_name, names)))
+
+
+def _digest(value: object) -> str:
+    digest = str(value).strip().lower()
+    if not re.fullmatch(r"[0-9a-f]{12}|current|", digest):
+        raise InputError(f"expected `current`, or a digest from a provenance.json, not {value!r}")
+    return "" if digest == "current" else digest
+
+
+def _selection(value: object) -> object:
+    words = value if isinstance(value, list) else [value]
+    return "all" if [str(word).strip().lower() for word in words] == ["all"] else _names(value)
+
+
+Count = Annotated[int, _whole(1, MOST_DEALS)]
+Points = Annotated[int | None, _whole(-MOST_POINTS, MOST_POINTS, ("unchanged",))]
+Name = Annotated[str, BeforeValidator(_name)]
+Selection = Annotated[Literal["all"] | list[str], BeforeValidator(_selection)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any, info: ValidationInfo) -> Any:
+        if not isinstance(given, dict):
+            raise InputError(f"expected keys ({', '.join(cls.model_fields)}), not {given!r}")
+        for key in () if info.context == STORED else given.keys() - cls.model_fields.keys():
+            raise unknown_name("key", str(key), cls.model_fields)
+        return given
+
+
+class ScoringSection(_Section):
+    """A named scheme, with any of its points changed."""
+
+    like: Annotated[str, BeforeValidator(lambda name: scoring_scheme(str(name), 1).name)]
+    to_foundation: Points = None
+    from_foundation: Points = None
+    waste_to_tableau: Points = None
+    turn_up_by_tableau_move: Points = None
+    turn_up_by_foundation_move: Points = None
+    redeal: Points = None
+    free_passes: Annotated[int | None, _whole(1, MOST_PASSES, ("unchanged",))] = None
+    stake: Annotated[int | None, _whole(0, MOST_POINTS, ("unchanged",))] = None
+
+    @model_serializer
+    def _as_typed(self) -> str | dict[str, Any]:
+        return {"like": self.like, **self._changes()} if self._changes() else self.like
+
+    def _changes(self) -> dict[str, Any]:
+        return {key: value for key, value in self if key != "like" and value is not None}
+
+    def scheme(self, draw: int) -> Scoring:
+        changes = self._changes()
+        if "to_foundation" in changes and self.like != "standard":
+            # Or a card could earn points by going home and coming back.
+            changes.setdefault("from_foundation", -changes["to_foundation"])
+        if changes.get("stake"):
+            changes["floored"] = False
+        return replace(scoring_scheme(self.like, draw), **changes)
+
+
+class Variant(_Section):
+    draw: Annotated[int, _whole(1, STOCK_SIZE)]
+    passes: Annotated[int | None, _whole(1, MOST_PASSES, ("unlimited", "null", "none", "~"))] = None
+    returns: Annotated[bool, BeforeValidator(_flag)] = True
+    scoring: Annotated[
+        ScoringSection,
+        BeforeValidator(lambda given: {"like": given} if isinstance(given, str) else given),
+    ] = ScoringSection.model_construct(like="standard")
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.draw, self.passes, self.returns, self.scoring.scheme(self.draw))
+
+
+class Stage(_Section):
+    variants: Selection = "all"
+    at_most: Count = MOST_DEALS
+    shard_size: Annotated[int | None, _whole(1, MOST_DEALS, ("default", "null"))] = None
+
+
+class Games(Stage):
+    effort: Annotated[int, _whole(0, MOST_EFFORT)] = HEADLINE_EFFORT
+    players: Annotated[list[str], BeforeValidator(_names)]
+
+
+class OwnPlayer(Stage):
+    """`file` is what the user writes. Reading the config turns it into `source`."""
+
+    file: str
+    source: Source
+    at_most: Count = 500
+
+
+class Solves(Stage):
+    max_nodes: Annotated[int, _whole(1, MOST_NODES)] = DEFAULT_MAX_NODES
+
+
+class Referee(_Section):
+    original: Count
+    others: Count
+    planner: Count
+
+
+class Config(_Section):
+    first_seed: Annotated[int, _whole(0, LAST_SEED)]
+    deals: Count
+    shard_size: Count
+    random_stream: Annotated[int, _whole(0, 2**32 - 1)]
+    variants: dict[Name, Variant]
+    study_variants: Selection
+    players: dict[Name, OwnPlayer]
+    games: list[Games]
+    tips: Stage
+    solves: list[Solves]
+    haste: Solves
+    search_shard_size: Count
+    solver_memory_mb: Annotated[int, _whole(1, 2**20)]
+    referee: Referee
+    earlier_engines: dict[
+        Annotated[str, BeforeValidator(lambda name: pick_name("engine", str(name), ENGINES))],
+        Annotated[str, BeforeValidator(_digest)],
+    ]
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.first_seed + self.deals - 1 > LAST_SEED:
+            raise InputError(
+                f"first_seed {self.first_seed:,} and deals {self.deals:,} run past the last "
+                f"seed, {LAST_SEED:,}"
+            )
+        if not self._named(self.study_variants):
+            raise InputError("study_variants is empty. Name a variant, or write all")
+        for stage in (*self.games, self.tips, *self.solves, self.haste, *self.players.values()):
+            self._named(stage.variants)
+        for name in self.players.keys() & {*PLAYERS, SOLVER, HASTY_SOLVER}:
+            raise InputError(f"the name {name} is taken by a player of ours")
+        for games in self.games:
+            for name in games.players:
+                player = self.every_player[pick_name("player", name, self.every_player)]
+                for variant in [] if games.variants == "all" else games.variants:
+                    player.check_can_play(variant, self.variants[variant].rules)
+        return self
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Plain data that reads back as this config, whatever it is laid over."""
+        return self.model_dump()
+
+    @property
+    def every_player(self) -> dict[str, Player]:
+        return PLAYERS | {name: own.source.player(name) for name, own in self.players.items()}
+
+    def player_named(self, name: str) -> Player:
+        """A name from the config, or the path of a player's file."""
+        if re.search(r"\.py(:\w+)?$", name.strip()):
+            source = source_named(name)
+            return source.player(f"own-{source.class_name.lower()}")
+        return self.every_player[pick_name("player", name, self.every_player)]
+
+    def variant_named(self, name: str) -> str:
+        return pick_name("variant", name, self.variants)
+
+    def selected(self, selection: Selection) -> list[str]:
+        """The variants of a stage that are in the study, in the catalogue's order."""
+        wanted = set(self._named(selection)) & set(self._named(self.study_variants))
+        return [name for name in self.variants if name in wanted]
+
+    def _named(self, selection: Selection) -> list[str]:
+        return list(self.variants if selection == "all" else map(self.variant_named, selection))

@@ -1,0 +1,80 @@
+"""Other programs' deal numbers. docs/deals.md says where each is defined."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from math import factorial
+from typing import NamedTuple
+
+from klondike._deals.piles import read_piles
+from klondike._deals.rows import deal_in_rows
+from klondike._deals.solvitaire import LAST_SEED, deal_from_seed
+from klondike._game.cards import ACE, KING, Card
+from klondike._game.deal import Deal
+
+STUDY_NUMBERING = "solvitaire"
+
+
+class Numbering(NamedTuple):
+    first: int
+    last: int
+    deal: Callable[[int], Deal]
+
+
+def _swapped(suits: str, swaps: Iterable[tuple[int, int]]) -> list[Card]:
+    """A pack that starts suit by suit, Ace first."""
+    pack = [Card(rank, suit) for suit in suits for rank in range(ACE, KING + 1)]
+    for one, other in swaps:
+        pack[one], pack[other] = pack[other], pack[one]
+    return pack
+
+
+def _klondike_solver(seed: int) -> Deal:
+    places = (number % 52 for number in islice(_klondike_solver_stream(seed), 1000, None))
+    return deal_in_rows(_swapped("CDSH", islice(zip(places, places, strict=False), 269)))
+
+
+def _klondike_solver_stream(seed: int) -> Iterator[int]:
+    """Three signed 32-bit words. The seed goes into the first at the start and after 50 steps."""
+
+    def signed(number: int) -> int:
+        return (number + 2**31) % 2**32 - 2**31
+
+    a, b, c = seed, 51651237, 895213268
+    for step in range(2**31):
+        if step == 50:
+            a = signed(seed ^ seed >> 15 ^ 0x9417B3AF)
+        b, spill = a ^ b ^ c, (c - b) ^ a ^ b ^ c
+        a ^= c - b
+        c = signed(c ^ a ^ spill)
+        a = signed(a ^ c << 7 ^ b >> 16 ^ spill << 8)
+        yield a % 2**31
+
+
+def _greenfelt(seed: int) -> Deal:
+    modulus = 2**31 - 1
+    swaps = ((k % 52, seed * pow(16807, k + 1, modulus) % modulus % 52) for k in range(7 * 52))
+    return deal_in_rows(_swapped("CDHS", swaps)[::-1])
+
+
+def _microsoft(number: int) -> Deal:
+    """The number's digits, in bases 52, 51 and so on, are the choices of a Fisher-Yates shuffle."""
+    swaps = ((i, number * factorial(i + 1) // factorial(52) % (i + 1)) for i in range(51, 0, -1))
+    return deal_in_rows(_swapped("SHCD", swaps)[::-1])
+
+
+def _pysol(number: int) -> Deal:
+    from pysol_cards.cards import CardRenderer
+    from pysol_cards.deal_game import Game
+    from pysol_cards.random_base import RandomBase
+
+    game = Game("klondike", number, RandomBase.DEALS_PYSOLFC)
+    return read_piles(game.calc_layout_string(CardRenderer(print_ts=True)).splitlines())[0]
+
+
+NUMBERINGS = {
+    STUDY_NUMBERING: Numbering(0, LAST_SEED, deal_from_seed),
+    "klondike-solver": Numbering(0, 2**31 - 1, _klondike_solver),
+    "greenfelt": Numbering(1, 2**31 - 2, _greenfelt),
+    "microsoft": Numbering(0, factorial(52) - 1, _microsoft),
+    "pysol": Numbering(1, 10**20 - 1, _pysol),
+}

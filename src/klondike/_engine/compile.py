@@ -1,0 +1,97 @@
+"""How kernels are compiled, and how their state is declared."""
+
+import sys
+from collections.abc import Callable
+from enum import Enum
+from functools import cache
+from typing import Annotated, Any, TypeVar, cast, get_origin, get_type_hints
+
+import numba
+import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
+
+from klondike._engine.cache import cache_for
+
+Array = NDArray[Any]
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Tells a person at a terminal why the first run is slow."""
+
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"].py_func.__module__.startswith("klondike."):
+            _give_notice()
+
+    def on_end(self, _ended: Any) -> None:
+        pass
+
+
+@cache
+def _give_notice() -> None:
+    if sys.stderr.isatty():
+        print("Compiling. This happens once, and can take a minute.", file=sys.stderr)
+
+
+event.register("numba:compile", _Notice())
+
+
+def kernel(function: F) -> F:
+    """Compile a function. A kernel cannot allocate: its caller brings every buffer."""
+    return _compile(function, inline=False)
+
+
+def inlined(function: F) -> F:
+    """Compile a small or hot function into each kernel that calls it."""
+    return _compile(function, inline=True)
+
+
+def template(function: F) -> F:
+    """Paste a function into each kernel that calls it, so that it can take a kernel as an argument.
+
+    Numba cannot cache a call that really passes one.
+    """
+    return cast(F, numba.njit(function, inline="always"))
+
+
+def _compile(function: F, inline: bool) -> F:
+    compiled = numba.njit(
+        function,
+        forceinline=inline,
+        error_model="numpy",
+        no_cfunc_wrapper=True,
+        _nrt=False,  # no reference counting, which costs more than a move does
+    )
+    compiled._cache = cache_for(function)
+    return cast(F, compiled)
+
+
+def code_of(member: Enum) -> int:
+    """The number that stands for it in a kernel's rows."""
+    return list(type(member)).index(member)
+
+
+class Struct:
+    """Declares a NumPy record, which kernels pass by reference, as a class that mypy can read.
+
+    A field is an `int`, another Struct, or `Annotated[type, dtype]`, with a shape for an array.
+    """
+
+    @classmethod
+    def dtype(cls) -> np.dtype[np.void]:
+        fields: list[Any] = []
+        for name, hint in get_type_hints(cls, include_extras=True).items():
+            if get_origin(hint) is Annotated:
+                fields.append((name, *hint.__metadata__))
+            else:
+                fields.append((name, np.int64 if hint is int else hint.dtype()))
+        return np.dtype(fields, align=True)
+
+    @classmethod
+    def zeros(cls, count: int) -> Array:
+        return np.zeros(count, cls.dtype()).view(np.recarray)
+
+    @classmethod
+    def new(cls) -> Any:
+        return cls.zeros(1)[0]

@@ -1,0 +1,44 @@
+"""Cards, and which may lie on which."""
+
+from typing import NamedTuple
+
+from klondike._game.errors import InputError
+
+RANKS = "A23456789TJQK"
+SUITS = "CHSD"
+ACE, KING = 1, 13
+
+_SUIT_SYMBOLS = str.maketrans("♣♥♠♦♧♡♤♢", SUITS * 2, "\ufe0e\ufe0f")
+
+
+class Card(NamedTuple):
+    rank: int
+    suit: str
+
+    def __str__(self) -> str:
+        return RANKS[self.rank - 1] + self.suit
+
+    @property
+    def is_red(self) -> bool:
+        return self.suit in "HD"
+
+    def fits_on(self, parent: "Card") -> bool:
+        """Columns are built down in alternate colours."""
+        return self.rank == parent.rank - 1 and self.is_red != parent.is_red
+
+
+# The order before shuffling. A card's place here is also its number in the engine and in traces.
+PACK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in SUITS)
+CARD_NUMBERS = {card: number for number, card in enumerate(PACK)}
+
+_BY_NAME = {str(card): card for card in PACK}
+
+
+def parse_card(text: str) -> Card:
+    """Read `TD`, and the ways people type it: `td`, `10D`, `10♦`."""
+    name = text.strip().upper().translate(_SUIT_SYMBOLS).replace("10", "T")
+    if name not in _BY_NAME:
+        raise InputError(
+            f"{text[:20]!r} is not a card. Write a rank ({RANKS}), then a suit ({SUITS})"
+        )
+    return _BY_NAME[name]

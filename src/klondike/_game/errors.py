@@ -1,0 +1,53 @@
+"""Errors whose message is meant for the user."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+FAILURE = "error: "  # starts such a message in a job's log
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message says what, and what is allowed."""
+
+
+class MalformedMoveError(InputError):
+    """The text is not a move in the notation."""
+
+
+class IllegalMoveError(InputError):
+    """The move is well formed, but the rules forbid it on this table."""
+
+
+class PlayerError(InputError):
+    """A user's own player broke a rule, or failed."""
+
+    place = 0  # of the deal, in a batch
+
+
+class MismatchError(Exception):
+    """A stored record is not what the referee, or another record, says it must be."""
+
+
+class StudyFailedError(Exception):
+    """A run of the workflow cannot go on."""
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal: a user's control characters are spelled out."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def unknown_name(kind: str, name: str, allowed: Iterable[str]) -> InputError:
+    names = list(allowed)
+    close = get_close_matches(name.lower(), names, n=1)
+    hint = f" Did you mean {close[0]}?" if close else ""
+    return InputError(f"unknown {kind} {name!r}.{hint} Allowed: {', '.join(names)}")
+
+
+def pick_name(kind: str, name: str, allowed: Iterable[str]) -> str:
+    """The allowed name that the user means, whatever its letter case."""
+    names = list(allowed)
+    wanted = name.strip().lower()
+    if wanted not in names:
+        raise unknown_name(kind, name, names)
+    return wanted

@@ -1,0 +1,1 @@
+"""Plan, jobs, runner and upkeep: the only code that knows Snakemake."""

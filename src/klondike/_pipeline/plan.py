@@ -1,0 +1,92 @@
+"""From a config to the series that its study must make."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from klondike._config.model import Config, Games, Solves, Stage
+from klondike._game.errors import InputError
+from klondike._players.catalogue import GUIDE, GUIDE_WITHOUT, Player
+from klondike._records.series import Series, folder_for
+from klondike._records.study import Study
+from klondike._records.tasks import Kind, Task
+from klondike._solver.verdicts import HASTY_SOLVER
+
+MOST_SHARDS = 100_000
+
+
+def plan_study(config: Config, results: Path) -> Study:
+    solves = list(_solves(config, config.solves))
+    solved = {task.variant for task, _ in solves}
+    hasty_solves = [
+        (replace(task, player=HASTY_SOLVER), stages)
+        for task, stages in _solves(config, [config.haste])
+        # Under a pass limit, drawing on to fetch a low card would be no advice of anyone's.
+        if task.variant in solved and task.played_rules.passes is None
+    ]
+    work = [
+        (Task(Kind.OPENINGS), [Stage.model_construct()]),
+        *_games(config),
+        *solves,
+        *hasty_solves,
+    ]
+    series = [_series(config, task, stages, results) for task, stages in work]
+    shards = sum(len(each.seeds[:: each.shard_size]) for each in series)
+    if shards > MOST_SHARDS:
+        raise InputError(
+            f"{config.deals:,} deals make {shards:,} jobs, and the limit is {MOST_SHARDS:,}. "
+            f"Raise shard_size ({config.shard_size:,}) or search_shard_size"
+        )
+    return Study.of(results, config.settings, series)
+
+
+def _games(config: Config) -> Iterator[tuple[Task, Sequence[Stage]]]:
+    guides = [player.name for player in (GUIDE, *GUIDE_WITHOUT.values())]
+    entries: list[tuple[Stage, list[str]]] = [
+        *((games, games.players) for games in config.games),
+        (config.tips, guides),
+        *((own, [name]) for name, own in config.players.items()),
+    ]
+    selections = [
+        (stage, players, set(config.selected(stage.variants))) for stage, players in entries
+    ]
+    for variant in config.selected("all"):
+        for name, player in config.every_player.items():
+            stages = [
+                s for s, players, chosen in selections if name in players and variant in chosen
+            ]
+            if stages and player.can_play(config.variants[variant].rules):
+                efforts = [stage.effort for stage in stages if isinstance(stage, Games)]
+                effort = None if player.effort is None else max(efforts)
+                yield game_task(config, variant, player.at_effort(effort)), stages
+
+
+def _solves(config: Config, entries: list[Solves]) -> Iterator[tuple[Task, Sequence[Stage]]]:
+    selections = [(stage, set(config.selected(stage.variants))) for stage in entries]
+    for variant in config.selected("all"):
+        if stages := [stage for stage, chosen in selections if variant in chosen]:
+            yield solve_task(config, variant, max(stage.max_nodes for stage in stages)), stages
+
+
+def _series(config: Config, task: Task, stages: Sequence[Stage], results: Path) -> Series:
+    task = replace(task, engine_digest=config.earlier_engines.get(task.engine, ""))
+    deals = min(max(stage.at_most for stage in stages), config.deals)
+    is_slow = task.budget is not None or task.source is not None
+    usual = config.search_shard_size if is_slow else config.shard_size
+    size = min((stage.shard_size for stage in stages if stage.shard_size), default=usual)
+    seeds = range(config.first_seed, config.first_seed + deals)
+    return Series(task, seeds, size, results, folder_for(task))
+
+
+def game_task(config: Config, variant: str, player: Player) -> Task:
+    rules = config.variants[variant].rules
+    player.check_can_play(variant, rules)
+    stream = config.random_stream if player.uses_chance else 0
+    return Task(
+        Kind.GAMES, variant, rules, player.name, player.effort, stream, source=player.source
+    )
+
+
+def solve_task(config: Config, variant: str, max_nodes: int) -> Task:
+    rules = config.variants[variant].rules
+    return Task(Kind.SOLVES, variant, rules, budget=max_nodes, memory_mb=config.solver_memory_mb)

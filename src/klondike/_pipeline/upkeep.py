@@ -1,0 +1,107 @@
+"""Looking after a results folder: its lock, faulty shards, and shards that nothing uses."""
+
+import fcntl
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import IO
+
+from klondike._game.errors import InputError, MismatchError, printable
+from klondike._pipeline.work import RECEIPTS, SET_ASIDE, WORK, checks_file
+from klondike._records.listing import listed_hashes
+from klondike._records.reader import fault_in_shard, read_metadata
+from klondike._records.series import RECORDS, SHARD_FILE, SHARD_FOLDER, Shard
+from klondike._records.study import Study
+
+_DRAFT = re.compile(r"\.[0-9a-f]{12}\.draft")
+
+
+@contextmanager
+def locked(results: Path) -> Iterator[IO[str]]:
+    """The kernel holds this lock, so unlike Snakemake's own it ends with a run that is killed."""
+    (results / WORK).mkdir(parents=True, exist_ok=True)
+    with (results / WORK / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise InputError(
+                f"another study is running in {results}. Wait for it, or choose another folder"
+            ) from error
+        except OSError as error:
+            note = (
+                f"{results} cannot be locked ({error.strerror}): a second run would stop this one"
+            )
+            print(printable(f"{note}."), file=sys.stderr)
+        yield lock
+
+
+class ShardInspector:
+    """Reads each stored shard that a run needs, once, before any job does."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._faults: dict[Shard, str | None] = {}
+
+    def is_sound(self, shard: Shard) -> bool:
+        if shard not in self._faults:
+            self._faults[shard] = fault_in_shard(shard, self._hashes.get(shard.name))
+        return self._faults[shard] is None
+
+    def require(self, shard: Shard) -> None:
+        """For one that today's code cannot make."""
+        if not self.is_sound(shard):
+            task = shard.task
+            raise (InputError if shard.path.exists() else MismatchError)(
+                f"{self._faults[shard]}, and only the earlier engine {task.engine_digest} can make "
+                f"it. To compute them afresh, set earlier_engines: {{{task.engine}: current}}"
+            )
+
+    def set_aside_faulty(self) -> Iterator[str]:
+        """Yield what was wrong with each. None is deleted, since it may not be ours."""
+        results = self._study.results
+        checked = {s.task for s in self._study.series if (results / checks_file(s)).exists()}
+        for shard, fault in self._faults.items():
+            if fault and shard.path.exists():
+                aside = results / SET_ASIDE / f"{shard.name}.{shard.path.stat().st_ctime_ns}"
+                aside.parent.mkdir(parents=True, exist_ok=True)
+                shard.path.rename(aside)
+                yield f"{fault}. It will be made again, and is kept in {results / SET_ASIDE}."
+            elif fault and shard.task in checked and shard.name in self._hashes:
+                yield f"{fault}. It will be made again."
+
+    @cached_property
+    def _hashes(self) -> dict[str, str]:
+        return listed_hashes(self._study.results)
+
+
+def remove_output(results: Path, name: str) -> None:
+    (results / name).unlink()
+    (results / RECEIPTS / name).unlink(missing_ok=True)
+
+
+def unused_shards(results: Path, used: set[str]) -> list[Path]:
+    """With the drafts of shards that killed jobs left behind."""
+    return [
+        path
+        for path in sorted((results / RECORDS).rglob("*"))
+        if path.is_file() and not path.is_symlink()
+        if SHARD_FOLDER.fullmatch(path.parent.relative_to(results).as_posix())
+        if path.relative_to(results).as_posix() not in used
+        if _DRAFT.fullmatch(path.name) or (SHARD_FILE.fullmatch(path.name) and _holds_records(path))
+    ]
+
+
+def remove_shard(path: Path, results: Path) -> None:
+    path.unlink()
+    with suppress(OSError):  # stops at the first folder that holds anything else
+        for parent in path.relative_to(results / RECORDS).parents[:-1]:
+            (results / RECORDS / parent).rmdir()
+
+
+def _holds_records(path: Path) -> bool:
+    with suppress(InputError):
+        return bool(read_metadata(path))
+    return False

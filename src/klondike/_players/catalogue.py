@@ -1,0 +1,106 @@
+"""The players by name, and what each knows. Importing this compiles nothing."""
+
+from dataclasses import dataclass, field, replace
+from enum import Enum, IntFlag, StrEnum, auto
+
+from klondike._game.errors import InputError
+from klondike._game.rules import Rules
+
+
+class Knowledge(StrEnum):
+    FACE_UP = "face-up"
+    MEMORY = "memory"
+    THOUGHTFUL = "thoughtful"
+
+
+class Strategy(Enum):
+    SIMPLE = auto()
+    GUIDE = auto()
+    RANDOM = auto()
+    GREEDY = auto()
+    PLANNER = auto()
+    OWN = auto()
+
+
+class Tip(IntFlag):
+    """The advice that `guide` follows, in the order of docs/players.md."""
+
+    ACES = auto()
+    TURN_UP = auto()
+    LONG_COLUMNS = auto()
+    WASTE = auto()
+    SPACES = auto()
+    IN_STEP = auto()
+
+
+EVERY_TIP = ~Tip(0)
+
+HEADLINE_EFFORT, MOST_EFFORT = 24, 10_000
+
+
+@dataclass(frozen=True)
+class Source:
+    """A user's own player. Moving its file does not make it another."""
+
+    path: str = field(compare=False)
+    class_name: str
+    knowledge: str
+    digest: str  # of the file, and of the user's modules that it imports
+
+    def player(self, name: str) -> "Player":
+        return Player(name, Knowledge(self.knowledge), Strategy.OWN, uses_chance=True, source=self)
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    knowledge: Knowledge
+    strategy: Strategy
+    tips: Tip = EVERY_TIP
+    effort: int | None = None  # the planner's samples
+    uses_chance: bool = False
+    needs_unlimited_passes: bool = False
+    source: Source | None = None
+
+    def at_effort(self, effort: int | None) -> "Player":
+        if effort is not None and self.effort is None:
+            raise InputError(f"player {self.name} takes no effort. Only planner does")
+        return self if effort is None else replace(self, effort=effort)
+
+    def can_play(self, rules: Rules) -> bool:
+        return rules.passes is None or not self.needs_unlimited_passes
+
+    def check_can_play(self, variant: str, rules: Rules) -> None:
+        if not self.can_play(rules):
+            able = ", ".join(player.name for player in MAIN_PLAYERS if player.can_play(rules))
+            raise InputError(
+                f"player {self.name} needs unlimited passes, and {variant} allows {rules.passes}. "
+                f"Players allowed there: {able}"
+            )
+
+
+SIMPLE = Player("simple", Knowledge.FACE_UP, Strategy.SIMPLE)
+GUIDE = Player("guide", Knowledge.FACE_UP, Strategy.GUIDE)
+PLANNER = Player(
+    "planner", Knowledge.MEMORY, Strategy.PLANNER, effort=HEADLINE_EFFORT, uses_chance=True
+)
+MAIN_PLAYERS = (
+    SIMPLE,
+    GUIDE,
+    # Bjarnason's baselines count on drawing being free.
+    Player(
+        "random", Knowledge.MEMORY, Strategy.RANDOM, uses_chance=True, needs_unlimited_passes=True
+    ),
+    Player("greedy", Knowledge.MEMORY, Strategy.GREEDY, needs_unlimited_passes=True),
+    PLANNER,
+)
+
+
+def tip_name(tip: Tip) -> str:
+    return str(tip.name).lower().replace("_", "-")
+
+
+GUIDE_WITHOUT = {
+    tip: Player(f"guide-no-{tip_name(tip)}", Knowledge.FACE_UP, Strategy.GUIDE, ~tip) for tip in Tip
+}
+PLAYERS = {player.name: player for player in (*MAIN_PLAYERS, *GUIDE_WITHOUT.values())}

@@ -1,0 +1,68 @@
+"""The planner's games. They are apart from the others', which need not compile or import it."""
+
+from klondike._engine.bridge import deal_from_row, deal_rows, moves_from, position_under
+from klondike._engine.compile import kernel
+from klondike._engine.moves import make
+from klondike._engine.position import lay_out
+from klondike._game.deal import Deal
+from klondike._game.errors import MismatchError
+from klondike._game.moves import ALL_MOVES, MOVE_NUMBERS, Move
+from klondike._game.outcome import outcome_of, replay
+from klondike._game.rules import Rules
+from klondike._players.loop import Batch, play_out
+from klondike._players.planner.candidates import Effort
+from klondike._players.planner.explore import new_tree
+from klondike._players.planner.planning import Planner, Workspace, choose, start
+from klondike._players.planner.settings import LOOKAHEADS, weight_set_for
+from klondike._players.planner.storage import load_weights
+
+
+def new_planner(rules: Rules, samples: int) -> Planner:
+    weight_set = weight_set_for(rules)
+    weights = load_weights(weight_set)
+    return Planner(
+        Workspace.new(),
+        new_tree(weights),
+        new_tree(weights),
+        Effort(samples, LOOKAHEADS[weight_set]),
+    )
+
+
+def play_planned(batch: Batch, rules: Rules, samples: int) -> None:
+    """The referee replays every game, which takes little time beside planning it."""
+    planner = new_planner(rules, samples)
+    for game in batch.slices(1):
+        _play(game, planner)
+        (deal,), (row,) = game.deals, game.rows
+        moves = moves_from(game.transcript[: row.moves])
+        found = outcome_of(replay(deal_from_row(deal), rules, moves))
+        if any(row[column] != value for column, value in found._asdict().items()):
+            raise MismatchError(
+                f"the planner's game came out as {row}, but the referee has {found}"
+            )
+
+
+def next_plan(deal: Deal, rules: Rules, made: list[Move], samples: int, stream: int) -> list[Move]:
+    """What the planner would play after these moves, before it needs to think again."""
+    position, planner = position_under(rules), new_planner(rules, samples)
+    lay_out(position, deal_rows([deal])[0])
+    start(planner, position.visible, stream)
+    for move in made:
+        make(position, MOVE_NUMBERS[move])
+    workspace = planner.workspace
+    plan: list[Move] = []
+    while not plan or workspace.done < workspace.plan.length or workspace.then_draws:
+        number = choose(position.visible, position.memory, planner)
+        if number < 0 or (workspace.then_stops and workspace.plan.length == 0):
+            break
+        make(position, number)
+        plan.append(ALL_MOVES[number])
+    return plan
+
+
+@kernel
+def _play(game: Batch, planner: Planner) -> None:
+    position = game.position
+    lay_out(position, game.deals[0])
+    start(planner, position.visible, game.stream)
+    play_out(game, 0, choose, (position.memory, planner))

@@ -1,0 +1,95 @@
+"""From plans to moves. `choose` is all that a game calls, and it is given no unseen card."""
+
+from typing import NamedTuple
+
+from klondike._engine.compile import Struct, inlined, kernel
+from klondike._engine.moves import DRAW, REDEAL
+from klondike._engine.position import UNLIMITED, UNSEEN, Memory, Visible
+from klondike._players.habits import NO_MOVE, build, send_home, turn_stock, uncover
+from klondike._players.planner.candidates import Candidates, Effort, enter_candidates
+from klondike._players.planner.explore import Choice, Tree, explore, stops
+from klondike._players.planner.halving import halve
+from klondike._players.planner.information_set import A_DRAW, InformationSet, look
+from klondike._players.planner.race import Race, run
+from klondike._players.random_state import seed_random_state
+from klondike._solver.line import Line, read_line
+from klondike._solver.state import State
+
+
+class Workspace(Struct):
+    known: InformationSet
+    candidates: Candidates
+    race: Race
+    seen: State
+    plan: Line
+    done: int  # cards of the plan that have moved
+    then_draws: int
+    then_stops: int
+
+
+class Planner(NamedTuple):
+    workspace: Workspace
+    tree: Tree
+    scratch: Tree
+    effort: Effort
+
+
+@inlined
+def start(planner: Planner, visible: Visible, stream: int) -> None:
+    workspace = planner.workspace
+    seed_random_state(workspace.candidates.random_state, visible, stream)
+    workspace.plan.length = workspace.done = workspace.then_draws = workspace.then_stops = 0
+
+
+@kernel
+def choose(visible: Visible, memory: Memory, planner: Planner) -> int:
+    if visible.pass_limit == UNLIMITED and memory.turned[-1] == UNSEEN:
+        return DRAW  # one trip to learn the stock costs nothing
+    move = _follow_plan(visible, planner.workspace)
+    if move == NO_MOVE:
+        _make_plan(visible, memory, planner)
+        move = _follow_plan(visible, planner.workspace)
+    return move
+
+
+@inlined
+def _follow_plan(visible: Visible, workspace: Workspace) -> int:
+    if workspace.done < workspace.plan.length:
+        card, goes_home = (
+            workspace.plan.cards[workspace.done],
+            workspace.plan.goes_home[workspace.done],
+        )
+        if 1 << card & (visible.face_up | visible.waste_top | visible.home) == 0:
+            return DRAW if visible.stock else REDEAL
+        if goes_home and 1 << card & visible.face_up & ~visible.tops:
+            return uncover(visible, card)
+        workspace.done += 1
+        return send_home(card) if goes_home else build(visible, card)
+    if workspace.then_draws:
+        workspace.then_draws = False
+        return DRAW
+    return turn_stock(visible, patience=0) if workspace.then_stops else NO_MOVE
+
+
+@kernel
+def _make_plan(visible: Visible, memory: Memory, planner: Planner) -> None:
+    workspace, tree = planner.workspace, planner.tree
+    look(workspace.known, workspace.seen, visible, memory)
+    tree.states[0] = workspace.seen
+    choice: Choice = tree.choices[_decide(planner)]
+    read_line(workspace.known.problem, workspace.seen, tree.states, choice.state, workspace.plan)
+    workspace.done, workspace.then_draws = 0, choice.awaited == A_DRAW
+    workspace.then_stops = stops(choice)
+
+
+@inlined
+def _decide(planner: Planner) -> int:
+    workspace, tree, scratch, effort = planner
+    known, candidates = workspace.known, workspace.candidates
+    best = explore(tree, known, effort.lookahead.nodes)
+    enter_candidates(tree, candidates)
+    if candidates.count < 2 or candidates.unseen == 0 or effort.samples == 0:
+        return best
+    if effort.lookahead.rounds:
+        return run(workspace.race, tree, scratch, known, candidates, effort)
+    return halve(tree, scratch, known, candidates, effort)

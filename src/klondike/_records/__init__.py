@@ -1,0 +1,1 @@
+"""Tasks, their identity, and their records as Parquet files."""

@@ -1,0 +1,11 @@
+"""Opening layouts."""
+
+from collections.abc import Callable
+
+from klondike._engine.compile import Array
+from klondike._engine.openings import inspect_openings
+from klondike._records.tasks import Task
+
+
+def worker(_task: Task) -> Callable[[Array], Array]:
+    return inspect_openings

@@ -1,0 +1,82 @@
+"""shards.csv: the shards behind a study's tables, each with its content hash."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+from klondike._csv_files import write_rows
+from klondike._files import read_text
+from klondike._game.errors import InputError, MismatchError
+from klondike._records.reader import read_metadata, shard_hash, written_hash
+from klondike._records.series import SHARD_FILE, SHARD_FOLDER, Shard
+from klondike._records.study import Study
+from klondike._records.tasks import Kind
+from klondike._solver.verdicts import SOLVER
+
+LISTING = "shards.csv"
+
+_MOST_BYTES = 2**26
+
+
+@dataclass(frozen=True)
+class Listed:
+    shard: str
+    deals: int
+    sha256: str
+    kind: str
+    variant: str
+    player: str
+    fingerprint: str  # of the code that made it
+
+    @property
+    def folder(self) -> str:
+        return self.shard.rpartition("/")[0]
+
+    @property
+    def seeds(self) -> range:
+        ends = SHARD_FILE.fullmatch(self.shard.rpartition("/")[2])
+        return range(int(ends["first"]), int(ends["last"]) + 1) if ends else range(0)
+
+
+def write_listing(study: Study, path: Path) -> None:
+    write_rows(path, Listed, map(_listed, study.shards))
+
+
+def read_listing(results: Path) -> list[Listed]:
+    path = results / LISTING
+    if not path.exists():
+        raise MismatchError(f"{path} is missing")
+    try:
+        listing = list(map(_parsed, csv.DictReader(read_text(path, _MOST_BYTES).splitlines())))
+    except (InputError, ValueError, KeyError, AttributeError, TypeError, csv.Error) as error:
+        raise MismatchError(f"{path} is damaged") from error
+    if not listing:
+        raise MismatchError(f"{path} is damaged: it lists no shard")
+    return listing
+
+
+def listed_hashes(results: Path) -> dict[str, str]:
+    """By shard. There are none if the listing cannot be read."""
+    try:
+        return {row.shard: row.sha256 for row in read_listing(results)}
+    except MismatchError:
+        return {}
+
+
+def _listed(shard: Shard) -> Listed:
+    task, content = shard.task, written_hash(shard.path) or shard_hash(shard)
+    made_by = read_metadata(shard.path).get("fingerprint", task.engine_digest)
+    return Listed(shard.name, len(shard.seeds), content, task.kind, task.variant, task.who, made_by)
+
+
+def _parsed(row: dict[str, str]) -> Listed:
+    """Names are taken from the path, since the first release had no columns for them."""
+    names = SHARD_FOLDER.fullmatch(row["shard"].rpartition("/")[0])
+    if names is None:
+        raise ValueError(row["shard"])
+    player = names["player"] or SOLVER * (names["kind"] == Kind.SOLVES)
+    about = names["kind"], names["variant"] or "", player, row.get("fingerprint") or ""
+    listed = Listed(row["shard"], int(row["deals"]), row["sha256"], *about)
+    if not 0 < listed.deals == len(listed.seeds):
+        raise ValueError(row["shard"])
+    return listed

@@ -1,0 +1,28 @@
+"""One line on a file of records, for the command that wrote it."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from klondike._records.reader import file_batches
+from klondike._records.tasks import Kind
+from klondike._solver.verdicts import Verdict
+
+_COUNTED: dict[Kind, tuple[str, dict[Any, str]]] = {
+    Kind.OPENINGS: ("no_opening_move", {True: "with no opening move"}),
+    Kind.GAMES: ("won", {True: "won"}),
+    Kind.SOLVES: (
+        "verdict",
+        {v: v for v in (Verdict.WINNABLE, Verdict.UNWINNABLE, Verdict.UNKNOWN)},
+    ),
+}
+
+
+def summary_of(path: Path, kind: Kind) -> str:
+    column, words = _COUNTED[kind]
+    counts: Counter[Any] = Counter()
+    for batch in file_batches(path, [column]):
+        counts.update(dict(row.values() for row in batch[0].value_counts().to_pylist()))
+    deals = counts.total()
+    found = (f"{counts[v]:,} {word} ({counts[v] / deals:.2%})" for v, word in words.items())
+    return f"{deals:,} deal{'s' * (deals > 1)}: {', '.join(found)}"

@@ -1,0 +1,76 @@
+"""From the cards that a line moves to real moves, with every draw and slide written out."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from klondike._game.cards import Card
+from klondike._game.deal import COLUMNS, STOCK_SIZE
+from klondike._game.errors import IllegalMoveError
+from klondike._game.moves import FOUNDATION, CardMove, Move, StockMove
+from klondike._game.table import RefereeTable
+
+
+class Intent(NamedTuple):
+    """A card goes home, or is built on the tableau."""
+
+    card: Card
+    goes_home: bool
+
+
+def moves_for(table: RefereeTable, line: Sequence[Intent]) -> list[Move]:
+    """The moves that win from this table. The referee checks each, and the table is untouched."""
+    played = table.copy()
+    for index in range(len(line)):
+        carry_out(played, line, index)
+    if not finish(played):
+        raise IllegalMoveError("the line ends before the game is won")
+    return played.moves[len(table.moves) :]
+
+
+def carry_out(table: RefereeTable, line: Sequence[Intent], index: int) -> None:
+    card, goes_home = line[index]
+    if card in table.stock or card in table.waste:
+        _draw_to(table, card)
+    if not goes_home:
+        _build(table, card, line[index + 1 :])
+        return
+    column = table.column_showing(card)
+    if column and card != column.face_up[-1]:
+        _build(table, column.face_up[column.face_up.index(card) + 1], ())
+    table.play(CardMove(card, FOUNDATION))
+
+
+def finish(table: RefereeTable) -> bool:
+    """Send home all that will go, drawing as needed. Is the game won?"""
+    idle_draws = 0
+    while not table.won and idle_draws <= 2 * (STOCK_SIZE + 1):
+        piles = [table.waste, *(column.face_up for column in table.columns)]
+        homeward = (CardMove(pile[-1], FOUNDATION) for pile in piles if pile)
+        move = next((m for m in (*homeward, *StockMove) if table.objection(m) is None), None)
+        if move is None:
+            break
+        table.play(move)
+        idle_draws = 0 if isinstance(move, CardMove) else idle_draws + 1
+    return table.won
+
+
+def _draw_to(table: RefereeTable, card: Card) -> None:
+    last_pass = table.passes + 1
+    while table.waste[-1:] != [card]:
+        if not table.stock and table.passes == last_pass:
+            raise IllegalMoveError(f"no draw shows {card}")
+        table.play(StockMove.DRAW if table.stock else StockMove.REDEAL)
+
+
+def _build(table: RefereeTable, card: Card, later: Sequence[Intent]) -> None:
+    """Of two parents, choose the one that goes home later, to save a slide."""
+
+    def stay(move: CardMove) -> int:
+        leaving = [Intent(parent, True) for parent in table.columns[move.to - 1].face_up[-1:]]
+        return next((i for i, intent in enumerate(later) if intent in leaving), len(later))
+
+    moves = [CardMove(card, to) for to in range(1, COLUMNS + 1)]
+    legal = [move for move in moves if table.objection(move) is None]
+    if not legal:
+        raise IllegalMoveError(f"no column takes {card}")
+    table.play(max(legal, key=stay))

@@ -1,0 +1,84 @@
+"""The solver, as the rest of the package uses it."""
+
+from typing import NamedTuple
+
+from klondike._engine.cards import ACES, TWOS_AND_THREES
+from klondike._engine.compile import Array
+from klondike._game.cards import PACK
+from klondike._game.deal import STOCK_SIZE
+from klondike._game.rules import Rules
+from klondike._game.table import RefereeTable
+from klondike._solver.intents import Intent
+from klondike._solver.line import Line, read_line
+from klondike._solver.rounds import Attempt, Searches, SolveRow, work
+from klondike._solver.search import new_search
+from klondike._solver.start import Start, fresh_starts, problem_under, set_out, start_at
+from klondike._solver.state import State
+from klondike._solver.verdicts import (
+    ALL_PRUNING,
+    DEFAULT_MAX_NODES,
+    DEFAULT_MEMORY_MB,
+    Proof,
+    Pruning,
+    Verdict,
+)
+
+
+class SearchResult(NamedTuple):
+    verdict: Verdict
+    nodes: int
+    proof: Proof
+    line: list[Intent]  # `moves_for` turns it into real moves
+
+
+class Solver:
+    def __init__(
+        self,
+        rules: Rules,
+        max_nodes: int = DEFAULT_MAX_NODES,
+        memory_mb: int = DEFAULT_MEMORY_MB,
+        pruning: Pruning = ALL_PRUNING,
+        is_hasty: bool = False,
+    ) -> None:
+        self.rules = rules
+        all_in_reach = rules.draw == 1 and rules.passes is None
+        real = problem_under(rules.draw, rules.passes is not None, rules.returns, pruning)
+        if is_hasty:
+            real.hurried = ACES | TWOS_AND_THREES
+            # A safe card may turn up a low one, whose haste upsets the order of the draws.
+            real.forces_safe_cards &= all_in_reach
+        easier = problem_under(rules.draw, False, True, pruning)
+        each = memory_mb * 2**20 // 2
+        self._searches = Searches(new_search(real, each), new_search(easier, each))
+
+        is_easiest = all_in_reach and rules.returns
+        self._attempt: Attempt = Attempt.new()
+        self._attempt.max_nodes = max_nodes
+        is_loose = all_in_reach and Pruning.LOOSE_STOCK in pruning
+        self._attempt.real_in_order = 0 if is_loose else STOCK_SIZE
+        self._attempt.has_easier_game = Pruning.EASIER_GAME in pruning and not is_easiest
+
+    def solve_deals(self, deals: Array) -> Array:
+        """A SolveRow for each deal."""
+        return self._solve(fresh_starts(deals, self.rules))
+
+    def solve(self, table: RefereeTable) -> SearchResult:
+        starts = start_at(table)
+        (row,) = self._solve(starts)
+        verdict = list(Verdict)[row.verdict]
+        line = self._winning_line(starts[0]) if verdict is Verdict.WINNABLE else []
+        return SearchResult(verdict, int(row.nodes), list(Proof)[row.proof], line)
+
+    def _winning_line(self, start: Start) -> list[Intent]:
+        search, state, line = self._searches.real, State.new(), Line.new()
+        set_out(search.problem, state, start, self._attempt.real_in_order)
+        read_line(search.problem, state, search.stack, search.progress.winner, line)
+        cards = zip(line.cards[: line.length], line.goes_home, strict=False)
+        return [Intent(PACK[card], bool(goes_home)) for card, goes_home in cards]
+
+    def _solve(self, starts: Array) -> Array:
+        rows = SolveRow.zeros(len(starts))
+        self._attempt.deal = self._attempt.rounds = 0
+        while self._attempt.deal < len(starts):
+            work(self._searches, self._attempt, starts, rows)
+        return rows

@@ -1,0 +1,114 @@
+"""Where a search starts: a fresh deal, or any table."""
+
+from typing import Annotated
+
+import numpy as np
+
+from klondike._engine.cards import ALL_CARDS, KINGS
+from klondike._engine.compile import Array, Struct, kernel
+from klondike._engine.shuffle import STOCK_START, column_start
+from klondike._game.cards import CARD_NUMBERS, Card
+from klondike._game.deal import COLUMNS, STOCK_SIZE
+from klondike._game.rules import Rules
+from klondike._game.table import RefereeTable
+from klondike._solver.state import MOST_REDEALS, NO_CARD, Problem, State, rewind, settle
+from klondike._solver.verdicts import Pruning
+
+
+class Start(Struct):
+    deal: Annotated[Array, np.uint8, 52]  # as the engine has it; only the counted cards are read
+    heights: Annotated[Array, np.int64, COLUMNS]  # each column's face-down cards, and its base
+    stock_size: int  # with the waste, whose cards come first
+    waste_size: int
+    home: int
+    redeals: int
+
+
+def fresh_starts(deals: Array, rules: Rules) -> Array:
+    starts = Start.zeros(len(deals))
+    starts["deal"] = deals
+    starts["heights"] = range(1, COLUMNS + 1)
+    starts["stock_size"] = STOCK_SIZE
+    starts["redeals"] = _redeals_left(rules, 1)
+    return starts
+
+
+def start_at(table: RefereeTable) -> Array:
+    def numbers(cards: list[Card]) -> list[int]:
+        return [CARD_NUMBERS[card] for card in cards]
+
+    starts = Start.zeros(1)
+    start: Start = starts[0]
+    for index, column in enumerate(table.columns):
+        cards = numbers(column.face_down + column.face_up[:1])
+        start.deal[column_start(index) :][: len(cards)] = cards
+        start.heights[index] = len(cards)
+    stock = numbers(table.waste + table.stock[::-1])
+    start.deal[STOCK_START:][: len(stock)] = stock
+    start.stock_size, start.waste_size = len(stock), len(table.waste)
+    start.home = sum(1 << card for pile in table.foundations.values() for card in numbers(pile))
+    start.redeals = _redeals_left(table.rules, table.passes)
+    return starts
+
+
+def _redeals_left(rules: Rules, passes_begun: int) -> int:
+    return min(rules.passes - passes_begun, MOST_REDEALS) if rules.passes else 0
+
+
+def problem_under(draw: int, limited: bool, returns: bool, pruning: Pruning) -> Problem:
+    problem: Problem = Problem.new()
+    problem.draw, problem.limited, problem.returns = draw, limited, returns
+    problem.forces_safe_cards = Pruning.SAFE_CARDS in pruning
+    problem.raises = returns and Pruning.RAISE in pruning
+    problem.tests_for_blocks = Pruning.BLOCKED in pruning
+    problem.keeps_losses = Pruning.KNOWN_LOSSES in pruning
+    problem.prunes_fewer_passes = Pruning.FEWER_PASSES in pruning
+    return problem
+
+
+@kernel
+def set_out(problem: Problem, state: State, start: Start, places_in_order: int) -> None:
+    """Fill in the deal's part of the game, and the state that it opens with."""
+    unmoved = _set_out_columns(problem, state, start)
+    problem.cards_from[start.stock_size] = 0
+    for place in range(start.stock_size - 1, -1, -1):
+        card = start.deal[STOCK_START + place]
+        problem.card_at[place], problem.place_of[card] = 1 << card, place
+        problem.cards_from[place] = problem.cards_from[place + 1] | 1 << card
+    problem.in_order = (1 << places_in_order) - 1
+    problem.loose = problem.cards_from[min(places_in_order, start.stock_size)]
+
+    state.home, state.stock = start.home, problem.cards_from[0]
+    state.built = state.built_by_move = ALL_CARDS & ~(unmoved | state.home | state.stock)
+    state.held, state.waste = (1 << start.stock_size) - 1, (1 << start.waste_size) - 1
+    state.redeals, state.card = start.redeals, NO_CARD
+
+
+@kernel
+def adopt(problem: Problem, state: State) -> None:
+    """Make a state of this deal into a state of this game, whose stock may be more generous."""
+    state.waste &= problem.in_order
+    if not problem.limited:
+        state.redeals = 0
+        rewind(problem, state)
+    settle(problem, state)
+
+
+@kernel
+def _set_out_columns(problem: Problem, state: State, start: Start) -> int:
+    unmoved = problem.bottoms = state.bases = state.layout = 0
+    step = 1
+    for column in range(COLUMNS):
+        first, height = column_start(column), start.heights[column]
+        if height == 1 and 1 << start.deal[first] & KINGS:
+            height = 0  # it is built, like any King in a space
+        top = 0
+        for card in start.deal[first : first + height]:
+            problem.beneath[card], problem.layout_step[card] = top, step
+            problem.bottoms |= 0 if top else 1 << card
+            top = 1 << card
+            unmoved |= top
+        state.bases |= top
+        state.layout += height * step
+        step *= column + 2
+    return unmoved

@@ -1,0 +1,104 @@
+"""The transposition table: positions known to be lost.
+
+An entry is a whole key, never a hash, so no position can pass for another. When the table is full
+a new entry replaces an old one, which costs time and nothing else. It starts small for each deal,
+to stay in the processor's cache, and doubles in place.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from klondike._engine.bits import prefetch, scramble
+from klondike._engine.compile import Array, Struct, inlined, kernel
+from klondike._solver.state import MOST_REDEALS, Problem, State, key_of
+
+_WAYS = 8  # entries in a bucket, which is one cache line
+_FEWEST_BUCKETS = 32
+_REDEAL_COUNTS = np.uint64(MOST_REDEALS + 1)
+_ONE = np.uint64(1)
+
+
+class _Fill(Struct):
+    buckets: int  # in use: a power of two
+    entries: int
+
+
+class TranspositionTable(NamedTuple):
+    entries: Array  # by bucket and way; 0 is empty
+    fill: _Fill
+
+
+def new_transposition_table(most_bytes: int) -> TranspositionTable:
+    buckets = max(1 << (most_bytes // (8 * _WAYS)).bit_length() >> 1, _FEWEST_BUCKETS)
+    memory = np.empty((buckets + 1) * _WAYS, np.uint64)  # costs nothing until it is written
+    aligned = memory[-memory.ctypes.data // 8 % _WAYS :][: buckets * _WAYS]
+    return TranspositionTable(aligned.reshape(buckets, _WAYS), _Fill.new())
+
+
+@kernel
+def forget(transpositions: TranspositionTable) -> None:
+    transpositions.fill.buckets, transpositions.fill.entries = _FEWEST_BUCKETS, 0
+    for bucket in range(_FEWEST_BUCKETS):
+        for way in range(_WAYS):
+            transpositions.entries[bucket, way] = 0
+
+
+@inlined
+def expect(transpositions: TranspositionTable, state: State) -> None:
+    """Start fetching the state's bucket from memory."""
+    prefetch(transpositions.entries[_bucket_of(transpositions, key_of(state))])
+
+
+@inlined
+def is_known_lost(transpositions: TranspositionTable, problem: Problem, state: State) -> bool:
+    key = key_of(state)
+    bucket, entry = _bucket_of(transpositions, key), _entry(key, state)
+    # A position that is lost with more redeals in hand is lost with these.
+    more_redeals = np.uint64(MOST_REDEALS - state.redeals if problem.prunes_fewer_passes else 0)
+    found = False
+    for way in range(_WAYS):
+        found |= transpositions.entries[bucket, way] - entry <= more_redeals
+    return found
+
+
+@kernel
+def note_loss(transpositions: TranspositionTable, problem: Problem, state: State) -> None:
+    if not problem.keeps_losses:
+        return
+    key, fill = key_of(state), transpositions.fill
+    ways = transpositions.entries[_bucket_of(transpositions, key)]
+    for way in range(_WAYS - 1, 0, -1):
+        ways[way] = ways[way - 1]  # the oldest falls off the end
+    ways[0] = _entry(key, state)
+    fill.entries += 1
+    if fill.entries > fill.buckets * _WAYS // 2 and fill.buckets < len(transpositions.entries):
+        _double(transpositions)
+
+
+@inlined
+def _entry(key: np.uint64, state: State) -> np.uint64:
+    return key * _REDEAL_COUNTS + np.uint64(state.redeals) + _ONE
+
+
+@inlined
+def _bucket_of(transpositions: TranspositionTable, key: np.uint64) -> int:
+    return int(np.int64(scramble(key) & np.uint64(transpositions.fill.buckets - 1)))
+
+
+@kernel
+def _double(transpositions: TranspositionTable) -> None:
+    """Each bucket keeps some of its entries, and hands the rest to its new partner."""
+    half = transpositions.fill.buckets
+    transpositions.fill.buckets *= 2
+    for bucket in range(half):
+        old, new = transpositions.entries[bucket], transpositions.entries[bucket + half]
+        kept = handed = 0
+        for way in range(_WAYS):
+            entry, old[way], new[way] = old[way], 0, 0
+            if entry and _bucket_of(transpositions, (entry - _ONE) // _REDEAL_COUNTS) == bucket:
+                old[kept] = entry
+                kept += 1
+            elif entry:
+                new[handed] = entry
+                handed += 1

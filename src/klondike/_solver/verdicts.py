@@ -1,0 +1,48 @@
+"""What the solver can say, and its settings. Importing this compiles nothing."""
+
+from enum import IntFlag, StrEnum, auto
+
+DEFAULT_MAX_NODES = 200_000_000
+MOST_NODES = 10**15
+DEFAULT_MEMORY_MB = 1024
+
+# The hasty solver follows one piece of advice: Aces, twos and threes go home at once.
+SOLVER, HASTY_SOLVER = "solver", "hasty-solver"
+
+
+class Verdict(StrEnum):
+    UNKNOWN = "unknown"
+    WINNABLE = "winnable"
+    UNWINNABLE = "unwinnable"
+
+
+class Proof(StrEnum):
+    NONE = "none"
+    WINNING_LINE = "winning_line"
+    BLOCKED = "blocked"  # lost even if a card that was once a parent stayed one
+    EASIER_GAME = "easier_game"  # lost even with a more generous stock
+    SEARCH = "search"  # no line from the deal wins
+
+
+VERDICT_OF = {
+    Proof.NONE: Verdict.UNKNOWN,
+    Proof.WINNING_LINE: Verdict.WINNABLE,
+    Proof.BLOCKED: Verdict.UNWINNABLE,
+    Proof.EASIER_GAME: Verdict.UNWINNABLE,
+    Proof.SEARCH: Verdict.UNWINNABLE,
+}
+
+
+class Pruning(IntFlag):
+    """Each can be switched off, to test the others against it."""
+
+    SAFE_CARDS = auto()
+    RAISE = auto()
+    LOOSE_STOCK = auto()
+    BLOCKED = auto()
+    EASIER_GAME = auto()
+    KNOWN_LOSSES = auto()
+    FEWER_PASSES = auto()
+
+
+ALL_PRUNING = ~Pruning(0)

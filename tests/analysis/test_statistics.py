@@ -1,0 +1,63 @@
+"""Exact values against published counts, and intervals against worked examples and simulation."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from klondike._analysis.tables import exact, statistics
+from klondike._engine.openings import inspect_openings
+from klondike._engine.shuffle import shuffle
+
+
+def test_exact_values_equal_the_published_counts():
+    assert 1 - exact.aces_among(21)[0] == Fraction(6836, 7735)
+    assert exact.opening_moves()[0] == Fraction(11_723_496, 133_784_560)
+    assert exact.unplayable(3) == Fraction(72_099_595_172_416, 28_837_689_349_669_200)
+    assert exact.unplayable(1) == Fraction(89_367_495_137_280, 504_856_874_125_287_684_000)
+
+
+def test_the_distribution_of_opening_moves_fits_a_sample():
+    chances = exact.opening_moves()
+    assert sum(chances.values()) == 1
+    moves = inspect_openings(shuffle(np.arange(200_000))).opening_moves
+    expected = [float(chances[n]) for n in range(7)]
+    expected = np.array([*expected, 1 - sum(expected)]) * len(moves)
+    assert stats.chisquare(np.bincount(np.minimum(moves, 7)), expected).pvalue > 0.01
+
+
+def test_wilson_equals_its_formula():
+    z, n, p = 1.959964, 10_000, 0.4158
+    centre, margin = p + z * z / (2 * n), z * (p * (1 - p) / n + z * z / (4 * n * n)) ** 0.5
+    ends = [(centre + sign * margin) / (1 + z * z / n) for sign in (-1, 1)]
+    assert statistics.wilson(4158, n) == pytest.approx((p, *ends))
+
+
+def covered(intervals, truth):
+    return np.mean([low <= truth <= high for *_, low, high in intervals])
+
+
+def test_the_interval_for_a_difference_covers_the_truth():
+    counts = np.random.RandomState(1).binomial([300, 500], [0.3, 0.1], (400, 2)).tolist()
+    rates = [(statistics.wilson(a, 300), statistics.wilson(b, 500)) for a, b in counts]
+    assert 0.92 < covered([statistics.difference(*pair) for pair in rates], 0.2) < 0.98
+
+
+def test_the_paired_interval_covers_the_truth():
+    splits = np.random.RandomState(2).multinomial(500, [0.08, 0.03, 0.89], 4000)
+    intervals = [statistics.paired_difference(a, b, 500) for a, b, _ in splits]
+    assert 0.935 < covered(intervals, 0.05) < 0.965
+
+
+def test_mcnemars_test_is_a_sign_test():
+    assert statistics.paired_p(1, 9) == pytest.approx(22 / 1024, rel=0.01)
+    assert statistics.paired_p(0, 0) == 1
+
+
+def test_the_bootstrap_leans_with_a_skewed_payoff():
+    counts = {-52: 490, 208: 10}
+    low, high = statistics.bootstrap_mean(counts)
+    ends = -52 + 260 * stats.binom.ppf([0.025, 0.975], 500, 0.02) / 500
+    assert (low, high) == pytest.approx(ends, abs=0.53)
+    assert statistics.bootstrap_mean({-52: 5}) == (None, None)

@@ -1,0 +1,179 @@
+"""The layout, rule and advice tables, against pandas and the referee on the same records."""
+
+import json
+import re
+import shutil
+from contextlib import chdir
+
+import numpy as np
+import pytest
+
+import klondike as api
+from helpers import ROOT, cards, klondike
+from klondike._analysis.facts import FACTS
+from klondike._analysis.layout_model import chances_of, terms_of
+from klondike._analysis.rows import Tables
+from klondike._analysis.tables import make_tables
+from klondike._analysis.tables.model import fit
+from klondike._config.files import load_config
+from klondike._engine.shuffle import shuffle
+from klondike._game.cards import CARD_NUMBERS
+from klondike._game.opening import opening_of
+from klondike._pipeline import _figures, _report
+from klondike._pipeline.plan import Plan
+from klondike._records.stored import finished_plan
+
+pytestmark = pytest.mark.xdist_group("analyses")
+
+CONFIG = """
+deals: 2000
+shard_size: 1500
+study_variants: [turn1, turn1-no-return, vegas1]
+games: [{players: [simple], variants: [turn1]}]
+tips: {variants: []}
+solves: [{variants: [turn1], max_nodes: 10000}, {at_most: 600, max_nodes: 1000}]
+haste: {variants: all, at_most: 300, max_nodes: 3000}
+referee: {original: 5, others: 5}
+"""
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("analyses")
+    (folder / "config.yaml").write_text(CONFIG)
+    klondike("study", cwd=folder)
+    return folder / "results"
+
+
+@pytest.fixture(scope="module")
+def tables(results):
+    return Tables.read(results / "tables")
+
+
+def verdicts(results, variant, solver="solver"):
+    return api.load_records(results, variant, solver).set_index("seed").verdict.astype(str)
+
+
+def test_win_rates_by_layout_equal_a_count_by_the_referee(results, tables):
+    openings = {seed: opening_of(api.deal(seed)) for seed in range(1, 2001)}
+    won = api.load_records(results, "turn1", "simple").set_index("seed").won
+    ceiling = verdicts(results, "vegas1")
+    highest = {fact.column: fact.highest for fact in FACTS}
+    rows = [r for r in tables.layouts if (r.variant, r.player) == ("turn1", "simple")]
+    rows += [r for r in tables.layouts if r.variant == "vegas1"]
+    assert sum(row.deals for row in rows) == len(FACTS) * (2000 + 600)
+    for row in rows:
+        seeds = [
+            seed
+            for seed in (won if row.player == "simple" else ceiling).index
+            if min(getattr(openings[seed], row.fact), highest[row.fact]) == row.value
+        ]
+        wins = won[seeds] if row.player == "simple" else ceiling[seeds] == "winnable"
+        unknown = 0 if row.player == "simple" else (ceiling[seeds] == "unknown").sum()
+        assert (row.deals, row.wins, row.unknown) == (len(seeds), wins.sum(), unknown)
+        assert row.example == seeds[0]
+        assert row.is_visible == row.fact.startswith(("face_up", "opening"))
+
+
+def test_a_freedom_counts_only_proven_losses_and_leaves_the_rest_in_doubt(results, tables):
+    rows = [*tables.rules, *tables.haste]
+    assert [(row.freedom, row.variant, row.without) for row in rows] == [
+        ("returns", "turn1", "turn1-no-return"),
+        ("every pass after pass 1", "turn1", "vegas1"),
+        ("holding low cards back", "turn1", "hasty-solver"),
+        ("holding low cards back", "turn1-no-return", "hasty-solver"),
+    ]
+    for row in rows:
+        is_hasty = row.without == "hasty-solver"
+        bound = verdicts(results, *((row.variant, row.without) if is_hasty else (row.without,)))
+        free = verdicts(results, row.variant)[bound.index]
+        pairs = list(zip(free, bound, strict=True))
+        doubts = [("winnable", "unknown"), ("unknown", "unwinnable"), ("unknown", "unknown")]
+        assert row.needing_it == pairs.count(("winnable", "unwinnable"))
+        assert row.in_doubt == sum(map(pairs.count, doubts))
+        assert row.high > (row.needing_it + row.in_doubt) / row.deals
+    assert rows[1].in_doubt > 0 < rows[2].needing_it
+
+
+def test_wins_within_a_budget_equal_a_run_under_it(tmp_path, tables):
+    told = klondike("solve", "--seeds", "1-2000", "--max-nodes", 100, "--out", tmp_path / "o")
+    (row,) = (r for r in tables.budgets if (r.variant, r.nodes) == ("turn1", 100))
+    assert f" {row.wins:,} winnable" in told
+
+
+def test_the_terms_of_a_layout():
+    face_up = [[CARD_NUMBERS[card] for card in cards("9H 9D TS KC AH 2S 7C")]]
+    terms = {name: value[0] for name, value in terms_of(np.array(face_up)).items() if value[0]}
+    assert terms == {
+        "constant": 1,
+        "rank_A": 1,
+        "rank_2": 1,
+        "rank_9": 2,
+        "rank_T": 1,
+        "rank_K": 1,
+        "fitting": 2,
+        "twins": 1,
+        "first_can_move": 1,
+        "beneath_movable": 5,
+        "beneath_kings": 3,
+        "beneath_low_cards": 5,
+    }
+
+
+def test_the_fit_recovers_known_weights():
+    terms, random_state = terms_of(shuffle(np.arange(60_000))[:, :7]), np.random.RandomState(0)
+    truth = dict(zip(terms, random_state.uniform(-0.3, 0.3, len(terms)), strict=True))
+    assert fit(terms, random_state.rand(60_000) < chances_of(terms, truth)) == pytest.approx(
+        truth, abs=0.15
+    )
+
+
+def test_the_model_is_tested_on_deals_that_it_was_not_fitted_to(results, tables):
+    won = api.load_records(results, "turn1", "simple").won.to_numpy()
+    face_up = [[CARD_NUMBERS[card] for card in api.deal(seed).face_up] for seed in range(1, 2001)]
+    weights = {row.term: row.weight for row in tables.model if row.player == "simple"}
+    assert weights == pytest.approx(fit(terms_of(np.array(face_up[:1000])), won[:1000]))
+    chances = chances_of(terms_of(np.array(face_up[1000:])), weights)
+    assert tables.model_tests[0].brier == pytest.approx(np.mean((chances - won[1000:]) ** 2))
+    tenths = [row for row in tables.calibration if row.player == "simple"]
+    assert sum(row.rate * row.deals for row in tenths) == pytest.approx(won[1000:].sum())
+    assert tenths[0].predicted == pytest.approx(np.sort(chances)[:100].mean())
+
+
+def test_audit_gives_the_forecast_and_the_hasty_verdict_that_the_report_points_to(results, tables):
+    command = re.search(r"`klondike (audit .* --hasty .*)`", (results / "README.md").read_text())
+    told = json.loads(klondike(*command[1].split(), "--json", cwd=results))
+    assert (told["verdict"], told["hasty_verdict"]) == ("winnable", "unwinnable")
+    assert [record["differences"] for record in told["records"]] == [[], [], []]
+
+    full = Tables.read(ROOT / "results/full/tables").model
+    weights = {r.term: r.weight for r in full if (r.variant, r.player) == ("turn1", "simple")}
+    face_up = [[CARD_NUMBERS[card] for card in api.deal(told["seed"]).face_up]]
+    assert told["forecast"]["simple"] == chances_of(terms_of(np.array(face_up)), weights)[0]
+
+
+def test_provenance_serves_as_the_config(results):
+    assert load_config([results / "provenance.json"]) == finished_plan(results).config
+
+
+def report_on(results, **changes):
+    """The report of a smaller study, whose shards are there already."""
+    plan = Plan(load_config(overrides=changes, folder=results.parent))
+    with chdir(results):
+        make_tables(plan).write(plan.tables)
+        _figures.build(plan, plan.figures)
+        plan.checks.mkdir(exist_ok=True)
+        shutil.copy("checks.csv", plan.checks)
+        _report.build(plan, plan.report)
+        return (plan.report / "README.md").read_text()
+
+
+def test_the_report_claims_only_what_its_tables_hold(results, tables):
+    whole, alone = (results / "README.md").read_text(), report_on(results, study_variants="vegas1")
+    ceiling = next(row for row in tables.winnability if row.variant == "vegas1")
+    for text in (whole, alone):
+        assert f"**at least {ceiling.winnable * 10 // 6 / 10}%** of 600 deals can be won" in text
+    for claim in ("How often is it won?", "no reason to give up", "Not always", "rule is worth"):
+        assert claim in whole
+        assert claim not in alone
+    assert "Can Vegas be beaten" not in whole + alone

@@ -1,0 +1,137 @@
+"""Auditing one deal: the fatal move, saved games, and playing in the terminal."""
+
+import json
+
+import pytest
+
+from helpers import VARIANTS, klondike, moves
+from klondike._audit.blame import find_blame
+from klondike._audit.hints import Adviser
+from klondike._audit.move_files import read_moves
+from klondike._audit.play import Sitting
+from klondike._deals.choice import numbered_deal
+from klondike._deals.solvitaire import deal_from_seed
+from klondike._game.errors import InputError
+from klondike._game.outcome import replay
+from klondike._game.table import RefereeTable
+from klondike._players.catalogue import PLANNER, SIMPLE
+from klondike._players.games import play_game
+from klondike._solver.solver import Solver
+
+TURN3 = VARIANTS["turn3"]
+
+
+def lost_games_on_winnable_deals(solver):
+    for deal in map(deal_from_seed, range(1, 20)):
+        game, opening = play_game(deal, TURN3, SIMPLE, 0), solver.solve(RefereeTable(deal, TURN3))
+        if game.ending != "won" and opening.verdict == "winnable":
+            yield deal, game.moves, opening
+
+
+def test_the_fatal_move_is_the_first_that_loses_and_the_rescue_wins():
+    solver, fatal_moves = Solver(TURN3), 0
+    for deal, played, opening in lost_games_on_winnable_deals(solver):
+        blame = find_blame(deal, played, solver, opening)
+        assert replay(deal, TURN3, played[: blame.alive_after] + blame.rescue).won
+        if blame.alive_after < len(played):
+            after = replay(deal, TURN3, played[: blame.fatal_move])
+            assert blame.fatal_move == blame.alive_after + 1
+            assert solver.solve(after).verdict == "unwinnable"
+            fatal_moves += 1
+    assert fatal_moves > 5
+
+
+def test_a_weak_solver_gives_a_span_that_holds_the_fatal_move():
+    strong, weak, spans = Solver(TURN3), Solver(TURN3, 20), 0
+    for deal, played, opening in lost_games_on_winnable_deals(strong):
+        sure, unsure = (find_blame(deal, played, solver, opening) for solver in (strong, weak))
+        assert unsure.alive_after <= sure.alive_after < (unsure.lost_after or len(played) + 1)
+        spans += unsure.fatal_move is None and sure.fatal_move is not None
+    assert spans > 0
+
+
+def test_the_whole_story(tmp_path):
+    text = klondike("audit", 2, "--variant", "turn3", cwd=tmp_path)
+    for part in (
+        "Aces face down: 3",
+        "greedy (memory)",
+        "After move 13, KD:1",
+        "Verdict: winnable",
+    ):
+        assert part in text
+    assert "No record of this deal is stored" in text
+    assert "Verdict: unwinnable" in klondike("audit", 1, cwd=tmp_path)
+
+
+def test_the_solvers_line_wins(tmp_path):
+    told = json.loads(klondike("audit", 2, "--player", "solver", "--json", cwd=tmp_path))
+    assert (told["verdict"], told["won"], told["cards_home"]) == ("winnable", True, 52)
+    assert replay(deal_from_seed(2), VARIANTS["turn1"], moves(" ".join(told["moves"]))).won
+
+
+def test_a_game_played_in_the_terminal_is_saved_and_judged(tmp_path):
+    typed = "8c\n9C 5\n2d f\n\nundo\nsave my game.txt\nquit\n"
+    shown = klondike("play", 2, cwd=tmp_path, typed=typed)
+    assert "2D:F is illegal: its foundation needs AD next" in shown
+    assert "Score 10   Moves 2" in shown
+    told = json.loads(klondike("audit", 2, "--moves", "my game.txt", "--json", cwd=tmp_path))
+    assert (told["moves"], told["still_winnable"]) == (["8C:4", "9C:5"], True)
+    refusal = klondike("audit", 3, "--moves", "my game.txt", cwd=tmp_path, status=2)
+    assert "move 1, 8C:4, is illegal" in refusal
+
+
+def test_following_the_hints_wins():
+    sitting = Sitting(
+        numbered_deal(2), "turn3", Adviser(deal_from_seed(2), TURN3, PLANNER.at_effort(0), 0), []
+    )
+    assert "still face down" in sitting.answer("finish")
+    while "went home" not in sitting.answer("finish"):
+        assert len(sitting.table.moves) < 300
+        sitting.answer(sitting.answer("solver").split(": ")[1].split()[0].strip(",."))
+    assert sitting.table.won
+    sitting.answer("restart")
+    assert sitting.table.moves == []
+    sitting.answer("undo")
+    assert sitting.table.won
+
+
+def test_following_the_planners_hints_plays_its_own_game():
+    deal, planner = deal_from_seed(5), PLANNER.at_effort(0)
+    game = play_game(deal, VARIANTS["vegas3"], planner, 0)
+    sitting = Sitting(numbered_deal(5), "vegas3", Adviser(deal, VARIANTS["vegas3"], planner, 0), [])
+    while ": " in (hint := sitting.answer("hint")):
+        assert hint.startswith("The planner, which sees no hidden card")
+        sitting.answer(hint.split(": ")[1].split()[0].strip(",."))
+    assert len(sitting.table.moves) > 20
+    assert sitting.table.moves == game.moves[: len(sitting.table.moves)]
+
+
+def test_saving_never_overwrites_another_file(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    sitting = Sitting(
+        numbered_deal(2), "turn3", Adviser(deal_from_seed(2), TURN3, PLANNER.at_effort(0), 0), []
+    )
+    assert "left alone" in sitting.answer(f"save {tmp_path / 'notes'}")
+    assert (tmp_path / "notes").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1. 10c : 4\r\n2. DRAW # why not\r\n", "T♣:4, draw", '{"moves": ["TC:4", "draw"]}'],
+)
+def test_move_files_as_people_write_them(tmp_path, text):
+    (tmp_path / "moves").write_text(text, encoding="utf-16")
+    assert read_moves(tmp_path / "moves") == moves("TC:4 draw")
+
+
+def test_a_word_that_is_no_move_is_refused_with_its_line(tmp_path):
+    (tmp_path / "moves").write_text("draw\ndarw")
+    with pytest.raises(InputError, match="line 2: 'darw' is not a move"):
+        read_moves(tmp_path / "moves")
+
+
+@pytest.mark.parametrize("command", ["audit", "play"])
+def test_a_file_name_cannot_steer_the_terminal(tmp_path, command):
+    name = "[red]x:smile:\x1b[2J.txt"
+    (tmp_path / name).write_text(klondike("deal", 1))
+    assert "[red]x:smile:\\x1b[2J.txt" in klondike(command, "--deal", name, cwd=tmp_path, typed="")

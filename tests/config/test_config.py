@@ -1,0 +1,114 @@
+"""Configs as people write them, and as they get them wrong."""
+
+import json
+
+import pytest
+
+from helpers import VARIANTS, rules_of
+from klondike._config.files import load_config, parse_overrides
+from klondike._game.errors import InputError
+from klondike._pipeline.plan import Plan
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text, encoding="utf-8"):
+        (tmp_path / "mine.yaml").write_bytes(text.encode(encoding))
+        return load_config([tmp_path / "mine.yaml"], folder=tmp_path)
+
+    return load
+
+
+def test_the_shipped_variants():
+    assert {
+        name: (r.draw, r.passes, r.returns, r.scoring.name) for name, r in VARIANTS.items()
+    } == {
+        "turn1": (1, None, True, "standard"),
+        "turn3": (3, None, True, "standard"),
+        "turn1-no-return": (1, None, False, "standard"),
+        "turn3-no-return": (3, None, False, "standard"),
+        "vegas1": (1, 1, True, "vegas"),
+        "vegas3": (3, 3, True, "vegas"),
+        "vegas3-one-pass": (3, 1, True, "vegas"),
+        "vegas3-one-redeal": (3, 2, True, "vegas"),
+    }
+
+
+@pytest.mark.parametrize(
+    "text", ["2e6", "2_000_000", "2,000,000", "'2000000'", "2.0E+6", "02000000"]
+)
+def test_numbers_as_people_type_them(load, text):
+    assert load(f"deals: {text}").deals == 2_000_000
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_files_as_people_save_them(load, encoding):
+    config = load("# café\r\nDeals: 50\r\nstudy_variants: [TURN3, Vegas1]\r\n", encoding)
+    assert (config.deals, config.selected("all")) == (50, ["turn3", "vegas1"])
+
+
+def test_a_new_variant_is_played_and_changes_no_other_shard(load):
+    before = {shard.path for shard in Plan(load("")).shards}
+    config = load("variants:\n  no: {draw: 2, passes: 2, returns: no, scoring: basic}")
+    assert config.variants["no"].rules == rules_of(2, 2, False, "basic")
+    after = {shard.path for shard in Plan(config).shards}
+    assert before < after
+    assert {path.parts[2] for path in after - before} == {"no"}
+
+
+def test_a_scheme_takes_its_own_stake_and_points(load):
+    config = load("variants: {vegas1: {scoring: {like: vegas, stake: 40, to_foundation: 4}}}")
+    scoring = config.variants["vegas1"].rules.scoring
+    assert (scoring.stake, scoring.to_foundation, scoring.from_foundation) == (40, 4, -4)
+    assert load(json.dumps(config.settings)) == config
+
+
+def test_later_layers_win(tmp_path):
+    (tmp_path / "config.yaml").write_text("deals: 10\nfirst_seed: 5\nshard_size: 3")
+    (tmp_path / "mine.yaml").write_text("deals: 20\nfirst_seed: 6")
+    overrides = parse_overrides(["deals=3e1", "variants={turn1: {returns: false}}"])
+    config = load_config([tmp_path / "mine.yaml"], overrides, tmp_path)
+    assert (config.shard_size, config.first_seed, config.deals) == (3, 6, 30)
+    assert config.variants["turn1"].rules == rules_of(returns=False)
+
+
+BOMB = "a: &a [x, x, x, x]\n" + "".join(
+    f"{b}: &{b} [*{a}, *{a}, *{a}, *{a}]\n"
+    for a, b in zip("abcdefghijk", "bcdefghijkl", strict=True)
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("deal: 5", "unknown key 'deal'. Did you mean deals?"),
+        ("deals: 0", "from 1 to 4,294,967,296, not '0'"),
+        ("deals: 1.5", "not '1.5'"),
+        ("deals: 1.000", "not '1.000'"),
+        ("deals:", "not ''"),
+        ("deals: 5\nDEALS: 6", "line 2 repeats the key 'deals'"),
+        ("first_seed: 4294967295", "run past the last seed"),
+        ("shard_size: 1", "Raise shard_size"),
+        ("study_variants: [turn2]", "unknown variant 'turn2'"),
+        ("study_variants: []", "study_variants is empty"),
+        ("variants: {x: {draw: 25}}", "variants.x.draw: draw must be a whole number from 1 to 24"),
+        ("variants: {x: {passes: 2}}", "variants.x.draw: this key is required"),
+        ("variants: {x: {draw: 1, passes: 0}}", "may also be unlimited"),
+        ("variants: {x: {draw: 1, returns: maybe}}", "Allowed: true, false"),
+        ("variants: {x: {draw: 1, scoring: vagas}}", "Did you mean vegas?"),
+        ("variants: {../x: {draw: 1}}", "'../x' cannot be a name"),
+        ("games: [{players: [gide]}]", "Did you mean guide?"),
+        ("games: [{players: [random], variants: [vegas1]}]", "random needs unlimited passes"),
+        ("games: simple", "expected a list"),
+        ("variants:\n  x:\n\tdraw: 1", "both tabs and spaces"),
+        ("- deals", "expected lines like"),
+        ("deals: [", "not valid YAML"),
+        ("deals: " + "[" * 5000, "nested too deeply"),
+        (BOMB, "more than 20,000 values"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_config_is_refused_by_name(load, text, message):
+    with pytest.raises(InputError) as refusal:
+        Plan(load(text))
+    assert message in str(refusal.value)

@@ -1,0 +1,97 @@
+"""A user's own player, starting from the one in the guide."""
+
+import random
+import re
+import shutil
+
+import pytest
+
+import klondike as api
+from helpers import ROOT, VARIANTS, klondike, read_csv, with_unseen_cards_shuffled
+from klondike._config.files import load_config
+from klondike._game.outcome import replay
+from klondike._pipeline.plan import Plan
+from klondike._players.catalogue import SIMPLE
+from klondike._players.games import play_game
+from klondike._players.view import view_of
+
+CODE, CONFIG = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/add-a-player.md").read_text(), re.S)
+
+
+def play_with(tmp_path, body, knowledge="memory"):
+    code = f"class P:\n knowledge = {knowledge!r}\n def choose(self, view, moves):\n  {body}\n"
+    (tmp_path / "p.py").write_text(code)
+    return api.play(api.deal(2), "turn3", str(tmp_path / "p.py"))
+
+
+@pytest.mark.xdist_group("workflow")
+def test_the_guides_player_joins_the_study_and_its_audit(folder):
+    (folder / "eager.py").write_text(CODE)
+    (folder / "mine.yaml").write_text(CONFIG.replace("200", "30"))
+    klondike("study", "--config", "mine.yaml", cwd=folder)
+    assert "<code>eager</code>" in (folder / "results/report.html").read_text()
+    pairs = read_csv(folder / "results/tables/pairs.csv")
+    assert ("eager", "simple", "30") in {(r["player"], r["other"], r["deals"]) for r in pairs}
+    told = klondike("audit", 5, "--player", "eager", "--config", "mine.yaml", cwd=folder)
+    assert "Agrees with results/records/games/turn1/eager" in told
+
+
+def test_an_edit_changes_only_its_shards_and_a_move_changes_none(tmp_path):
+    def shards(folder):
+        return {shard.path for shard in Plan(load_config(folder=folder)).shards}
+
+    (tmp_path / "eager.py").write_text(CODE)
+    (tmp_path / "config.yaml").write_text(CONFIG)
+    moved = shutil.copytree(tmp_path, tmp_path / "elsewhere")
+    assert shards(moved) == shards(tmp_path)
+    (moved / "eager.py").write_text(CODE + "# edited\n")
+    assert {path.parts[3] for path in shards(moved) ^ shards(tmp_path)} == {"eager"}
+
+
+@pytest.mark.parametrize(
+    ("body", "ending"),
+    [("return moves[-1]", "repeated_position"), ("return None", "resigned")],
+)
+def test_why_it_stopped(tmp_path, body, ending):
+    assert play_with(tmp_path, body).ending == ending
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("return 'KS:F'", "move 1: KS:F is illegal"),
+        ("return 7", "'7' is not a move"),
+        ("return 1 / 0", "ZeroDivisionError: division by zero at p.py, line 4"),
+        ("view.score = 99", "FrozenInstanceError"),
+        ("return (", "cannot load"),
+    ],
+)
+def test_its_faults_are_named(tmp_path, body, message):
+    with pytest.raises(api.InputError, match=re.escape(message)):
+        play_with(tmp_path, body)
+
+
+def test_it_may_not_claim_to_see_everything(tmp_path):
+    with pytest.raises(api.InputError, match="must set knowledge"):
+        play_with(tmp_path, "pass", "thoughtful")
+
+
+def test_a_fault_in_a_batch_names_its_seed(tmp_path):
+    (tmp_path / "p.py").write_text(
+        CODE.replace("covering = ", "assert view.waste_top != '8D'; covering = ")
+    )
+    told = klondike(
+        "simulate", "--seeds", "2-9", "--player", "p.py", "--out", "o", cwd=tmp_path, status=2
+    )
+    assert re.search(r"seed 2, player own-eager, move \d+: AssertionError", told)
+    assert not (tmp_path / "o").exists()
+
+
+def test_the_view_does_not_change_with_unseen_cards():
+    rules, deal, random_state = VARIANTS["vegas3"], api.deal(5), random.Random(0)
+    played = play_game(deal, rules, SIMPLE, 0).moves
+    for made in range(len(played)):
+        table = replay(deal, rules, played[:made])
+        other = replay(with_unseen_cards_shuffled(deal, table, random_state), rules, played[:made])
+        assert view_of(table, True, random_state) == view_of(other, True, random_state)
+        assert view_of(table, False, random_state).waste is None

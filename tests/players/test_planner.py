@@ -1,0 +1,95 @@
+"""The planner never peeks, its games can be repeated, and its weights are as their notes say."""
+
+import hashlib
+import json
+import random
+
+import numpy as np
+import pytest
+
+from helpers import VARIANTS, rules_of, with_unseen_cards_shuffled
+from klondike._deals.solvitaire import deal_from_seed
+from klondike._engine.shuffle import shuffle
+from klondike._game.outcome import ending_fits, replay
+from klondike._players.catalogue import GUIDE, PLANNER
+from klondike._players.games import play_game, play_games
+from klondike._players.planner import storage
+from klondike._players.planner.settings import TRAININGS
+from klondike._players.planner.training import train
+
+LIGHT = PLANNER.at_effort(1)
+UNTRAINED_SEEDS = range(3 * 10**9, 3 * 10**9 + 400)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_shuffling_the_unseen_cards_never_changes_a_move(variant):
+    """Each trial checks every position up to the one at which the cards are shuffled."""
+    rules, random_state, positions, diverged = VARIANTS[variant], random.Random(variant), 0, 0
+    for deal in map(deal_from_seed, UNTRAINED_SEEDS[:30]):
+        game = play_game(deal, rules, LIGHT, 0)
+        for made in {0, *random_state.choices(range(min(len(game.moves), 120)), k=7)}:
+            table = replay(deal, rules, game.moves[:made])
+            other = play_game(
+                with_unseen_cards_shuffled(deal, table, random_state), rules, LIGHT, 0
+            )
+            assert other.moves[: made + 1] == game.moves[: made + 1]
+            positions += made + 1
+            diverged += other.moves != game.moves
+    assert positions > 1500
+    assert diverged > 80
+
+
+@pytest.mark.parametrize("variant", ["turn1", "turn3", "vegas1", "vegas3"])
+def test_nor_does_it_at_full_effort(variant):
+    rules, deal = VARIANTS[variant], deal_from_seed(UNTRAINED_SEEDS[0])
+    game = play_game(deal, rules, PLANNER, 0)
+    for made in range(0, len(game.moves), len(game.moves) // 4 + 1):
+        other = with_unseen_cards_shuffled(
+            deal, replay(deal, rules, game.moves[:made]), random.Random(0)
+        )
+        assert play_game(other, rules, PLANNER, 0).moves[: made + 1] == game.moves[: made + 1]
+
+
+@pytest.mark.parametrize("variant", ["turn1", "turn3", "vegas1", "vegas3"])
+def test_a_game_does_not_depend_on_those_before_it(variant):
+    deals = shuffle(np.array(UNTRAINED_SEEDS[:40]))
+    forwards, backwards = (
+        play_games(d, VARIANTS[variant], LIGHT, 0) for d in (deals, deals[::-1].copy())
+    )
+    assert forwards.tolist() == backwards.tolist()[::-1]
+
+
+@pytest.mark.parametrize("draw", [1, 2, 5, 24])
+@pytest.mark.parametrize("passes", [None, 1, 2, 100])
+@pytest.mark.parametrize("returns", [True, False])
+def test_it_plays_legally_under_any_rules(draw, passes, returns):
+    rules = rules_of(draw, passes, returns)
+    for deal in map(deal_from_seed, UNTRAINED_SEEDS[:8]):
+        game = play_game(deal, rules, PLANNER.at_effort(0), 0)
+        assert game.ending != "move_cap"
+        assert ending_fits(replay(deal, rules, game.moves), game.ending)
+
+
+@pytest.mark.parametrize("variant", ["turn1", "turn3", "vegas3"])
+def test_it_brings_more_cards_home_than_guide(variant):
+    deals = shuffle(np.array(UNTRAINED_SEEDS))
+    ours, guides = (
+        play_games(deals, VARIANTS[variant], p, 0) for p in (PLANNER.at_effort(0), GUIDE)
+    )
+    assert ours.cards_home.mean() > guides.cards_home.mean() + 1
+
+
+def test_training_is_repeatable_and_learns():
+    training = TRAININGS["vegas1"]._replace(games=8000)
+    (weights, results), (again, _) = train(training), train(training)
+    assert (weights == again).all()
+    assert np.mean(results[-3:]) > results[0]
+
+
+@pytest.mark.parametrize("school", TRAININGS)
+def test_the_committed_weights_are_those_of_their_course(weight_set):
+    note = json.loads((storage.FOLDER / f"{weight_set}.json").read_text())
+    assert note["training"] == json.loads(json.dumps(TRAININGS[weight_set]._asdict()))
+    assert note["training"]["first_seed"] > 10**9
+    with np.load(storage.FOLDER / f"{weight_set}.npz") as file:
+        assert hashlib.sha256(file["weights"]).hexdigest() == note["sha256_of_weights"]
