@@ -23,6 +23,7 @@ ONLY_THE_LARGE_STAGES = {
     "tips": {"variants": []},
 }
 SHARD_STEPS = ("openings", "games")
+STEPS = {"compiled": "compile", "checks.csv.log": "checks", "shards.csv.log": "checks"}
 
 
 class Job(NamedTuple):
@@ -60,7 +61,8 @@ def children_cpu():
 def jobs_in(logs):
     for path in logs.rglob("*.log"):
         if cost := re.search(r"Done in (\S+) CPU seconds, with at most (\d+)", path.read_text()):
-            step = path.relative_to(logs).parts[0].removesuffix(".log")
+            first, *rest = path.relative_to(logs).parts
+            step = rest[0] if first == "records" else STEPS.get(first, first if rest else "report")
             yield Job(step, float(cost[1]), int(cost[2]))
 
 
@@ -91,7 +93,7 @@ def compare(deals):
     shares = {
         "Snakemake": large.cpu - sum(job.cpu for job in large.jobs),
         "imports": sum(starts) / len(starts) * len(large.of(*SHARD_STEPS, "compile")),
-        "aggregation": sum(job.cpu for job in large.of("tables", "figures", "report", "publish")),
+        "aggregation": sum(job.cpu for job in large.of("tables", "figures", "report")),
     }
     shares["these three"] = sum(shares.values())
     shares["checking the records"] = sum(job.cpu for job in large.of("checks"))

@@ -17,7 +17,7 @@ from klondike._config.files import load_config
 from klondike._engine.shuffle import shuffle
 from klondike._players.catalogue import PLANNER
 from klondike._players.games import play_games
-from klondike._report.figures import style
+from klondike._report import style
 
 TABLE = Path(__file__).parents[1] / "docs/strength.csv"
 COLUMNS = ["variant", "player", "effort", "deals", "wins", "seconds"]

@@ -11,10 +11,11 @@ import time
 from pathlib import Path
 
 TINY = Path(__file__).parents[1] / "workflow/configs/tiny.yaml"
+KLONDIKE = [sys.executable, "-m", "klondike"]
 
 
 def start(config, folder):
-    command = [sys.executable, "-m", "klondike", "study", "--config", config, "--out", folder]
+    command = [*KLONDIKE, "study", "--config", config, "--out", folder]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     return subprocess.Popen(command, start_new_session=True, preexec_fn=hear_ctrl_c, **quiet)
 
@@ -26,7 +27,8 @@ def hear_ctrl_c():
 
 def tables_after_a_whole_run(config, folder):
     if start(config, folder).wait():
-        sys.exit((folder / "logs/snakemake.log").read_text())
+        sys.exit(max((folder / ".snakemake/log").iterdir()).read_text())
+    subprocess.run([*KLONDIKE, "verify", folder], check=True, stdout=subprocess.DEVNULL)
     return {path.name: path.read_bytes() for path in (folder / "tables").iterdir()}
 
 
@@ -39,14 +41,14 @@ def main():
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--config", type=Path, default=TINY)
     parser.add_argument("--ctrl-c", action="store_true", help="interrupt it instead")
-    given, luck = parser.parse_args(), random.Random(0)
+    given, random_state = parser.parse_args(), random.Random(0)
     with tempfile.TemporaryDirectory() as scratch:
         tables_after_a_whole_run(given.config, Path(scratch, "to compile"))
         began = time.monotonic()
         expected = tables_after_a_whole_run(given.config, Path(scratch, "undisturbed"))
         duration = time.monotonic() - began
         for trial in range(given.kills):
-            folder, moment = Path(scratch, str(trial)), luck.uniform(0, 0.9 * duration)
+            folder, moment = Path(scratch, str(trial)), random_state.uniform(0, 0.9 * duration)
             run = start(given.config, folder)
             time.sleep(moment)
             os.killpg(run.pid, signal.SIGINT if given.ctrl_c else signal.SIGKILL)

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,9 @@ from klondike._game.deal import Deal
 from klondike._game.moves import parse_move
 from klondike._game.rules import Rules
 from klondike._game.scoring import scoring_scheme
+from klondike._pipeline.plan import plan_study
+from klondike._records.format import HASH_KEY
+from klondike._records.reader import file_hash
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).parent / "data"
@@ -63,6 +67,49 @@ def klondike(*arguments, cwd=None, status=0, env=None, typed=None):
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
     return done.stderr + done.stdout
+
+
+def study(folder, *arguments, **options):
+    return klondike("study", *arguments, cwd=folder, **options)
+
+
+def jobs_due(folder, *arguments, **options):
+    """The rules that a run would have jobs of."""
+    dry_run = study(folder, "--", "--dry-run", *arguments, **options)
+    return set(re.findall(r"^(?:local)?rule (\w+):", dry_run, re.MULTILINE)) - {"all"}
+
+
+def shard_in(folder, pattern="games/turn1/simple/*/101-200.parquet"):
+    return next(folder.glob(f"results/records/{pattern}"))
+
+
+def planned_shards(config):
+    return {Path(shard.name) for shard in plan_study(config, Path("nowhere")).shards}
+
+
+def edited_project(target, *edits):
+    """The environment of a copy in which, for each (file, old, new), a text has been replaced."""
+    source = copy_project(target) / "src"
+    for file, old, new in edits:
+        path = source / "klondike" / file
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+    return {"PYTHONPATH": str(source)}
+
+
+def python(code, env=None, cwd=None):
+    command = [sys.executable, "-c", code]
+    return subprocess.check_output(command, env=os.environ | (env or {}), cwd=cwd, text=True)
+
+
+def forge(shard, column, row, value):
+    """As `tamper`, but as a faulty engine would: with the right hash inside, and no listing."""
+    table = pq.read_table(tamper(shard, column, row, value))
+    content = file_hash(shard)
+    with pq.ParquetWriter(shard, table.schema) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata({HASH_KEY: content})
+    next(up for up in shard.parents if up.name == "results").joinpath("shards.csv").unlink()
 
 
 def copy_project(target):

@@ -2,20 +2,20 @@
 
 import doctest
 import re
+import runpy
+from contextlib import chdir
 
+import duckdb
 import pytest
 
-from helpers import ROOT, read_csv
-from klondike._analysis.rows import Tables
-from klondike._checks.verify import verify_shard
+from helpers import ROOT
+from klondike._analysis.tables import Tables
 from klondike._config.files import load_config
-from klondike._pipeline.plan import Plan
-from klondike._records.content import content_hash
 from klondike._report.picks import best_payoff, ceiling_at
 from klondike._report.words import dollars, percent
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-README, FULL = PAGES[0].read_text(), Tables.read(ROOT / "results/full/tables")
+README, FULL = PAGES[0].read_text(), Tables(ROOT / "results/full")
 
 
 def test_the_python_examples():
@@ -63,14 +63,15 @@ def test_so_is_every_figure_in_its_sentences():
     assert not any(row.unknown for row in ceilings)
 
 
-def test_the_full_studys_costly_records_are_committed_and_serve_todays_code():
-    folder = ROOT / "results/full"
-    plan = Plan(load_config([ROOT / "workflow/configs/full.yaml"], folder=ROOT))
-    hashes = {row["shard"]: row["sha256"] for row in read_csv(folder / "shards.csv")}
-    costly = [shard for shard in plan.shards if shard.task.budget is not None]
-    lost = [str(shard.path) for shard in costly if str(shard.path) not in hashes]
-    assert lost == [], "run `make full`, or keep the records with earlier_engines"
-    assert all(content_hash(shard, folder) == hashes[str(shard.path)] for shard in costly)
+def test_the_rule_graph_has_todays_rules_and_edges():
+    rules, edges = runpy.run_path(ROOT / "scripts/draw_rule_graph.py")["rule_graph"]()
+    titles = re.findall(r"<title>(.*)</title>", (ROOT / "docs/rule-graph.svg").read_text())
+    drawn = [tuple(title.split("&#45;&gt;")) for title in titles[1:]]
+    assert sorted(each[0] for each in drawn if len(each) == 1) == rules, "run `make graph`"
+    assert {each for each in drawn if len(each) == 2} <= set(edges)
 
-    quick = next(shard for shard in costly if shard.task.variant == "vegas3-one-pass")
-    assert "has the committed hash" in verify_shard(folder, str(quick.path))
+
+def test_the_duckdb_query_finds_each_series_once():
+    (query,) = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/records.md").read_text(), re.S)
+    with chdir(ROOT):
+        assert duckdb.sql(query).fetchall()[0] == ("winnable", ceiling_at(FULL, "turn3").winnable)

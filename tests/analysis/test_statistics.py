@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from klondike._analysis.tables import exact, statistics
+from klondike._analysis import exact, statistics
 from klondike._engine.openings import inspect_openings
 from klondike._engine.shuffle import shuffle
 
@@ -32,6 +32,12 @@ def test_wilson_equals_its_formula():
     centre, margin = p + z * z / (2 * n), z * (p * (1 - p) / n + z * z / (4 * n * n)) ** 0.5
     ends = [(centre + sign * margin) / (1 + z * z / n) for sign in (-1, 1)]
     assert statistics.wilson(4158, n) == pytest.approx((p, *ends))
+
+
+@pytest.mark.parametrize(("count", "deals"), [(0, 1), (1, 1), (0, 50), (3, 50), (7, 10**7)])
+def test_wilson_equals_scipys(count, deals):
+    theirs = stats.binomtest(count, deals).proportion_ci(0.95, "wilson")
+    assert statistics.wilson(count, deals)[1:] == pytest.approx(theirs, rel=1e-12, abs=0)
 
 
 def covered(intervals, truth):

@@ -3,25 +3,20 @@
 import json
 import re
 import shutil
-from contextlib import chdir
 
 import numpy as np
 import pytest
 
 import klondike as api
-from helpers import ROOT, cards, klondike
+from helpers import ROOT, cards, klondike, study
 from klondike._analysis.facts import FACTS
 from klondike._analysis.layout_model import chances_of, terms_of
-from klondike._analysis.rows import Tables
-from klondike._analysis.tables import make_tables
+from klondike._analysis.tables import Tables
 from klondike._analysis.tables.model import fit
 from klondike._config.files import load_config
 from klondike._engine.shuffle import shuffle
 from klondike._game.cards import CARD_NUMBERS
 from klondike._game.opening import opening_of
-from klondike._pipeline import _figures, _report
-from klondike._pipeline.plan import Plan
-from klondike._records.stored import finished_plan
 
 pytestmark = pytest.mark.xdist_group("analyses")
 
@@ -47,7 +42,7 @@ def results(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def tables(results):
-    return Tables.read(results / "tables")
+    return Tables(results)
 
 
 def verdicts(results, variant, solver="solver"):
@@ -146,30 +141,30 @@ def test_audit_gives_the_forecast_and_the_hasty_verdict_that_the_report_points_t
     assert (told["verdict"], told["hasty_verdict"]) == ("winnable", "unwinnable")
     assert [record["differences"] for record in told["records"]] == [[], [], []]
 
-    full = Tables.read(ROOT / "results/full/tables").model
+    full = Tables(ROOT / "results/full").model
     weights = {r.term: r.weight for r in full if (r.variant, r.player) == ("turn1", "simple")}
     face_up = [[CARD_NUMBERS[card] for card in api.deal(told["seed"]).face_up]]
     assert told["forecast"]["simple"] == chances_of(terms_of(np.array(face_up)), weights)[0]
 
 
 def test_provenance_serves_as_the_config(results):
-    assert load_config([results / "provenance.json"]) == finished_plan(results).config
+    assert load_config([results / "provenance.json"]) == load_config(folder=results.parent)
 
 
-def report_on(results, **changes):
+def report_on(results, tmp_path, change):
     """The report of a smaller study, whose shards are there already."""
-    plan = Plan(load_config(overrides=changes, folder=results.parent))
-    with chdir(results):
-        make_tables(plan).write(plan.tables)
-        _figures.build(plan, plan.figures)
-        plan.checks.mkdir(exist_ok=True)
-        shutil.copy("checks.csv", plan.checks)
-        _report.build(plan, plan.report)
-        return (plan.report / "README.md").read_text()
+    assert (results / "figures/rules.png").exists()
+    copy = shutil.copytree(results.parent, tmp_path / "copy")
+    study(copy, "--", "--config", change)
+    assert not (copy / "results/figures/rules.png").exists()
+    return (copy / "results/README.md").read_text()
 
 
-def test_the_report_claims_only_what_its_tables_hold(results, tables):
-    whole, alone = (results / "README.md").read_text(), report_on(results, study_variants="vegas1")
+def test_the_report_claims_only_what_its_tables_hold(results, tables, tmp_path):
+    whole, alone = (
+        (results / "README.md").read_text(),
+        report_on(results, tmp_path, "study_variants=vegas1"),
+    )
     ceiling = next(row for row in tables.winnability if row.variant == "vegas1")
     for text in (whole, alone):
         assert f"**at least {ceiling.winnable * 10 // 6 / 10}%** of 600 deals can be won" in text

@@ -135,3 +135,10 @@ def test_a_file_name_cannot_steer_the_terminal(tmp_path, command):
     name = "[red]x:smile:\x1b[2J.txt"
     (tmp_path / name).write_text(klondike("deal", 1))
     assert "[red]x:smile:\\x1b[2J.txt" in klondike(command, "--deal", name, cwd=tmp_path, typed="")
+
+
+def test_a_game_is_not_lost_to_a_bad_file_name_or_a_hasty_q(tmp_path):
+    shown = klondike("play", 2, cwd=tmp_path, typed="d\nq\nsave ~nobody-here/a\nq\nd\n")
+    assert shown.count("This game is not saved") == 1
+    assert "Moves 2" not in shown
+    assert read_moves(tmp_path / "~nobody-here/a") == moves("draw")

@@ -1,7 +1,9 @@
 """`audit`, `verify` and `load_records` on a finished study."""
 
+import codecs
 import json
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -10,21 +12,18 @@ import nbformat
 import pytest
 
 import klondike as api
-from helpers import ROOT, klondike, read_csv, tamper
+from helpers import DATA, ROOT, edited_project, klondike, read_csv, shard_in, tamper
 from klondike._audit.story import Story
 from klondike._checks.verdicts import check_earlier_losses
-from klondike._checks.verify import verify
 from klondike._config.files import load_config
 from klondike._deals.choice import numbered_deal
 from klondike._game.errors import MismatchError
+from klondike._pipeline.verify import verify
 from klondike._players.catalogue import PLAYERS
-from klondike._records.stored import finished_plan
+from klondike._records.provenance import read_provenance, write_provenance
+from klondike._records.stored import stored_study
 
 pytestmark = pytest.mark.xdist_group("workflow")
-
-
-def shard_in(folder, pattern="games/turn1/simple/*/101-200.parquet"):
-    return next(folder.glob(f"results/records/{pattern}"))
 
 
 def test_audit_replays_with_the_stored_settings(finished):
@@ -47,18 +46,103 @@ def test_audit_exits_1_on_a_record_that_differs(folder):
     assert "cards_home is stored as 51" in told
 
 
-def test_verify_passes_even_after_the_engine_has_changed(folder, monkeypatch):
-    assert "tables come out" in klondike("verify", cwd=folder)
-    monkeypatch.setattr("klondike._records.tasks.source_digest", lambda *_: "a later engine")
-    assert "tables come out" in list(verify(folder / "results"))[-1]
+def test_verify_passes_inside_the_folder_and_after_windows_has_saved_its_files(folder):
+    for name in ("shards.csv", "provenance.json", "tables/pairs.csv"):
+        path = folder / "results" / name
+        path.write_bytes(codecs.BOM_UTF8 + path.read_bytes().replace(b"\n", b"\r\n"))
+    told = klondike("verify", cwd=folder / "results")
+    assert "tables come out" in told
+    assert "only" not in told
+    assert len(api.load_records(folder / "results")) == 200
 
 
-def test_an_earlier_solvers_false_loss_is_found(folder, monkeypatch):
+def test_later_code_says_what_it_could_check_only_by_hash(folder, tmp_path):
+    later = edited_project(
+        tmp_path / "project",
+        ("_players/simple.py", "longest_first=True", "longest_first=False"),
+        ("_analysis/statistics.py", "LEVEL = 0.05", "LEVEL = 0.1"),
+        ("_game/rules.py", "    scoring: Scoring\n", "    scoring: Scoring\n    new: int = 0\n"),
+        (
+            "_analysis/tables/variants.py",
+            "    floored: bool\n",
+            "    floored: bool\n    new: int\n",
+        ),
+        ("_config/model.py", "    search_shard_size: Count\n", ""),
+    )
+    defaults = tmp_path / "project/config.yaml"
+    defaults.write_text(re.sub("search_shard_size.*", "", defaults.read_text()))
+    tables = tmp_path / "project/src/klondike/_analysis/tables"
+    shutil.copy(tables / "endings.py", tables / "new.py")
+    told = klondike("verify", cwd=folder, env=later)
+    assert "only by hash: games/turn1/simple: today's player is not the one" in told
+    assert re.search("only by hash, since other code made them: .*tables/win_rates.csv", told)
+    assert "endings.csv" not in told
+
+
+def test_any_edit_to_any_published_file_is_named(folder):
+    results = folder / "results"
+    shutil.rmtree(results / "records")  # hashes need none, and so each trial is quick
+    names = [*read_provenance(results).files, "provenance.json"]
+    assert set(names) == {
+        path.relative_to(results).as_posix()
+        for pattern in ("[!.]*.*", "tables/*", "figures/*")
+        for path in results.glob(pattern)
+    }
+    for name in names:
+        content = (results / name).read_bytes()
+        for edit in (lambda path, content=content: path.write_bytes(content + b" "), Path.unlink):
+            edit(results / name)
+            with pytest.raises((MismatchError, api.InputError), match=re.escape(name)):
+                list(verify(results))
+        (results / name).write_bytes(content)
+
+
+def test_an_edit_is_found_even_if_its_hash_is_forged_too(folder):
+    results = folder / "results"
+    provenance = read_provenance(results)
+    replace_in(results / "README.md", "% hide an Ace", "% hide no Ace")
+    shutil.copy(results / "figures/vegas.png", results / "figures/summary.png")
+    makers = {name: file.made_by for name, file in provenance.files.items()}
+    write_provenance(stored_study(results, provenance), makers, results / "provenance.json")
+    told = klondike("verify", results, status=1)
+    assert "README.md, line" in told
+    assert "summary.png is not what the tables give" in told
+
+
+def replace_in(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_the_first_releases_study_verifies_without_its_player(tmp_path):
+    results = shutil.copytree(DATA / "format-1/results", tmp_path / "alone")
+    told = "\n".join(verify(results))
+    assert "Checked only by hash: games/turn1/eager" in told
+    assert "Checked only in part, since their release stored no hash of them: README.md" in told
+    assert "15 tables come out" in told
+
+
+def test_edits_to_the_first_releases_study_are_named(tmp_path):
+    results = shutil.copytree(DATA / "format-1", tmp_path / "moved") / "results"
+    for page in ("README.md", "report.html"):
+        replace_in(results / page, "90.5% hide", "59.0% hide")
+    replace_in(results / "tables/endings.csv", "won,72", "won,73")
+    (results / "figures/vegas.png").unlink()
+    with pytest.raises(MismatchError) as faults:
+        list(verify(results))
+    for fault in ("README.md, line", "endings.csv, line 2", "vegas.png is missing"):
+        assert fault in str(faults.value)
+    replace_in(results / "provenance.json", '"deals": 200', '"deals": 2000')
+    with pytest.raises(MismatchError, match=r"provenance\.json is not that of the records"):
+        list(verify(results))
+
+
+def test_an_earlier_solvers_false_loss_is_found(folder):
     verdicts = api.load_records(folder / "results", "vegas3", "solver").verdict.tolist()
     tamper(shard_in(folder, "solves/*/*/*/*"), "verdict", verdicts.index("winnable"), "unwinnable")
-    monkeypatch.chdir(folder / "results")
+    stored = stored_study(folder / "results", read_provenance(folder / "results"))
     with pytest.raises(MismatchError, match="stored as unwinnable, but now won"):
-        check_earlier_losses(finished_plan(Path()).solves[0], 60)
+        check_earlier_losses(stored.solves[0], 60)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +164,8 @@ def test_an_earlier_solvers_false_loss_is_found(folder, monkeypatch):
 )
 def test_verify_names_what_is_wrong(folder, damage, message):
     damage(shard_in(folder))
-    assert message in klondike("verify", folder / "results", status=1)
+    with pytest.raises(MismatchError, match=re.escape(message)):
+        list(verify(folder / "results"))
 
 
 def test_one_shard_can_be_checked_without_any_record(folder):
@@ -98,6 +183,16 @@ def test_records_load_with_their_metadata(finished):
     games = api.load_records(finished[0] / "results", "vegas3", "simple")
     assert games.seed.tolist() == list(range(1, 201))
     assert (games.attrs["rules"]["passes"], games.attrs["last_seed"]) == (3, 200)
+
+
+def test_records_that_have_changed_do_not_load(folder):
+    tamper(shard_in(folder), "moves", 3, 1)
+    with pytest.raises(api.InputError, match=r"101-200\.parquet has been changed"):
+        api.load_records(folder / "results", "turn1", "simple")
+    flipped = shard_in(folder, "openings/*/1-100.parquet")
+    flipped.write_bytes(bytes(b ^ (i == 150) for i, b in enumerate(flipped.read_bytes())))
+    with pytest.raises(api.InputError, match="is damaged"):
+        api.load_records(flipped)
 
 
 @pytest.mark.parametrize("name", ["explore-the-records", "audit-a-deal"])

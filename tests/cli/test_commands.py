@@ -10,7 +10,7 @@ from helpers import DATA, VARIANTS, klondike, moves, read_csv, tamper
 from klondike._deals.json import deal_from_data
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import outcome_of, replay
-from klondike._records.format import read_metadata
+from klondike._records.reader import read_metadata
 
 
 def test_deal_prints_the_layout():
@@ -134,3 +134,16 @@ def test_rules_given_as_options(tmp_path):
     klondike("simulate", "--seeds", "1-1000", *options)
     reference = [5 * int(row["vegas1"]) - 52 for row in read_csv(DATA / "simple-player.csv")]
     assert pd.read_parquet(tmp_path / "g.parquet").score.tolist() == reference
+
+
+def test_records_replace_only_records_of_their_kind(tmp_path):
+    out = tmp_path / "mine.parquet"
+    pd.DataFrame({"rent": [1]}).to_parquet(out)
+    for kept in ("is not a file of records", "holds openings, not games"):
+        before = out.read_bytes()
+        assert kept in klondike("simulate", "--seeds", "1-5", "--out", out, status=2)
+        assert out.read_bytes() == before
+        out.unlink()
+        klondike("openings", "--seeds", "1-5", "--out", out)
+    klondike("openings", "--seeds", "1-9", "--out", out)
+    assert len(pd.read_parquet(out)) == 9

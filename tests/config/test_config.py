@@ -1,13 +1,13 @@
 """Configs as people write them, and as they get them wrong."""
 
 import json
+import shutil
 
 import pytest
 
-from helpers import VARIANTS, rules_of
+from helpers import DATA, VARIANTS, planned_shards, rules_of
 from klondike._config.files import load_config, parse_overrides
 from klondike._game.errors import InputError
-from klondike._pipeline.plan import Plan
 
 
 @pytest.fixture
@@ -48,10 +48,10 @@ def test_files_as_people_save_them(load, encoding):
 
 
 def test_a_new_variant_is_played_and_changes_no_other_shard(load):
-    before = {shard.path for shard in Plan(load("")).shards}
+    before = planned_shards(load(""))
     config = load("variants:\n  no: {draw: 2, passes: 2, returns: no, scoring: basic}")
     assert config.variants["no"].rules == rules_of(2, 2, False, "basic")
-    after = {shard.path for shard in Plan(config).shards}
+    after = planned_shards(config)
     assert before < after
     assert {path.parts[2] for path in after - before} == {"no"}
 
@@ -70,6 +70,32 @@ def test_later_layers_win(tmp_path):
     config = load_config([tmp_path / "mine.yaml"], overrides, tmp_path)
     assert (config.shard_size, config.first_seed, config.deals) == (3, 6, 30)
     assert config.variants["turn1"].rules == rules_of(returns=False)
+
+
+def test_a_file_that_is_named_again_wins_again(tmp_path):
+    (tmp_path / "config.yaml").write_text("deals: 10")
+    (tmp_path / "a.yaml").write_text("deals: 20")
+    files = [tmp_path / "a.yaml", tmp_path / "config.yaml"]
+    assert load_config(files, folder=tmp_path).deals == 10
+
+
+def test_anchors_and_merge_keys(load):
+    config = load("variants:\n  a: &a {draw: 2, passes: 2}\n  b: {<<: *a, passes: 4}")
+    assert config.variants["b"].rules == rules_of(2, 4)
+
+
+def test_a_provenance_pins_its_study_and_may_hold_keys_that_are_gone(tmp_path):
+    stored = shutil.copytree(DATA / "format-1", tmp_path / "moved")
+    expected, path = load_config(folder=stored), stored / "results/provenance.json"
+    provenance = json.loads(path.read_text())
+    provenance["config"]["gone"] = provenance["config"]["referee"]["gone"] = 1
+    del provenance["config"]["search_shard_size"]
+    path.write_text(json.dumps(provenance))
+    (tmp_path / "config.yaml").write_text("variants: {intruder: {draw: 5}}")
+    assert planned_shards(load_config([path], folder=tmp_path)) == planned_shards(expected)
+    assert "intruder" not in load_config([path], folder=tmp_path).variants
+    with pytest.raises(InputError, match="unknown key 'gone'"):
+        load_config([path], {"gone": 1}, tmp_path)
 
 
 BOMB = "a: &a [x, x, x, x]\n" + "".join(
@@ -110,5 +136,5 @@ BOMB = "a: &a [x, x, x, x]\n" + "".join(
 )
 def test_a_bad_config_is_refused_by_name(load, text, message):
     with pytest.raises(InputError) as refusal:
-        Plan(load(text))
+        planned_shards(load(text))
     assert message in str(refusal.value)

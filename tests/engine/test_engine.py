@@ -92,7 +92,8 @@ from helpers import VARIANTS
 from klondike._engine.openings import inspect_openings
 from klondike._engine.shuffle import shuffle
 from klondike._players.catalogue import MAIN_PLAYERS
-from klondike._players.games import _play_all, play_games
+from klondike._players.games import play_games
+from klondike._players.seats import _play_guide
 from klondike._solver.solver import Solver
 
 deals = shuffle(np.arange(100))
@@ -104,7 +105,7 @@ for rules in VARIANTS.values():
             print(play_games(deals[:5], rules, player.at_effort(1), 0)["trace"].sum())
         elif player.can_play(rules):
             print(play_games(deals, rules, player, 0)["trace"].sum())
-print(sum(_play_all.stats.cache_hits.values()))
+print(sum(_play_guide.stats.cache_hits.values()))
 """
 
 

@@ -3,10 +3,15 @@
 import os
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
-from helpers import copy_project, read_csv
+from helpers import ROOT, copy_project, read_csv
+from klondike._sources import parse_module
 
 
 def run(*command, **options):
@@ -34,16 +39,26 @@ def test_an_installed_study_runs_in_an_empty_folder(tmp_path, source):
 
     empty.mkdir()
     installed = files_in(site)
-    settings = [
-        "deals=50",
-        "games=[]",
-        "solves=[]",
-        "tips={variants: []}",
-    ]
+    (empty / "config.yaml").write_text("{deals: 50, games: [], solves: [], tips: {variants: []}}")
     environment = os.environ | {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    run(site / "bin/klondike", "study", "--", "--config", *settings, cwd=empty, env=environment)
+    only = [] if source == "wheel" else ["--", "results/tables/openings.csv"]
+    run(site / "bin/klondike", "study", *only, cwd=empty, env=environment)
     assert read_csv(empty / "results/tables/openings.csv")[0]["deals"] == "50"
-    assert list((tmp_path / "cache").glob("*/engine_*/*.nbi"))
+    assert list((tmp_path / "cache").glob("*/*/shuffle.*.nbi"))
     assert (site / "klondike/_bundled/Snakefile").exists()
     assert (site / "klondike/_bundled/results/full/tables/model.csv").exists()
+    assert (site / "snakemake_logger_plugin_klondike").exists()
     assert files_in(site) == installed  # so it may be read-only
+
+
+def test_every_library_that_is_imported_is_declared():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    names = {canonicalize_name(Requirement(line).name) for line in declared}
+    imported = {
+        name.partition(".")[0]
+        for path in (ROOT / "src").rglob("*.py")
+        for name in parse_module(path.stem, path).imports
+    }
+    providers = packages_distributions()
+    for name in imported - sys.stdlib_module_names - {"klondike"}:
+        assert names & set(map(canonicalize_name, providers[name])), name

@@ -7,16 +7,13 @@ import shutil
 import signal
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
-from helpers import DATA, copy_project, klondike, read_csv, tamper
+from helpers import DATA, copy_project, forge, jobs_due, klondike, read_csv, shard_in, study, tamper
 
 pytestmark = pytest.mark.xdist_group("workflow")
-
-
-def study(folder, *arguments, **options):
-    return klondike("study", *arguments, cwd=folder, **options)
 
 
 def tables(folder):
@@ -25,11 +22,6 @@ def tables(folder):
 
 def shard_times(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*.parquet")}
-
-
-def jobs_due(folder, *arguments, **options):
-    dry_run = study(folder, "--", "--dry-run", *arguments, **options)
-    return set(re.findall(r"^(?:local)?rule (\w+):", dry_run, re.MULTILINE)) - {"all"}
 
 
 def test_the_headline_report_and_tables_agree_with_the_reference(finished):
@@ -67,7 +59,7 @@ def test_a_fresh_clone_recomputes_the_same_tables_with_other_shards_and_cores(fo
     committed = tables(folder)
     for ignored in ("records", ".work", "logs", ".snakemake"):
         shutil.rmtree(folder / "results" / ignored)
-    study(folder, "--cores", 1, "--", "--config", "shard_size=130")
+    study(folder, "--cores", 1, "--", "tables", "--config", "shard_size=130")
     assert {path.name for path in shard_times(folder)} == {
         "1-60.parquet",
         "1-100.parquet",
@@ -77,84 +69,106 @@ def test_a_fresh_clone_recomputes_the_same_tables_with_other_shards_and_cores(fo
     assert tables(folder) == committed
 
 
-def test_more_deals_reuse_the_shards_and_fewer_bring_the_old_tables_back(folder):
+def test_more_deals_reuse_the_shards_and_clean_keeps_an_unfinished_runs(folder):
     before, first_tables = shard_times(folder), tables(folder)
-    study(folder, "--", "--config", "deals=250", "study_variants=turn1")
+    study(folder, "--", "tables/win_rates.csv", "--config", "deals=250", "study_variants=turn1")
     assert before.items() < shard_times(folder).items()
     assert read_csv(folder / "results/tables/win_rates.csv")[0]["deals"] == "250"
-    assert not (folder / "results/figures/vegas.png").exists()
-    study(folder)
+    study(folder, "--", "results/tables/win_rates.csv")
     assert tables(folder) == first_tables
+    assert "Deleted 0 of" in klondike("clean", cwd=folder)  # that run never finished
+    assert "201-250.parquet" in klondike("clean", "--config", "config.yaml", cwd=folder)
+    assert shard_times(folder) == before
 
 
-def test_a_deleted_shard_or_an_edited_table_is_made_again(folder):
-    (folder / "results/tables/win_rates.csv").write_text("edited")
-    assert jobs_due(folder) == {"publish"}
-    next((folder / "results/records/games").rglob("*.parquet")).unlink()
-    assert {"games_shard", "checks", "tables"} <= jobs_due(folder)
+def test_one_run_mends_every_kind_of_damage(folder):
+    results, before = folder / "results", tables(folder)
+    cut, flipped = sorted(results.glob("records/openings/*/*.parquet"))
+    foreign, missing = sorted(results.glob("records/games/turn1/simple/*/*.parquet"))
+    changed = shard_in(folder, "games/vegas3/simple/*/101-200.parquet")
+    stat = changed.stat()
+    tamper(changed, "won", 1, True)  # outside the referee's sample
+    os.utime(changed, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+    foreign.write_text("Mine")
+    cut.write_bytes(cut.read_bytes()[:500])
+    flipped.write_bytes(bytes(b ^ (i == 150) for i, b in enumerate(flipped.read_bytes())))
+    missing.unlink()
+    (results / "tables/winnability.csv").write_text("")
+    os.utime(results / "tables/winnability.csv", (2**32, 2**32))
+    (results / "tables/variants.csv").write_text("edited")
+    (results / "figures/budgets.png").unlink()
+    (folder / "random.py").write_text("1 / 0")
+    shutil.copy(folder / "random.py", results)
+
+    told = study(folder)
+    for shard in (cut, flipped, foreign, missing, changed):
+        assert str(shard.relative_to(results)) in told
+    assert tables(folder) == before
+    assert b"Mine" in [path.read_bytes() for path in results.glob(".work/set-aside/**/*.parquet.*")]
+    klondike("verify", cwd=folder)
+    assert jobs_due(folder) == set()
 
 
-@pytest.mark.parametrize(
-    ("edited", "due", "spared"),
-    [
-        ("engine/_stock.py", {"openings_shard", "games_shard", "tables"}, set()),
-        ("solver/_blocked.py", {"solves_shard", "tables"}, {"games_shard"}),
-        ("players/_simple.py", {"games_shard", "tables"}, {"openings_shard"}),
-        ("study/_figures/style.py", {"figures", "publish"}, {"games_shard", "checks", "tables"}),
-    ],
-)
-def test_an_edit_reruns_what_it_can_change(folder, tmp_path, edited, due, spared):
-    source = copy_project(tmp_path / "project") / "src"
-    with (source / "klondike" / edited).open("a") as file:
-        file.write("# edited\n")
-    jobs = jobs_due(folder, env={"PYTHONPATH": str(source)})
-    assert due <= jobs
-    assert not spared & jobs
+def test_an_edited_table_reruns_only_what_follows_from_it(folder):
+    (folder / "results/tables/endings.csv").write_text("edited")
+    assert jobs_due(folder) == {"endings_table", "report_text", "report", "provenance"}
 
 
 def test_a_wrong_record_fails_the_study_and_is_named(folder):
-    before = tables(folder)
-    tamper(next(folder.glob("results/records/games/turn1/simple/*/101-*")), "score", 16, 1)
+    before = tables(folder)["win_rates.csv"]
+    forge(shard_in(folder), "score", 16, 1)
     assert "101-200.parquet, seed 117: score is stored as" in study(folder, status=1)
-    assert tables(folder) == before
+    assert tables(folder)["win_rates.csv"] == before
 
 
 def test_a_loss_that_a_player_won_fails_the_study(folder):
     won = next(row for row in read_csv(DATA / "simple-player.csv") if row["vegas3"] == "52")
-    shard = next(folder.glob("results/records/solves/*/*/*/1-60.parquet"))
-    tamper(shard, "verdict", int(won["seed"]) - 1, "unwinnable")
-    assert f"seed {won['seed']}: stored as unwinnable, but won in games" in study(folder, status=1)
+    forge(shard_in(folder, "solves/*/*/*/*"), "verdict", int(won["seed"]) - 1, "unwinnable")
+    told = study(folder, "--", "checks", status=1)
+    assert f"seed {won['seed']}: stored as unwinnable, but won in games" in told
 
 
-def test_bare_snakemake_finds_its_profile_and_checks_its_config(tmp_path):
+def test_bare_snakemake_makes_a_named_file_and_only_what_it_needs(tmp_path):
     def snakemake(*arguments):
-        command = [sys.executable, "-m", "snakemake", "--dry-run", *arguments]
+        command = [sys.executable, "-m", "snakemake", *arguments]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
-    copy_project(tmp_path)
-    assert "1-1000.parquet" in snakemake("--config", "deals=1e3").stdout
+    results = copy_project(tmp_path) / "results"
+    small = ("--config", "deals=2e1", "games=[{players: [simple], variants: [turn1]}]")
+    snakemake("results/tables/win_rates.tex", *small).check_returncode()
+    assert {path.parts[-3] for path in results.rglob("*.parquet")} == {"simple", "guide"}
+    assert {path.name for path in (results / "tables").iterdir()} == {
+        "win_rates.csv",
+        "win_rates.tex",
+    }
+    assert r"mean\_cards\_home" in (results / "tables/win_rates.tex").read_text()
+    targets = "all checks figures publish records report tables weights"
+    assert set(targets.split()) <= set(snakemake("--list-target-rules").stdout.split())
     refused = snakemake("--config", "dealz=5")
     assert (refused.returncode, "Did you mean deals?" in refused.stderr) == (2, True)
 
 
-def test_damaged_shards_are_named_and_made_again(folder):
-    before = tables(folder)
-    cut, flipped = sorted(folder.glob("results/records/openings/*/*.parquet"))
-    foreign, missing = sorted(folder.glob("results/records/games/turn1/simple/*/*.parquet"))
-    shutil.copy(cut, foreign)
-    cut.write_bytes(cut.read_bytes()[:500])
-    flipped.write_bytes(bytes(b ^ (i == 150) for i, b in enumerate(flipped.read_bytes())))
-    missing.unlink()
-    told = study(folder)
-    for shard in (cut, flipped, foreign, missing):
-        assert str(shard.relative_to(folder)) in told
-    assert tables(folder) == before
+def test_other_forms_come_on_request_and_are_then_kept_fresh(folder, tmp_path):
+    svg, pdf = (folder / f"results/figures/vegas.{form}" for form in ("svg", "pdf"))
+    study(folder, "--", "figures/vegas.svg", "figures/vegas.pdf")
+    assert (b"<svg" in svg.read_bytes(), pdf.read_bytes()[:4]) == (True, b"%PDF")
+    svg.write_text(svg.read_text().replace("#0072b2", "#000000"))
+    told = klondike("verify", cwd=folder, status=1)
+    assert ("vegas.svg" in told, "vegas.pdf" in told) == (True, False)
+    assert jobs_due(folder) == {"vegas_figure"}
+    assert "nothing for the figure tips" in study(folder, "--", "figures/tips.svg", status=2)
+
+
+def test_snakemakes_own_report_holds_the_results(folder, tmp_path):
+    study(folder, "--", "--report", tmp_path / "run.zip")
+    held = {name.rpartition("/")[2] for name in zipfile.ZipFile(tmp_path / "run.zip").namelist()}
+    assert {"win_rates.csv", "summary.png", "provenance.json"} <= held
 
 
 def test_a_killed_run_resumes_and_a_second_live_one_is_refused(folder):
     before, kept = tables(folder), shard_times(folder / "results/records/games")
     shutil.rmtree(folder / "results/records/openings")
-    shutil.rmtree(folder / "results/tables")
+    (folder / "results/tables/openings.csv").unlink()
     command = [sys.executable, "-m", "klondike", "study"]
     with subprocess.Popen(
         command, cwd=folder, stderr=subprocess.PIPE, start_new_session=True
@@ -165,38 +179,3 @@ def test_a_killed_run_resumes_and_a_second_live_one_is_refused(folder):
     study(folder)
     assert tables(folder) == before
     assert shard_times(folder / "results/records/games") == kept
-
-
-def test_an_earlier_engines_records_are_kept_but_never_remade_under_its_name(folder, tmp_path):
-    source = copy_project(tmp_path / "project") / "src"
-    with (source / "klondike/solver/_blocked.py").open("a") as file:
-        file.write("# edited\n")
-    digest = json.loads((folder / "results/provenance.json").read_text())["engine_digests"][
-        "solves"
-    ]
-    with (folder / "config.yaml").open("a") as file:
-        file.write(f"earlier_engines: {{solves: {digest}}}\n")
-    edited = {"PYTHONPATH": str(source)}
-    assert jobs_due(folder, env=edited) == {"checks", "tables", "figures", "report", "publish"}
-
-    shard = next(folder.glob("results/records/solves/*/*/*/1-60.parquet"))
-    shard.write_bytes(shard.read_bytes()[:500])
-    assert "1-60.parquet is damaged" in study(folder, env=edited, status=2)
-    assert shard.exists()
-
-    (folder / "config.yaml").write_text(
-        (folder / "config.yaml").read_text().replace(digest, "0" * 12)
-    )
-    assert "only the earlier engine 000000000000 can make it" in study(folder, status=1)
-
-
-def test_clean_deletes_unused_shards_and_nothing_else(folder):
-    used = next(folder.glob("results/records/openings/*/1-100.parquet"))
-    unused, mine = used.with_name("1-50.parquet"), used.with_name("mine.parquet")
-    for path in (unused, mine):
-        shutil.copy(used, path)
-    before = set(shard_times(folder))
-    assert "1-50.parquet" in klondike("clean", "--dry-run", cwd=folder)
-    assert unused.exists()
-    klondike("clean", cwd=folder)
-    assert set(shard_times(folder)) == before - {unused}

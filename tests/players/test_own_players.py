@@ -7,10 +7,17 @@ import shutil
 import pytest
 
 import klondike as api
-from helpers import ROOT, VARIANTS, klondike, read_csv, with_unseen_cards_shuffled
+from helpers import (
+    ROOT,
+    VARIANTS,
+    klondike,
+    planned_shards,
+    read_csv,
+    study,
+    with_unseen_cards_shuffled,
+)
 from klondike._config.files import load_config
 from klondike._game.outcome import replay
-from klondike._pipeline.plan import Plan
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_game
 from klondike._players.view import view_of
@@ -25,20 +32,46 @@ def play_with(tmp_path, body, knowledge="memory"):
 
 
 @pytest.mark.xdist_group("workflow")
-def test_the_guides_player_joins_the_study_and_its_audit(folder):
-    (folder / "eager.py").write_text(CODE)
+def test_the_guides_player_joins_the_study_and_an_edit_to_its_helper_is_seen(folder, tmp_path):
+    def moves():
+        rates = read_csv(folder / "results/tables/win_rates.csv")
+        return [float(row["mean_moves"]) for row in rates if row["player"] == "eager"]
+
+    resigning = "if helper.RESIGNS: return None\n        covering = "
+    (folder / "eager.py").write_text("import helper\n" + CODE.replace("covering = ", resigning))
+    (folder / "helper.py").write_text("RESIGNS = 1")
     (folder / "mine.yaml").write_text(CONFIG.replace("200", "30"))
-    klondike("study", "--config", "mine.yaml", cwd=folder)
+    study(folder, "--config", "mine.yaml", "--", "tables/win_rates.csv")
+    assert moves() == [0, 0]
+    (folder / "helper.py").write_text("RESIGNS = 0")
+    study(folder, "--config", "mine.yaml")
+    assert min(moves()) > 20
+
     assert "<code>eager</code>" in (folder / "results/report.html").read_text()
     pairs = read_csv(folder / "results/tables/pairs.csv")
     assert ("eager", "simple", "30") in {(r["player"], r["other"], r["deals"]) for r in pairs}
     told = klondike("audit", 5, "--player", "eager", "--config", "mine.yaml", cwd=folder)
     assert "Agrees with results/records/games/turn1/eager" in told
 
+    assert str(folder) not in (folder / "results/provenance.json").read_text()
+    assert "only by hash" not in klondike("verify", cwd=folder.rename(tmp_path / "moved"))
+
+
+def test_two_players_keep_their_own_helpers_of_one_name(tmp_path):
+    code = "class P:\n knowledge = 'memory'\n def choose(self, view, moves):\n"
+    code += "  import random, tools.aid\n  return tools.aid.MOVE if view.stock_size == 24 else None"
+    for name, move in (("a", "None"), ("b", "'draw'")):
+        (tmp_path / name / "tools").mkdir(parents=True)
+        (tmp_path / name / "p.py").write_text(code)
+        (tmp_path / name / "random.py").write_text("1 / 0")
+        (tmp_path / name / "tools/aid.py").write_text(f"MOVE = {move}")
+    games = [api.play(api.deal(2), "turn1", str(tmp_path / name / "p.py")) for name in "aba"]
+    assert [game.moves for game in games] == [[], ["draw"], []]
+
 
 def test_an_edit_changes_only_its_shards_and_a_move_changes_none(tmp_path):
     def shards(folder):
-        return {shard.path for shard in Plan(load_config(folder=folder)).shards}
+        return planned_shards(load_config(folder=folder))
 
     (tmp_path / "eager.py").write_text(CODE)
     (tmp_path / "config.yaml").write_text(CONFIG)

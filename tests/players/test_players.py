@@ -122,3 +122,9 @@ def test_scoring_does_not_change_play():
     paid, scored = (play_games(deals, each, PLAYERS["guide"], 0) for each in (rules, rescored))
     assert (paid["trace"] == scored["trace"]).all()
     assert (paid.score == 5 * paid.cards_home - 52).all()
+
+
+def test_a_strategy_with_no_seat_does_not_play_as_another():
+    unseated = replace(PLAYERS["greedy"], strategy="new")
+    with pytest.raises(NotImplementedError, match="new has no seat"):
+        play_games(shuffle(np.arange(1)), VARIANTS["turn1"], unseated, 0)

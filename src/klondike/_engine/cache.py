@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import llvmlite
 import numba
@@ -18,8 +18,34 @@ from platformdirs import user_cache_path
 from klondike._sources import digest, fingerprint
 
 
+class _Locator(caching._CacheLocator):  # type: ignore[misc]
+    """Numba misses an edit to another file, so a folder is named for all that a module imports."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._fingerprint = fingerprint(function.__module__, __name__)
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], _file: str) -> Self:
+        return cls(function)
+
+    def get_cache_path(self) -> str:
+        return f"{_machine_folder()}/{self._fingerprint}"
+
+    def get_source_stamp(self) -> str:
+        return self._fingerprint
+
+    def get_disambiguator(self) -> str:
+        return "kernel"  # no two in a module share a name
+
+
+class _Files(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     """Numba's, except that any trouble with its files costs only a compile."""
+
+    _impl_class = _Files
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with suppress(Exception):  # a cut-off pickle can raise anything
@@ -38,17 +64,8 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
 
 def cache_for(function: Callable[..., Any]) -> Any:
-    machine = _machine_folder()
-    if machine is None:
-        return caching.NullCache()  # slow to start, but never stale
-    # Numba misses an edit to another file, so the folder is named after all that this one imports.
-    folder = machine / fingerprint(function.__module__, __name__)
-    # The setting is read only now, so other code in the process keeps its own.
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        return _Cache(function)
-    finally:
-        numba.config.CACHE_DIR = theirs
+    """With no folder to write to, every process compiles: slow to start, but never stale."""
+    return _Cache(function) if _machine_folder() else caching.NullCache()
 
 
 @cache

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from klondike._config.model import Config, Games, Solves, Stage
-from klondike._game.errors import InputError
+from klondike._config.model import ENGINES, Config, Games, Solves, Stage
+from klondike._game.errors import InputError, MismatchError
 from klondike._players.catalogue import GUIDE, GUIDE_WITHOUT, Player
+from klondike._records.identity import record_id
+from klondike._records.provenance import read_provenance
 from klondike._records.series import Series, folder_for
 from klondike._records.study import Study
 from klondike._records.tasks import Kind, Task
@@ -30,7 +32,11 @@ def plan_study(config: Config, results: Path) -> Study:
         *solves,
         *hasty_solves,
     ]
-    series = [_series(config, task, stages, results) for task, stages in work]
+    ids = _equivalent_ids(results) | config.earlier_engines
+    series = [
+        _series(config, replace(task, engine_digest=ids.get(task.engine, "")), stages, results)
+        for task, stages in work
+    ]
     shards = sum(len(each.seeds[:: each.shard_size]) for each in series)
     if shards > MOST_SHARDS:
         raise InputError(
@@ -38,6 +44,16 @@ def plan_study(config: Config, results: Path) -> Study:
             f"Raise shard_size ({config.shard_size:,}) or search_shard_size"
         )
     return Study.of(results, config.settings, series)
+
+
+def _equivalent_ids(results: Path) -> dict[str, str]:
+    """A folder keeps its records if they were stored under a fingerprint of today's record ID."""
+    try:
+        stored = read_provenance(results).engine_digests
+    except (InputError, MismatchError):
+        return {}
+    known = stored.keys() & set(ENGINES)
+    return {e: stored[e] for e in known if record_id(e, stored[e]) == record_id(e)}
 
 
 def _games(config: Config) -> Iterator[tuple[Task, Sequence[Stage]]]:
@@ -69,7 +85,6 @@ def _solves(config: Config, entries: list[Solves]) -> Iterator[tuple[Task, Seque
 
 
 def _series(config: Config, task: Task, stages: Sequence[Stage], results: Path) -> Series:
-    task = replace(task, engine_digest=config.earlier_engines.get(task.engine, ""))
     deals = min(max(stage.at_most for stage in stages), config.deals)
     is_slow = task.budget is not None or task.source is not None
     usual = config.search_shard_size if is_slow else config.shard_size

@@ -42,15 +42,18 @@ def verify(results: Path) -> Iterator[str]:
 
     names += requested_files(results)
     with tempfile.TemporaryDirectory() as scratch:
-        again = _Remake(replace(study, results=Path(scratch)), results, checks)
+        is_whole = not unplayed and all(series.task.is_current for series in study.series)
+        again = _Remake(
+            replace(study, results=Path(scratch)), results, checks if is_whole else None
+        )
         differing = {name: how for name in names if (how := again.difference(name))}
-        if unplayed or not all(series.task.is_current for series in study.series):
-            differing.pop(_CHECKS, None)
         faults = {
             name: f"{results / name}{how}"
             for name, how in differing.items()
             if not _is_excused(again, name, provenance)
         }
+    # A file that was made again by its name has a new hash, and is right all the same.
+    edited = {name: edited[name] for name in edited if name in (*differing, _CHECKS)}
     raise_faults(list((edited | faults).values()))
 
     same = [name for name in names if name not in differing]
@@ -64,11 +67,16 @@ def verify(results: Path) -> Iterator[str]:
 class _Remake:
     """A stored study's files, made again in another folder."""
 
-    def __init__(self, study: Study, stored: Path, checks: list[Check]) -> None:
+    def __init__(self, study: Study, stored: Path, checks: list[Check] | None) -> None:
         self.study, self.stored = study, stored
-        self._possible = published_files(study)
+        self.requested = requested_files(stored)
+        offered = (name for name in self.requested if is_offered(study, name))
+        self._possible = [*published_files(study), *offered]
         shutil.copyfile(stored / LISTING, study.results / LISTING)
-        write_rows(study.results / _CHECKS, Check, checks)
+        if checks is None and (stored / _CHECKS).is_file():
+            shutil.copyfile(stored / _CHECKS, study.results / _CHECKS)
+        else:
+            write_rows(study.results / _CHECKS, Check, checks or [])
 
     def path(self, name: str) -> Path:
         path = self.study.results / name
@@ -81,8 +89,7 @@ class _Remake:
         return path
 
     def can_make(self, name: str) -> bool:
-        is_requested = name in requested_files(self.stored) and is_offered(self.study, name)
-        return name in self._possible or is_requested
+        return name in self._possible
 
     def difference(self, name: str) -> str | None:
         if not (self.stored / name).is_file():
@@ -103,6 +110,8 @@ def _edit_in(results: Path, name: str, provenance: Provenance) -> str | None:
     if not (results / name).is_file():
         return f"{results / name} is missing"
     if provenance.files and not provenance.vouches_for(results, name):
+        if is_as_written(results, name):
+            return f"{results / name} is from a later run than the rest: run the whole study"
         return f"{results / name} has been edited since it was written"
     return None
 
@@ -112,24 +121,31 @@ def _is_excused(again: _Remake, name: str, provenance: Provenance) -> bool:
     stored = again.stored
     if not (stored / name).is_file():
         return False
-    if name in requested_files(stored):
+    if name in again.requested:
+        twin = Path(name).with_suffix(".csv" if name.endswith(".tex") else ".png").as_posix()
         is_intact = again.can_make(name) and is_as_written(stored, name)
-        return is_intact and _has_other_maker(again, provenance)
+        return is_intact and _has_other_maker(again, twin, provenance)
     if provenance.files:
-        maker = output_named(again.study, name).maker if again.can_make(name) else None
-        return provenance.vouches_for(stored, name) and maker != provenance.files[name].made_by
+        return provenance.vouches_for(stored, name) and _has_other_maker(again, name, provenance)
     if name.endswith(".csv"):
-        return first_release.wrong_row(name, stored / name, again.path(name)) is None
+        return (
+            again.can_make(name)
+            and first_release.wrong_row(name, stored / name, again.path(name)) is None
+        )
     if name == "README.md" and first_release.wrong_sentence(stored / name, again.path(name)):
         return False
     return _page_holds_the_report(stored)
 
 
-def _has_other_maker(again: _Remake, provenance: Provenance) -> bool:
-    """Has any code changed since the study was published?"""
-    makers = {name: file.made_by for name, file in provenance.files.items()}
-    today = {name: output_named(again.study, name).maker for name in published_files(again.study)}
-    return makers != today
+def _has_other_maker(again: _Remake, name: str, provenance: Provenance) -> bool:
+    """Has the code changed behind this file, or behind any that it is made from?"""
+    if name not in provenance.files or not again.can_make(name):
+        return True
+    output = output_named(again.study, name)
+    sources = (file for file in output.files if again.can_make(file))
+    return output.maker != provenance.files[name].made_by or any(
+        _has_other_maker(again, file, provenance) for file in sources
+    )
 
 
 def _page_holds_the_report(results: Path) -> bool:

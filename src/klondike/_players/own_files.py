@@ -29,7 +29,7 @@ _FAIR = (Knowledge.FACE_UP, Knowledge.MEMORY)
 class _Loaded(NamedTuple):
     module: ModuleType
     digest: str
-    helpers: dict[str, ModuleType | None]  # None until it is imported
+    helpers: dict[str, ModuleType | None]  # those that only its folder has; None until imported
 
 
 def source_named(text: str, folder: Path = Path()) -> Source:
@@ -96,16 +96,20 @@ def _digest(path: Path) -> str:
 
 def _helpers_of(path: Path) -> dict[str, Module]:
     """The user's modules that it imports: all but Python's, installed libraries and ours."""
-    installed = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-    folders = [Path(entry) for entry in sys.path if not entry.startswith(tuple(installed))]
+    folders = [*_users_folders(), path.parent]
 
     def load(name: str) -> Module | None:
         if name.partition(".")[0] in {"klondike", *sys.stdlib_module_names}:
             return None
-        file = module_file(name, [*folders, path.parent])
+        file = module_file(name, folders)
         return _parsed(name, file) if file else None
 
     return modules_reached(_parsed(path.stem, path).imports, load)
+
+
+def _users_folders() -> list[Path]:
+    installed = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
+    return [Path(entry) for entry in sys.path if not entry.startswith(tuple(installed))]
 
 
 def _parsed(name: str, path: Path) -> Module:
@@ -122,7 +126,9 @@ def _load(path: Path, expected: str) -> _Loaded:
         raise InputError(f"{path} has been edited since these games were planned")
     module = ModuleType(f"klondike_player_{expected}")
     module.__file__, sys.modules[module.__name__] = str(path), module
-    helpers: dict[str, ModuleType | None] = dict.fromkeys(_helpers_of(path))
+    helpers: dict[str, ModuleType | None] = {
+        name: None for name in _helpers_of(path) if not module_file(name, _users_folders())
+    }
     try:
         with redirect_stdout(sys.stderr), _importing_for(path, helpers):
             exec(compile(_read(path), path, "exec"), vars(module))
@@ -133,7 +139,7 @@ def _load(path: Path, expected: str) -> _Loaded:
 
 @contextmanager
 def _importing_for(path: Path, helpers: dict[str, ModuleType | None]) -> Iterator[None]:
-    """Each player has its own copy of its helpers, since another's may have the same names.
+    """Each player keeps its helpers to itself, since another's may have the same names.
 
     Its folder comes last on the path, so that a `random.py` there replaces nothing.
     """

@@ -106,7 +106,7 @@ def _identifying(value: Any) -> Any:
     """A later field is left out while it holds its default, so adding one moves no record."""
     if not is_dataclass(value):
         return value
-    always = _ALWAYS_COUNTED.get(type(value), "").split()
+    always = next((n for kind, n in _ALWAYS_COUNTED.items() if isinstance(value, kind)), "").split()
     return {
         field.name: _identifying(getattr(value, field.name))
         for field in fields(value)

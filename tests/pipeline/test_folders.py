@@ -1,0 +1,61 @@
+"""No run replaces or deletes a file that this project did not write."""
+
+import shutil
+
+import pandas as pd
+import pytest
+
+from helpers import DATA, klondike, shard_in, study
+from klondike._config.files import load_config
+from klondike._pipeline.ownership import check_folder, is_ours, leftovers
+from klondike._pipeline.plan import plan_study
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["report.html", "checks.csv", "provenance.json", "tables/model.csv", "figures/summary.png"],
+)
+def test_a_users_own_file_stops_the_study_before_anything_is_written(tmp_path, name):
+    path = tmp_path / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("Mine")
+    assert f"would overwrite {path}" in klondike("study", "--out", tmp_path, status=2)
+    assert [found for found in tmp_path.rglob("*") if found.is_file()] == [path]
+    assert path.read_text() == "Mine"
+
+
+@pytest.mark.parametrize("name", ["tables/variants.tex", "weights/turn1.npz"])
+def test_so_does_one_that_is_made_only_on_request(tmp_path, name):
+    (tmp_path / name).parent.mkdir()
+    (tmp_path / name).write_text("My klondike study")
+    assert "would overwrite" in study(tmp_path, "--out", ".", "--", "-F", name, status=2)
+    assert (tmp_path / name).read_text() == "My klondike study"
+
+
+def test_a_stored_study_owns_only_what_it_published(tmp_path):
+    stored = shutil.copytree(DATA / "format-1", tmp_path / "moved")
+    results = stored / "results"
+    (results / "figures/tips.png").write_text("Mine")
+    planned = plan_study(load_config(overrides={"study_variants": "turn1"}, folder=stored), results)
+    check_folder(planned)
+    assert leftovers(planned) == ["figures/other_variants.png", "figures/vegas.png"]
+    (results / "provenance.json").unlink()
+    (results / "tables/variants.csv").write_text("Mine")
+    assert [is_ours(results, f"tables/{name}.csv") for name in ("pairs", "variants")] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.xdist_group("workflow")
+def test_clean_deletes_unused_shards_and_nothing_else(folder):
+    used = shard_in(folder, "openings/*/1-100.parquet")
+    unused = used.with_name("1-50.parquet")
+    for path in (unused, used.with_name("mine.parquet")):
+        shutil.copy(used, path)
+    pd.DataFrame({"rent": [1]}).to_parquet(used.with_name("1-12.parquet"))
+    before = set(folder.rglob("*.parquet"))
+    assert "1-50.parquet" in klondike("clean", "--dry-run", cwd=folder)
+    assert unused.exists()
+    klondike("clean", cwd=folder)
+    assert set(folder.rglob("*.parquet")) == before - {unused}
