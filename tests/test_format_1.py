@@ -124,9 +124,13 @@ def test_a_stored_file_of_solves_is_taken_further(stored):
 
 
 def test_the_stored_config_gives_the_stored_figures_again(stored):
+    shards = {path: path.stat().st_mtime_ns for path in stored.rglob("*.parquet")}
     klondike("study", cwd=stored)
+    assert {path: path.stat().st_mtime_ns for path in stored.rglob("*.parquet")} == shards
+    assert "<code>eager</code>" in (stored / "results/report.html").read_text()
     for table in (RESULTS / "tables").iterdir():
         before, after = read_csv(table), read_csv(stored / "results/tables" / table.name)
         assert len(before) == len(after)
         assert all(old.items() <= new.items() for old, new in zip(before, after, strict=True))
-    klondike("verify", cwd=stored)
+    assert str(stored) not in (stored / "results/provenance.json").read_text()
+    assert "only by hash" not in klondike("verify", cwd=stored.rename(stored.with_name("again")))

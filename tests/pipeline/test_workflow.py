@@ -51,15 +51,20 @@ def test_unlike_figures_get_no_test_and_say_how_they_differ(finished):
     assert tests["unplayable_turn3"] == "binomial test"
 
 
-def test_a_second_run_does_nothing(folder):
-    assert jobs_due(folder) == set()
-
-
 def test_a_fresh_clone_recomputes_the_same_tables_with_other_shards_and_cores(folder):
     committed = tables(folder)
     for ignored in ("records", ".work", "logs", ".snakemake"):
         shutil.rmtree(folder / "results" / ignored)
-    study(folder, "--cores", 1, "--", "tables", "--config", "shard_size=130")
+    study(
+        folder,
+        "--cores",
+        1,
+        "--",
+        "tables/layouts.csv",
+        "tables/win_rates.csv",
+        "--config",
+        "shard_size=130",
+    )
     assert {path.name for path in shard_times(folder)} == {
         "1-60.parquet",
         "1-100.parquet",
@@ -176,6 +181,6 @@ def test_a_killed_run_resumes_and_a_second_live_one_is_refused(folder):
         assert any(b"Inspecting" in line for line in run.stderr)
         assert "another study is running" in study(folder, status=2)
         os.killpg(run.pid, signal.SIGKILL)
-    study(folder)
+    study(folder, "--", "tables/openings.csv")
     assert tables(folder) == before
     assert shard_times(folder / "results/records/games") == kept

@@ -32,7 +32,7 @@ def play_with(tmp_path, body, knowledge="memory"):
 
 
 @pytest.mark.xdist_group("workflow")
-def test_the_guides_player_joins_the_study_and_an_edit_to_its_helper_is_seen(folder, tmp_path):
+def test_the_guides_player_joins_the_study_and_an_edit_to_its_helper_is_seen(folder):
     def moves():
         rates = read_csv(folder / "results/tables/win_rates.csv")
         return [float(row["mean_moves"]) for row in rates if row["player"] == "eager"]
@@ -44,17 +44,13 @@ def test_the_guides_player_joins_the_study_and_an_edit_to_its_helper_is_seen(fol
     study(folder, "--config", "mine.yaml", "--", "tables/win_rates.csv")
     assert moves() == [0, 0]
     (folder / "helper.py").write_text("RESIGNS = 0")
-    study(folder, "--config", "mine.yaml")
+    study(folder, "--config", "mine.yaml", "--", "tables/win_rates.csv", "tables/pairs.csv")
     assert min(moves()) > 20
 
-    assert "<code>eager</code>" in (folder / "results/report.html").read_text()
     pairs = read_csv(folder / "results/tables/pairs.csv")
     assert ("eager", "simple", "30") in {(r["player"], r["other"], r["deals"]) for r in pairs}
     told = klondike("audit", 5, "--player", "eager", "--config", "mine.yaml", cwd=folder)
     assert "Agrees with results/records/games/turn1/eager" in told
-
-    assert str(folder) not in (folder / "results/provenance.json").read_text()
-    assert "only by hash" not in klondike("verify", cwd=folder.rename(tmp_path / "moved"))
 
 
 def test_two_players_keep_their_own_helpers_of_one_name(tmp_path):

@@ -86,8 +86,8 @@ def test_training_is_repeatable_and_learns():
     assert np.mean(results[-3:]) > results[0]
 
 
-@pytest.mark.parametrize("school", TRAININGS)
-def test_the_committed_weights_are_those_of_their_course(weight_set):
+@pytest.mark.parametrize("weight_set", TRAININGS)
+def test_the_committed_weights_are_those_of_their_training(weight_set):
     note = json.loads((storage.FOLDER / f"{weight_set}.json").read_text())
     assert note["training"] == json.loads(json.dumps(TRAININGS[weight_set]._asdict()))
     assert note["training"]["first_seed"] > 10**9

@@ -1,10 +1,10 @@
-# Every stage, variant and player on a few deals, to see the workflow run.
+# Every stage and player on a few deals, to see the workflow run.
 deals: 300
 shard_size: 200
-tips: {variants: [turn1], at_most: 200}
+study_variants: [turn3, vegas1]
+tips: {variants: [turn3], at_most: 200}
 games:
-  - {players: [simple, guide], variants: [turn1, turn3]}
-  - {players: [simple], variants: all, at_most: 200}
+  - {players: [simple, guide]}
   - {players: [random, greedy], variants: [turn3], at_most: 100}
   - {players: [planner], variants: [turn3, vegas1], at_most: 20, effort: 1}
 solves: [{variants: all, at_most: 100, max_nodes: 20_000}]

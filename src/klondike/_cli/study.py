@@ -38,7 +38,8 @@ def study(
         raise InputError("--slurm needs Snakemake's plugin: install klondike-study[slurm]")
     if status := run_study(planned, jobs, slurm, extra):
         raise Exit(2 if status == 2 else 1)
-    if not extra or is_published(planned):
+    is_dry_run = {"-n", "--dry-run", "--dryrun"} & set(extra)
+    if not extra or (not is_dry_run and is_published(planned)):
         lines = headlines(Tables(out))
         width = max(len(what) for what, *_ in lines)
         print()

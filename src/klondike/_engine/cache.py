@@ -21,12 +21,13 @@ from klondike._sources import digest, fingerprint
 class _Locator(caching._CacheLocator):  # type: ignore[misc]
     """Numba misses an edit to another file, so a folder is named for all that a module imports."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        self._py_file = file  # for Numba's warnings
         self._fingerprint = fingerprint(function.__module__, __name__)
 
     @classmethod
-    def from_function(cls, function: Callable[..., Any], _file: str) -> Self:
-        return cls(function)
+    def from_function(cls, function: Callable[..., Any], file: str) -> Self:
+        return cls(function, file)
 
     def get_cache_path(self) -> str:
         return f"{_machine_folder()}/{self._fingerprint}"

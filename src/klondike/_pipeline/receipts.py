@@ -6,14 +6,18 @@ File times cannot: they miss an edit to code or to the output, and mean nothing 
 from pathlib import Path
 
 from klondike._files import atomically, save_text
+from klondike._game.errors import MismatchError
 from klondike._pipeline.outputs import Output, output_named
-from klondike._pipeline.work import RECEIPTS, check_run_is_latest
+from klondike._pipeline.work import RECEIPTS, TRAINED, check_run_is_latest
 from klondike._records.study import Study
 from klondike._sources import bytes_digest, digest
 
 
 def make_output(study: Study, name: str) -> None:
     output = output_named(study, name)
+    for file in output.files:
+        if not (file.startswith(TRAINED) or is_as_written(study.results, file)):
+            raise MismatchError(f"{study.results / file} is not as its job left it. Run again")
     sources = _sources_of(study, output)
     with atomically(study.results / name) as draft:
         output.make(draft)

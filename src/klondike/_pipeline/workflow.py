@@ -21,6 +21,7 @@ from klondike._pipeline.upkeep import ShardInspector, locked, remove_output
 from klondike._records.provenance import PROVENANCE
 from klondike._records.series import RECORDS, Shard
 from klondike._records.study import Study
+from klondike._startup import start_lean
 
 Wildcards = Any
 
@@ -35,6 +36,7 @@ class Run:
     """Names are paths within the results folder. Snakemake's paths start from its working one."""
 
     def __init__(self, workflow: Any) -> None:
+        start_lean()
         self._is_main: bool = workflow.is_main_process  # or else one job, on a cluster
         self._held = ExitStack()
         self._is_publishing = False
@@ -145,7 +147,7 @@ class Run:
         if not path.exists():
             return []
         if path.stat().st_mtime_ns >= self._stale_since:
-            os.utime(path, (0, 0))  # its time is from another machine's clock
+            os.utime(path, (1, 1))  # its time was another machine's. Snakemake takes 0 for none
         return [work.STALE]
 
     @cached_property

@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -126,9 +127,9 @@ def _load(path: Path, expected: str) -> _Loaded:
         raise InputError(f"{path} has been edited since these games were planned")
     module = ModuleType(f"klondike_player_{expected}")
     module.__file__, sys.modules[module.__name__] = str(path), module
-    helpers: dict[str, ModuleType | None] = {
-        name: None for name in _helpers_of(path) if not module_file(name, _users_folders())
-    }
+    beside = [name for name in _helpers_of(path) if not module_file(name, _users_folders())]
+    packages = (part for name in beside for part in accumulate(name.split("."), "{}.{}".format))
+    helpers: dict[str, ModuleType | None] = dict.fromkeys(packages)
     try:
         with redirect_stdout(sys.stderr), _importing_for(path, helpers):
             exec(compile(_read(path), path, "exec"), vars(module))
