@@ -50,7 +50,7 @@ def test_the_planners_certified_sample_is_the_start_of_its_committed_records():
 
 
 def test_a_fingerprint_is_the_same_on_every_python(tmp_path):
-    """The digest is that of Python 3.11, 3.12 and 3.13, whose syntax trees for this all differ."""
+    """The digest is that of Python 3.11, 3.12 and 3.13, whose `ast.dump` of this differs."""
     code = 'class A:\n def f(self, x=None): return f"{x!r:>{x}} é" u"{}" f"{x:.2f}", b"", ...'
     (tmp_path / "a.py").write_text(code, encoding="utf-8")
     assert parse_module("a", tmp_path / "a.py").digest == "fbffe60829ec"

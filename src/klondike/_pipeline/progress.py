@@ -67,8 +67,9 @@ class LogHandler(LogHandlerBase):
     def close(self) -> None:
         self._progress.stop()
         jobs = [cause for log, cause in self._causes.items() if log]
-        for cause in (jobs or list(self._causes.values()))[:1]:
-            self._console.out(f"Error: {printable(cause)}", highlight=False)
+        causes = jobs or list(self._causes.values())
+        if causes and not any(KeyboardInterrupt.__name__ in cause for cause in causes):
+            self._console.out(f"Error: {printable(causes[0])}", highlight=False)
         self._causes.clear()
         super().close()
 

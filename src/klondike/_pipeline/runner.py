@@ -18,6 +18,8 @@ from klondike._pipeline.work import PLAN_VARIABLE, WORK
 from klondike._records.study import Study
 from klondike._sources import PROJECT
 
+_SECONDS_TO_STOP = 5
+
 
 def run_study(study: Study, cores: int | None, slurm: bool, extra: Sequence[str]) -> int:
     """Snakemake's exit status. Given arguments it speaks for itself: they may ask it to print."""
@@ -40,10 +42,19 @@ def run_study(study: Study, cores: int | None, slurm: bool, extra: Sequence[str]
         ) as snakemake:
             try:
                 return snakemake.wait()
-            except BaseException:
-                snakemake.send_signal(signal.SIGINT)
-                snakemake.wait()
+            except KeyboardInterrupt:
+                _stop(snakemake)
                 raise
+
+
+def _stop(snakemake: "subprocess.Popen[bytes]") -> None:
+    """A terminal has told it of the Ctrl-C already, and a second one would break off its exit."""
+    try:
+        snakemake.wait(_SECONDS_TO_STOP)
+    except subprocess.TimeoutExpired:
+        snakemake.send_signal(signal.SIGINT)
+        snakemake.wait()
+    print("Stopped. Run the same command to go on.", file=sys.stderr)
 
 
 def _quietly(profile: Path) -> list[str]:

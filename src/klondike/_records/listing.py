@@ -1,6 +1,7 @@
 """shards.csv: the shards behind a study's tables, each with its content hash."""
 
 import csv
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,10 +47,14 @@ def read_listing(results: Path) -> list[Listed]:
     path = results / LISTING
     if not path.exists():
         raise MismatchError(f"{path} is missing")
+    rows = csv.DictReader(_lines_of(path))
     try:
-        listing = list(map(_parsed, csv.DictReader(read_text(path, _MOST_BYTES).splitlines())))
-    except (InputError, ValueError, KeyError, AttributeError, TypeError, csv.Error) as error:
-        raise MismatchError(f"{path} is damaged") from error
+        listing = list(map(_parsed, rows))
+    except (ValueError, KeyError, AttributeError, TypeError, csv.Error) as error:
+        raise MismatchError(
+            f"{path} is damaged at line {rows.line_num}: expected a shard, its deals and its hash, "
+            "apart by commas. Restore it, or run the study again"
+        ) from error
     if not listing:
         raise MismatchError(f"{path} is damaged: it lists no shard")
     return listing
@@ -63,6 +68,13 @@ def listed_hashes(results: Path) -> dict[str, str]:
         return {}
 
 
+def _lines_of(path: Path) -> list[str]:
+    try:
+        return read_text(path, _MOST_BYTES).splitlines()
+    except InputError as error:
+        raise MismatchError(str(error)) from error
+
+
 def _listed(shard: Shard) -> Listed:
     task, content = shard.task, written_hash(shard.path) or shard_hash(shard)
     made_by = read_metadata(shard.path).get("fingerprint", task.engine_digest)
@@ -72,7 +84,7 @@ def _listed(shard: Shard) -> Listed:
 def _parsed(row: dict[str, str]) -> Listed:
     """Names are taken from the path, since the first release had no columns for them."""
     names = SHARD_FOLDER.fullmatch(row["shard"].rpartition("/")[0])
-    if names is None:
+    if names is None or not re.fullmatch("[0-9a-f]{64}", row["sha256"]):
         raise ValueError(row["shard"])
     player = names["player"] or SOLVER * (names["kind"] == Kind.SOLVES)
     about = names["kind"], names["variant"] or "", player, row.get("fingerprint") or ""
