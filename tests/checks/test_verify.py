@@ -120,6 +120,8 @@ def test_the_first_releases_study_verifies_without_its_player(tmp_path):
     assert "Checked only by hash: games/turn1/eager" in told
     assert "Checked only in part, since their release stored no hash of them: README.md" in told
     assert "15 tables come out" in told
+    shard = read_csv(results / "shards.csv")[0]["shard"]
+    assert "has the committed hash" in klondike("verify", results, "--shard", shard)
 
 
 def test_edits_to_the_first_releases_study_are_named(tmp_path):
@@ -128,9 +130,15 @@ def test_edits_to_the_first_releases_study_are_named(tmp_path):
         replace_in(results / page, "90.5% hide", "59.0% hide")
     replace_in(results / "tables/endings.csv", "won,72", "won,73")
     (results / "figures/vegas.png").unlink()
+    (results / "tables/pairs.csv").write_text("variant\n" + "turn1\n" * 6)
     with pytest.raises(MismatchError) as faults:
         list(verify(results))
-    for fault in ("README.md, line", "endings.csv, line 2", "vegas.png is missing"):
+    for fault in (
+        "README.md, line",
+        "endings.csv, line 2",
+        "pairs.csv, line 1",
+        "vegas.png is missing",
+    ):
         assert fault in str(faults.value)
     replace_in(results / "provenance.json", '"deals": 200', '"deals": 2000')
     with pytest.raises(MismatchError, match=r"provenance\.json is not that of the records"):

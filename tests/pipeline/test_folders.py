@@ -59,3 +59,14 @@ def test_clean_deletes_unused_shards_and_nothing_else(folder):
     assert unused.exists()
     klondike("clean", cwd=folder)
     assert set(folder.rglob("*.parquet")) == before - {unused}
+
+
+@pytest.mark.xdist_group("workflow")
+def test_a_receipt_alone_owns_no_other_content_and_a_table_is_known_by_its_heading(folder):
+    results = folder / "results"
+    for name in ("provenance.json", "README.md"):
+        (results / name).unlink()
+    (results / "tables/openings.csv").write_text("Mine")
+    assert not is_ours(results, "tables/openings.csv")
+    shutil.rmtree(results / ".work")
+    assert is_ours(results, "tables/variants.csv")

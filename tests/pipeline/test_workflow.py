@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -109,7 +110,9 @@ def test_one_run_mends_every_kind_of_damage(folder):
     for shard in (cut, flipped, foreign, missing, changed):
         assert str(shard.relative_to(results)) in told
     assert tables(folder) == before
-    assert b"Mine" in [path.read_bytes() for path in results.glob(".work/set-aside/**/*.parquet.*")]
+    assert {b"Mine", b"edited"} <= set(
+        map(Path.read_bytes, results.glob(".work/set-aside/**/*.*.*"))
+    )
     klondike("verify", cwd=folder)
     assert jobs_due(folder) == set()
 
@@ -160,7 +163,7 @@ def test_other_forms_come_on_request_and_are_then_kept_fresh(folder, tmp_path):
     svg.write_text(svg.read_text().replace("#0072b2", "#000000"))
     told = klondike("verify", cwd=folder, status=1)
     assert ("vegas.svg" in told, "vegas.pdf" in told) == (True, False)
-    assert jobs_due(folder) == {"vegas_figure"}
+    assert jobs_due(folder) == {"vegas_figure", "provenance"}
     assert "nothing for the figure tips" in study(folder, "--", "figures/tips.svg", status=2)
 
 
@@ -184,3 +187,13 @@ def test_a_killed_run_resumes_and_a_second_live_one_is_refused(folder):
     study(folder, "--", "tables/openings.csv")
     assert tables(folder) == before
     assert shard_times(folder / "results/records/games") == kept
+
+
+def test_a_changed_shard_of_the_first_release_is_remade_once_it_is_no_longer_listed(tmp_path):
+    stored = shutil.copytree(DATA / "format-1", tmp_path / "moved")
+    study(stored, "--", "shards.csv", "--config", "study_variants=casino")
+    tamper(shard_in(stored, "games/turn1/simple/*/1-120.parquet"), "moves", 1, 1)
+    told = study(stored, "--", "-n", "records")
+    assert re.findall(r"output: records/.*/(.*)", told) == ["1-120.parquet"]
+    (stored / "results/records/first-release.csv").unlink()
+    assert "solves_shard" in jobs_due(stored, "records")

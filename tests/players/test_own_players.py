@@ -53,6 +53,17 @@ def test_the_guides_player_joins_the_study_and_an_edit_to_its_helper_is_seen(fol
     assert "Agrees with results/records/games/turn1/eager" in told
 
 
+def test_a_helper_on_a_path_that_the_player_adds_is_found_and_its_edit_seen(tmp_path):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "p.py").write_text(
+        "import sys\nsys.path.insert(0, __file__[:-4] + 'lib')\nclass P:\n knowledge = 'memory'\n"
+        " def choose(self, view, moves):\n  import aid\n  return aid.DRAWS[view.waste_size]"
+    )
+    for draws in (["draw"], ["draw", "draw"]):
+        (tmp_path / "lib/aid.py").write_text(f"DRAWS = {[*draws, None]}")
+        assert api.play(api.deal(2), "turn1", str(tmp_path / "p.py")).moves == draws
+
+
 def test_two_players_keep_their_own_helpers_of_one_name(tmp_path):
     code = "class P:\n knowledge = 'memory'\n def choose(self, view, moves):\n"
     code += "  import random, tools.aid\n  return tools.aid.MOVE if view.stock_size == 24 else None"

@@ -1,4 +1,4 @@
-# The referee replays a sample of each series. A mismatch stops every table that would read it.
+# The referee replays a sample of each series. Every table that reads a series waits for that.
 
 for kind, series in {"openings": "", "games": "/{series}", "solves": "/{series}"}.items():
     checked = f"{work.CHECKS}/{kind}{series}.csv"
@@ -20,7 +20,7 @@ for kind, series in {"openings": "", "games": "/{series}", "solves": "/{series}"
             JOB
 
 
-# With the solver's losses held against every win.
+# With the solver's losses held against every win. The report waits for this.
 rule checks:
     input:
         inputs_of("checks.csv"),

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from klondike._game.errors import InputError, MismatchError
-from klondike._records.listing import listed_hashes
+from klondike._records.listing import LISTING, listed_hashes
 from klondike._records.reader import file_batches, read_metadata
 from klondike._records.series import RECORDS, SHARD_FILE
 from klondike._records.tasks import Kind, Task
@@ -26,7 +26,7 @@ class RecordCheck(NamedTuple):
 
 def find_record(folder: Path, seed: int, kind: Kind, *names: str) -> Stored | None:
     """Of several, the one behind the folder's tables; failing that, the newest."""
-    listed = listed_hashes(folder)
+    listed = listed_hashes(folder, [LISTING])
     stored = folder.joinpath(RECORDS, kind, *names).glob(f"{_DIGEST}/**/*")
     paths = [path for path in stored if _has(path, seed)]
     if not paths:

@@ -2,15 +2,16 @@
 
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from klondike._checks.check import Check
 from klondike._checks.series import check_series, check_study, sample_size
 from klondike._config.files import stored_config
 from klondike._game.errors import InputError, MismatchError
-from klondike._players.own_files import is_unchanged
+from klondike._players.own_files import is_unchanged, stored_player_file
 from klondike._records.compute import record_seeds
-from klondike._records.listing import LISTING, listed_hashes, read_listing
+from klondike._records.listing import FIRST_LISTING, LISTING, listed_hashes, read_listing
 from klondike._records.provenance import PROVENANCE, Provenance, check_seal, records_of
 from klondike._records.reader import file_batches, shard_hash
 from klondike._records.series import Series, Shard
@@ -27,7 +28,7 @@ def verified_records(results: Path, provenance: Provenance) -> Study:
     listing = read_listing(results)
     if provenance.files and not provenance.vouches_for(results, LISTING):
         raise MismatchError(f"{results / LISTING} has been edited since it was written")
-    if not provenance.files and listing[0].fingerprint:
+    if not provenance.files and listing[0].fingerprint and not (results / FIRST_LISTING).exists():
         raise MismatchError(f"{results / PROVENANCE} has lost its hashes")
     if not any((results / row.shard).exists() for row in listing):
         raise MismatchError(
@@ -74,6 +75,9 @@ def verify_shard(study: Study, name: str) -> str:
     task = tasks.get((row.kind, row.variant, row.player))
     if task is None:
         raise MismatchError(f"{row.shard} is not a shard of the study in {PROVENANCE}")
+    if task.source:
+        file = stored_player_file(task.source.path, study.results)
+        task = replace(task, source=replace(task.source, path=str(file)))
     with tempfile.TemporaryDirectory() as scratch:
         if record_seeds(task, row.seeds, Path(scratch, "fresh")) != row.sha256:
             older = "" if task.is_current else ", which other code made"

@@ -109,12 +109,13 @@ def clean(
 def _recomputed(results: Path, shard: str) -> str:
     """No record need be on disk, so here alone a stored study's tasks come from its config."""
     from klondike._checks.verify import verify_shard
-    from klondike._config.files import load_config
+    from klondike._config.files import stored_config
     from klondike._pipeline.plan import plan_study
     from klondike._records.provenance import PROVENANCE, read_provenance
 
-    engines = {"earlier_engines": read_provenance(results).engine_digests}
-    return verify_shard(plan_study(load_config([results / PROVENANCE], engines), results), shard)
+    provenance = read_provenance(results)
+    settings = provenance.config | {"earlier_engines": provenance.engine_digests}
+    return verify_shard(plan_study(stored_config(settings, results / PROVENANCE), results), shard)
 
 
 def _settings_in(snakemake_args: list[str]) -> tuple[list[Path], dict[str, Any]]:

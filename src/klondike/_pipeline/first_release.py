@@ -6,20 +6,35 @@ from itertools import zip_longest
 from pathlib import Path
 
 from klondike._records.provenance import content_of
+from klondike._report.page import page_body
+from klondike._sources import bytes_digest
 
-_TABLES = """budgets calibration comparison endings haste layouts model model_tests openings
-    original pairs rules tips win_rates winnability"""
+_COLUMNS = {
+    "budgets": 7,
+    "calibration": 8,
+    "comparison": 21,
+    "endings": 5,
+    "haste": 11,
+    "layouts": 13,
+    "model": 6,
+    "model_tests": 8,
+    "openings": 12,
+    "original": 21,
+    "pairs": 13,
+    "rules": 11,
+    "tips": 13,
+    "win_rates": 16,
+    "winnability": 15,
+}
 _FILES = [
     "shards.csv",
     "checks.csv",
-    *(f"tables/{name}.csv" for name in _TABLES.split()),
+    *(f"tables/{name}.csv" for name in _COLUMNS),
     "README.md",
     "report.html",
     "provenance.json",
 ]
-
-# These gain a row whenever a published figure is added.
-_GROWING = ("tables/comparison.csv", "tables/original.csv")
+_PAGE_FRAME = "b1851a4fa3f6"  # a digest of report.html without its body
 
 
 def has_written(results: Path, name: str) -> bool:
@@ -38,11 +53,8 @@ def published_files(results: Path) -> list[str]:
 def wrong_row(name: str, stored: Path, fresh: Path) -> int | None:
     """The number of its first wrong line. A table may have gained columns since."""
     theirs = list(csv.reader(_text(stored).splitlines()))
-    heading, *rows = csv.reader(_text(fresh).splitlines())
-    columns = range(min(len(theirs[0]) if theirs else len(heading), len(heading)))
-    ours = [[row[column] for column in columns] for row in (heading, *rows)]
-    if name in _GROWING and theirs:
-        ours = [row for row in ours if row in theirs]
+    width = _COLUMNS.get(Path(name).stem)
+    ours = [row[:width] for row in csv.reader(_text(fresh).splitlines())]
     return next((n for n, (a, b) in enumerate(zip_longest(theirs, ours), 1) if a != b), None)
 
 
@@ -55,6 +67,15 @@ def wrong_sentence(stored: Path, fresh: Path) -> int | None:
     ours = set(_text(fresh).splitlines())
     shapes, lines = set(map(shape, ours)), enumerate(_text(stored).splitlines(), 1)
     return next((n for n, line in lines if line not in ours and shape(line) in shapes), None)
+
+
+def page_holds_the_report(results: Path) -> bool:
+    """It embeds the README and every figure, so each is a witness to the other."""
+    try:
+        frame = content_of(results / "report.html").replace(page_body(results).encode(), b"", 1)
+    except OSError:
+        return False
+    return bytes_digest(frame) == _PAGE_FRAME
 
 
 def _text(path: Path) -> str:

@@ -2,6 +2,7 @@
 
 import fcntl
 import re
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -65,16 +66,23 @@ class ShardInspector:
         checked = {s.task for s in self._study.series if (results / checks_file(s)).exists()}
         for shard, fault in self._faults.items():
             if fault and shard.path.exists():
-                aside = results / SET_ASIDE / f"{shard.name}.{shard.path.stat().st_ctime_ns}"
-                aside.parent.mkdir(parents=True, exist_ok=True)
-                shard.path.rename(aside)
-                yield f"{fault}. It will be made again, and is kept in {results / SET_ASIDE}."
+                kept = set_aside(results, shard.name)
+                yield f"{fault}. It will be made again, and is kept in {kept}."
             elif fault and shard.task in checked and shard.name in self._hashes:
                 yield f"{fault}. It will be made again."
 
     @cached_property
     def _hashes(self) -> dict[str, str]:
         return listed_hashes(self._study.results)
+
+
+def set_aside(results: Path, name: str) -> Path:
+    """Returns the folder that it is kept under."""
+    path = results / name
+    aside = results / SET_ASIDE / f"{name}.{path.stat().st_ctime_ns}"
+    aside.parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(path, aside)
+    return results / SET_ASIDE
 
 
 def remove_output(results: Path, name: str) -> None:

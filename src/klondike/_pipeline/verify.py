@@ -18,7 +18,6 @@ from klondike._pipeline.receipts import is_as_written
 from klondike._records.listing import LISTING
 from klondike._records.provenance import PROVENANCE, Provenance, content_of, read_provenance
 from klondike._records.study import Study
-from klondike._report.page import page_body
 
 _CHECKS = "checks.csv"
 
@@ -134,7 +133,7 @@ def _is_excused(again: _Remake, name: str, provenance: Provenance) -> bool:
         )
     if name == "README.md" and first_release.wrong_sentence(stored / name, again.path(name)):
         return False
-    return _page_holds_the_report(stored)
+    return first_release.page_holds_the_report(stored)
 
 
 def _has_other_maker(again: _Remake, name: str, provenance: Provenance) -> bool:
@@ -146,14 +145,6 @@ def _has_other_maker(again: _Remake, name: str, provenance: Provenance) -> bool:
     return output.maker != provenance.files[name].made_by or any(
         _has_other_maker(again, file, provenance) for file in sources
     )
-
-
-def _page_holds_the_report(results: Path) -> bool:
-    """It embeds the README and every figure, so each is a witness to the other."""
-    try:
-        return page_body(results).encode() in content_of(results / "report.html")
-    except OSError:
-        return False
 
 
 def _unconfirmed(names: list[str], provenance: Provenance) -> str:

@@ -1,4 +1,4 @@
-"""The working files in a results folder, which git ignores. Any can be deleted between runs."""
+"""The working files in a results folder, which git ignores."""
 
 import os
 from pathlib import Path

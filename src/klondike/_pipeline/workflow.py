@@ -14,10 +14,17 @@ from klondike._files import save_text
 from klondike._game.errors import InputError, MismatchError, StudyFailedError, printable
 from klondike._pipeline import resources, work
 from klondike._pipeline.outputs import is_offered, output_named, published_files
-from klondike._pipeline.ownership import check_folder, check_replaceable, leftovers, requested_files
+from klondike._pipeline.ownership import (
+    check_folder,
+    check_replaceable,
+    is_edited,
+    leftovers,
+    requested_files,
+)
 from klondike._pipeline.plan_files import note_unfinished, read_plan, save_plan
 from klondike._pipeline.receipts import is_fresh
-from klondike._pipeline.upkeep import ShardInspector, locked, remove_output
+from klondike._pipeline.upkeep import ShardInspector, locked, remove_output, set_aside
+from klondike._records.listing import keep_first_listing
 from klondike._records.provenance import PROVENANCE
 from klondike._records.series import RECORDS, Shard
 from klondike._records.study import Study
@@ -40,6 +47,7 @@ class Run:
         self._is_main: bool = workflow.is_main_process  # or else one job, on a cluster
         self._held = ExitStack()
         self._is_publishing = False
+        self._edited: set[str] = set()
         with _ending_on_error():
             self.plan = os.environ.get(work.PLAN_VARIABLE) or self._plan(workflow.config_settings)
             self.study = read_plan(Path(self.plan))
@@ -87,20 +95,21 @@ class Run:
         return self.paths([shard.name for shard in self.study.shards])
 
     def published(self, folder: str = "") -> list[str]:
-        """With the files that were once asked for, so that none of them is left stale."""
-        self._is_publishing |= not folder
-        requested = [n for n in requested_files(self.study.results) if is_offered(self.study, n)]
-        names = [*published_files(self.study), PROVENANCE, *requested]
+        names = [*published_files(self.study), PROVENANCE, *self._requested()]
         return self.paths([name for name in names if name.startswith(folder)])
 
     def start(self) -> None:
         results = self.study.results
         save_text(results / work.LATEST_RUN, os.environ[work.RUN_VARIABLE])
         note_unfinished(Path(self.plan), True)
+        keep_first_listing(results)
+        for name in sorted(self._edited):
+            note = f"It will be made again, and is kept in {set_aside(results, name)}."
+            print(printable(f"{results / name} has been edited. {note}"), file=sys.stderr)
         for fault in self._inspector.set_aside_faulty():
             print(printable(fault), file=sys.stderr)
         for name in leftovers(self.study) if self._is_publishing else ():
-            remove_output(results, name)
+            (set_aside if is_edited(results, name) else remove_output)(results, name)
 
     def finish(self) -> None:
         note_unfinished(Path(self.plan), not is_published(self.study))
@@ -130,11 +139,19 @@ class Run:
         if not self._is_main:
             return inputs
         check_replaceable(self.study.results, name)
-        self._is_publishing |= name == PROVENANCE
+        if is_edited(self.study.results, name):
+            self._edited.add(name)
+        if name == PROVENANCE:
+            self._is_publishing = True
+            inputs += self._requested()
         for shard in shards:
             if not shard.task.is_current:
                 self._inspector.require(shard)
         return inputs if is_fresh(self.study, output) else [*inputs, *self._force(name)]
+
+    def _requested(self) -> list[str]:
+        """The files that were once asked for, so that none of them is left stale."""
+        return [n for n in requested_files(self.study.results) if is_offered(self.study, n)]
 
     def _shard(self, name: str) -> Shard:
         if shard := self.study.shard_named(name):

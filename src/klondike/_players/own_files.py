@@ -5,12 +5,13 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout, suppress
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 from klondike._files import home_expanded
 from klondike._game.errors import InputError
@@ -27,17 +28,19 @@ from klondike._sources import (
 _FAIR = (Knowledge.FACE_UP, Knowledge.MEMORY)
 
 
-class _Loaded(NamedTuple):
+@dataclass
+class _Loaded:
     module: ModuleType
-    digest: str
-    helpers: dict[str, ModuleType | None]  # those that only its folder has; None until imported
+    search_path: list[str]  # as its file left it
+    digest: str = ""
+    private: dict[str, ModuleType | None] = field(default_factory=dict)  # None until imported
 
 
 def source_named(text: str, folder: Path = Path()) -> Source:
     """From `mine.py`, or `mine.py:Class` where the file has several players."""
     file, colon, wanted = text.strip().rpartition(".py:")
     path = (folder / home_expanded(f"{file}.py" if colon else wanted)).absolute()
-    loaded = _load(path, _digest(path))
+    loaded = _load(path)
     players = {
         name: value
         for name, value in vars(loaded.module).items()
@@ -63,17 +66,19 @@ def stored_player_file(path: str, results: Path) -> Path:
 
 
 def class_in(source: Source) -> Any:
-    return getattr(_load(Path(source.path), source.digest).module, source.class_name)
+    return getattr(_loaded(source, source.path).module, source.class_name)
 
 
 def modules_beside(source: Source) -> AbstractContextManager[None]:
     """For as long as its code runs, which may import at any time."""
-    return _importing_for(Path(source.path), _load(Path(source.path), source.digest).helpers)
+    return _importing_for(_loaded(source, source.path))
 
 
 def is_unchanged(source: Source) -> bool:
-    """Is its file still there, as it was? The file is not run."""
-    return Path(source.path).is_file() and _digest(Path(source.path)) == source.digest
+    """Is it still there as it was, with its helpers? A file that has changed is not run."""
+    with suppress(InputError):
+        return bool(_loaded(source, source.path))
+    return False
 
 
 def fault_in(path: str, error: BaseException) -> str:
@@ -89,28 +94,52 @@ def _read(path: Path) -> bytes:
         raise InputError(f"cannot read the player {path}: {error.strerror}") from error
 
 
-def _digest(path: Path) -> str:
-    own = bytes_digest(_read(path))
-    helpers = sorted((name, module.digest) for name, module in _helpers_of(path).items())
-    return digest(own, helpers) if helpers else own
+@cache
+def _loaded(source: Source, path: str) -> _Loaded:
+    if source.digest.startswith(bytes_digest(_read(Path(path)))):
+        loaded = _load(Path(path))
+        if loaded.digest == source.digest:
+            return loaded
+    raise InputError(f"{path} has been edited since these games were planned")
+
+
+def _load(path: Path) -> _Loaded:
+    """Not imported, since a cached .pyc can miss an edit made within a second."""
+    code, shared = _read(path), list(map(Path, sys.path))
+    module = ModuleType(f"klondike_player_{bytes_digest(code)}")
+    module.__file__, sys.modules[module.__name__] = str(path), module
+    # Its folder comes last, so that a `random.py` there replaces nothing.
+    loaded = _Loaded(module, [*sys.path, str(path.parent)])
+    with _importing_for(loaded):
+        try:
+            with redirect_stdout(sys.stderr):
+                exec(compile(code, path, "exec"), vars(module))
+        except (Exception, SystemExit) as error:
+            raise InputError(f"cannot load {path}: {fault_in(str(path), error)}") from error
+        finally:
+            helpers = _helpers_of(path)
+            private = (name.split(".") for name in helpers if not module_file(name, shared))
+            loaded.private = {
+                n: None for parts in private for n in accumulate(parts, "{}.{}".format)
+            }
+    digests = sorted((name, helper.digest) for name, helper in helpers.items())
+    loaded.digest = bytes_digest(code) + (f"-{digest(digests)}" if helpers else "")
+    return loaded
 
 
 def _helpers_of(path: Path) -> dict[str, Module]:
     """The user's modules that it imports: all but Python's, installed libraries and ours."""
-    folders = [*_users_folders(), path.parent]
+    installed = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
 
     def load(name: str) -> Module | None:
         if name.partition(".")[0] in {"klondike", *sys.stdlib_module_names}:
             return None
-        file = module_file(name, folders)
-        return _parsed(name, file) if file else None
+        file = module_file(name, map(Path, sys.path))
+        return (
+            _parsed(name, file) if file and not any(map(file.is_relative_to, installed)) else None
+        )
 
     return modules_reached(_parsed(path.stem, path).imports, load)
-
-
-def _users_folders() -> list[Path]:
-    installed = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-    return [Path(entry) for entry in sys.path if not entry.startswith(tuple(installed))]
 
 
 def _parsed(name: str, path: Path) -> Module:
@@ -120,37 +149,15 @@ def _parsed(name: str, path: Path) -> Module:
         return Module(bytes_digest(_read(path)), [])
 
 
-@cache
-def _load(path: Path, expected: str) -> _Loaded:
-    """Not imported, since a cached .pyc can miss an edit made within a second."""
-    if _digest(path) != expected:
-        raise InputError(f"{path} has been edited since these games were planned")
-    module = ModuleType(f"klondike_player_{expected}")
-    module.__file__, sys.modules[module.__name__] = str(path), module
-    beside = [name for name in _helpers_of(path) if not module_file(name, _users_folders())]
-    packages = (part for name in beside for part in accumulate(name.split("."), "{}.{}".format))
-    helpers: dict[str, ModuleType | None] = dict.fromkeys(packages)
-    try:
-        with redirect_stdout(sys.stderr), _importing_for(path, helpers):
-            exec(compile(_read(path), path, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        raise InputError(f"cannot load {path}: {fault_in(str(path), error)}") from error
-    return _Loaded(module, expected, helpers)
-
-
 @contextmanager
-def _importing_for(path: Path, helpers: dict[str, ModuleType | None]) -> Iterator[None]:
-    """Each player keeps its helpers to itself, since another's may have the same names.
-
-    Its folder comes last on the path, so that a `random.py` there replaces nothing.
-    """
-    others = {name: sys.modules.pop(name) for name in helpers if name in sys.modules}
-    sys.modules.update({name: module for name, module in helpers.items() if module})
+def _importing_for(loaded: _Loaded) -> Iterator[None]:
+    """Each player keeps its path and helpers to itself: another's may have the same names."""
+    sys.modules.update({name: module for name, module in loaded.private.items() if module})
     earlier = sys.path, sys.dont_write_bytecode
-    sys.path, sys.dont_write_bytecode = [*sys.path, str(path.parent)], True
+    sys.path, sys.dont_write_bytecode = loaded.search_path, True
     try:
         yield
     finally:
+        loaded.search_path = sys.path
         sys.path, sys.dont_write_bytecode = earlier
-        helpers.update({name: sys.modules.pop(name, None) for name in helpers})
-        sys.modules.update(others)
+        loaded.private = {name: sys.modules.pop(name, None) for name in loaded.private}

@@ -2,19 +2,25 @@
 
 import csv
 import re
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from klondike._csv_files import write_rows
-from klondike._files import read_text
+from klondike._files import atomically, read_text
 from klondike._game.errors import InputError, MismatchError
 from klondike._records.reader import read_metadata, shard_hash, written_hash
-from klondike._records.series import SHARD_FILE, SHARD_FOLDER, Shard
+from klondike._records.series import RECORDS, SHARD_FILE, SHARD_FOLDER, Shard
 from klondike._records.study import Study
 from klondike._records.tasks import Kind
 from klondike._solver.verdicts import SOLVER
 
 LISTING = "shards.csv"
+
+# The first release left no hash in a shard, so its listing is kept when another replaces it.
+FIRST_LISTING = f"{RECORDS}/first-release.csv"
 
 _MOST_BYTES = 2**26
 
@@ -43,8 +49,8 @@ def write_listing(study: Study, path: Path) -> None:
     write_rows(path, Listed, map(_listed, study.shards))
 
 
-def read_listing(results: Path) -> list[Listed]:
-    path = results / LISTING
+def read_listing(results: Path, name: str = LISTING) -> list[Listed]:
+    path = results / name
     if not path.exists():
         raise MismatchError(f"{path} is missing")
     rows = csv.DictReader(_lines_of(path))
@@ -60,12 +66,21 @@ def read_listing(results: Path) -> list[Listed]:
     return listing
 
 
-def listed_hashes(results: Path) -> dict[str, str]:
-    """By shard. There are none if the listing cannot be read."""
-    try:
-        return {row.shard: row.sha256 for row in read_listing(results)}
-    except MismatchError:
-        return {}
+def listed_hashes(results: Path, names: Iterable[str] = (FIRST_LISTING, LISTING)) -> dict[str, str]:
+    """By shard. A listing that cannot be read gives none."""
+    hashes: dict[str, str] = {}
+    for name in names:
+        with suppress(MismatchError):
+            hashes |= {row.shard: row.sha256 for row in read_listing(results, name)}
+    return hashes
+
+
+def keep_first_listing(results: Path) -> None:
+    with suppress(MismatchError):
+        rows = read_listing(results)
+        if not rows[0].fingerprint and any((results / row.shard).exists() for row in rows):
+            with atomically(results / FIRST_LISTING) as draft:
+                shutil.copyfile(results / LISTING, draft)
 
 
 def _lines_of(path: Path) -> list[str]:

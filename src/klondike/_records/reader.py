@@ -105,6 +105,8 @@ def fault_in_shard(shard: Shard, listed_hash: str | None) -> str | None:
         return f"{shard.path} has been changed since it was written"
     if listed_hash not in (None, content):
         return f"{shard.path} does not have the hash in shards.csv"
+    if written is listed_hash is None and shard.task.is_current:
+        return f"{shard.path} is of the first release, and no listing has its hash"
     return None
 
 
