@@ -46,7 +46,8 @@ $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 14) else "The pinned libraries need Python 3.11 to 3.13. Name one: make PYTHON=python3.11")'
 	@echo "Installing into .venv"
 	@$(PYTHON) -m venv .venv
-	@$(BIN)/pip install --quiet --quiet --disable-pip-version-check --requirement requirements.txt
+	@$(BIN)/pip install --quiet --quiet --disable-pip-version-check --no-compile --requirement requirements.txt
 	@$(BIN)/pip install --quiet --quiet --disable-pip-version-check --no-deps --editable .
-	@$(BIN)/python -m compileall -q src
+	@# On every core and without the libraries' tests, which is far quicker than pip. Some hold templates.
+	@$(BIN)/python -m compileall -qq -j 0 -x '/tests/' src .venv/lib > /dev/null 2>&1 || true
 	@touch $@
