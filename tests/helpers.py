@@ -12,12 +12,17 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from klondike._config.files import load_config
+from klondike._deals.forms.json import position_in_json
+from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.cards import PACK, parse_card
 from klondike._game.deal import Deal
 from klondike._game.moves import parse_move
+from klondike._game.outcome import replay
 from klondike._game.rules import Rules
 from klondike._game.scoring import scoring_scheme
 from klondike._pipeline.plan import plan_study
+from klondike._players.catalogue import GUIDE
+from klondike._players.games import play_game
 from klondike._records.format import HASH_KEY
 from klondike._records.reader import file_hash
 
@@ -47,6 +52,21 @@ def deal_with(face_up, stock="", under=()):
         beneath = cards(under[size - 1]) if 0 < size <= len(under) else []
         tableau.append((*(rest.pop() for _ in range(size - len(beneath))), *beneath, top))
     return Deal(tuple(tableau), (*cards(stock), *rest))
+
+
+def deal_from_data(data):
+    return position_in_json(data).checked().deal
+
+
+def stopped_game(rules, random_state):
+    """Part of `guide`'s game, and then a few moves at random."""
+    deal = deal_from_seed(random_state.randrange(2**32))
+    played = play_game(deal, rules, GUIDE, 0).moves
+    table = replay(deal, rules, played[: random_state.randint(0, len(played))])
+    for _ in range(random_state.randrange(6)):
+        if legal := table.legal_moves():
+            table.play(random_state.choice(legal))
+    return table
 
 
 def read_csv(path):

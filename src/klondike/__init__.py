@@ -8,33 +8,41 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from klondike._api import (
+        Advice,
         Deal,
         Game,
         InputError,
         Solution,
         Table,
         View,
+        advise,
         deal,
         load_records,
         play,
         read_deals,
+        read_tables,
         replay,
         solve,
+        table,
     )
 
 __all__ = [
+    "Advice",
     "Deal",
     "Game",
     "InputError",
     "Solution",
     "Table",
     "View",
+    "advise",
     "deal",
     "load_records",
     "play",
     "read_deals",
+    "read_tables",
     "replay",
     "solve",
+    "table",
 ]
 
 

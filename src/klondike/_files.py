@@ -1,21 +1,16 @@
 """Reading files as people save them, and writing files that are whole or absent."""
 
-import codecs
 import os
 import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from math import inf
 from pathlib import Path
 
 from klondike._game.errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 # What word processors and web pages put in place of plain spaces and quotes.
 _PLAIN = str.maketrans("\u00a0\u202f\u201c\u201d\u2018\u2019", "  \"\"''", "\ufeff\u200b\x1a")
@@ -28,6 +23,8 @@ _BEFORE_COMMENT = re.compile(r'^(?:"(?:[^"\\]|\\.)*+"?|[^"#/]|/(?!/))*+')
 
 def read_text(path: Path, most_bytes: int) -> str:
     """A user's file as plain text, whatever its encoding and line ends."""
+    from charset_normalizer import from_bytes  # most jobs only write
+
     try:
         with path.open("rb") as file:
             raw = file.read(most_bytes + 1)
@@ -35,24 +32,14 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     if len(raw) > most_bytes:
         raise InputError(f"{path} is larger than the limit of {most_bytes:,} bytes")
-    try:
-        text = _decode(raw)
-    except UnicodeError as error:
-        raise InputError(f"{path} is not a text file, or is cut short") from error
+    found = from_bytes(
+        raw, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False
+    ).best()
+    if found is None:
+        raise InputError(f"{path} is not a text file, or is cut short")
+    text = str(found)
     text = text.replace("\r\n", "\n").replace("\r", "\n").translate(_PLAIN)
     return _PASTED.sub("", text)
-
-
-def _decode(raw: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return raw.decode(encoding)
-    if b"\0" in raw[:2]:
-        return raw.decode("utf-16-le" if raw[0] else "utf-16-be")
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")
 
 
 def home_expanded(name: str) -> Path:

@@ -1,6 +1,10 @@
 """Auditing one deal: the fatal move, saved games, and playing in the terminal."""
 
 import json
+import re
+import shlex
+import subprocess
+import sys
 
 import pytest
 
@@ -9,12 +13,11 @@ from klondike._audit.blame import find_blame
 from klondike._audit.hints import Adviser
 from klondike._audit.move_files import read_moves
 from klondike._audit.play import Sitting
-from klondike._deals.choice import numbered_deal
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.errors import InputError
 from klondike._game.outcome import replay
 from klondike._game.table import RefereeTable
-from klondike._players.catalogue import PLANNER, SIMPLE
+from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_game
 from klondike._solver.solver import Solver
 
@@ -80,14 +83,17 @@ def test_a_game_played_in_the_terminal_is_saved_and_judged(tmp_path):
     assert "move 1, 8C:4, is illegal" in refusal
 
 
-def test_following_the_hints_wins():
-    sitting = Sitting(
-        numbered_deal(2), "turn3", Adviser(deal_from_seed(2), TURN3, PLANNER.at_effort(0), 0), []
-    )
+def sitting_at(seed, variant):
+    return Sitting(RefereeTable(deal_from_seed(seed), VARIANTS[variant]), "", Adviser(0, 0), [])
+
+
+def test_accepting_the_solvers_hints_wins():
+    sitting = sitting_at(2, "turn3")
     assert "still face down" in sitting.answer("finish")
+    assert "no hint" in sitting.answer("y")
     while "went home" not in sitting.answer("finish"):
-        assert len(sitting.table.moves) < 300
-        sitting.answer(sitting.answer("solver").split(": ")[1].split()[0].strip(",."))
+        assert "wins from here" in sitting.answer("solver")
+        assert "no hint" not in sitting.answer("y")
     assert sitting.table.won
     sitting.answer("restart")
     assert sitting.table.moves == []
@@ -95,24 +101,47 @@ def test_following_the_hints_wins():
     assert sitting.table.won
 
 
-def test_following_the_planners_hints_plays_its_own_game():
-    deal, planner = deal_from_seed(5), PLANNER.at_effort(0)
-    game = play_game(deal, VARIANTS["vegas3"], planner, 0)
-    sitting = Sitting(numbered_deal(5), "vegas3", Adviser(deal, VARIANTS["vegas3"], planner, 0), [])
-    while ": " in (hint := sitting.answer("hint")):
-        assert hint.startswith("The planner, which sees no hidden card")
-        sitting.answer(hint.split(": ")[1].split()[0].strip(",."))
-    assert len(sitting.table.moves) > 20
-    assert sitting.table.moves == game.moves[: len(sitting.table.moves)]
+def test_a_hint_has_its_chance_and_can_be_typed_back_or_accepted():
+    typing, accepting, hints = sitting_at(3, "turn1"), sitting_at(3, "turn1"), []
+    for _ in range(6):
+        hints.append(typing.answer("hint"))
+        assert re.match(r"The planner, which sees no hidden card, gives \d+% to win", hints[-1])
+        typing.answer(re.search("It plays: (.*)", hints[-1])[1])
+        assert accepting.answer("h") == hints[-1]
+        accepting.answer("y")
+        assert typing.table.moves == accepting.table.moves
+    assert "It plays: draw 24 times." in hints[0]
+    assert ["through the stock" in hint for hint in hints] == [True] + [False] * 5
+    assert len(typing.table.moves) > 30
+
+
+def test_a_typed_line_is_made_whole_or_not_at_all_and_undone_whole():
+    sitting = sitting_at(2, "turn1")
+    assert "Drawn: 8D 4D 7H" in sitting.answer("d 10")
+    for refused in ("draw 2 times, KS:F", "d 0", "d x", "undo 3", "hint me"):
+        sitting.answer(refused)
+        assert sitting.table.moves == moves("draw " * 10)
+    sitting.answer("d 15, 8c 4")
+    assert sitting.table.moves == moves("draw " * 24 + "redeal 8C:4")
+    assert sitting.answer("u") == "Took back draw 14 times, redeal, 8C:4."
+    assert max(map(len, sitting.answer("help").splitlines())) < 80
+
+
+def test_play_shows_suits_as_symbols_and_survives_a_closed_input():
+    closed = f"{shlex.quote(sys.executable)} -m klondike play 2 <&-"
+    assert "8\u2660" in subprocess.check_output(closed, shell=True, encoding="utf-8")
+    assert " 8S " in klondike("play", 2, typed="", env={"PYTHONIOENCODING": "ascii"})
 
 
 def test_saving_never_overwrites_another_file(tmp_path):
     (tmp_path / "notes").write_text("mine")
-    sitting = Sitting(
-        numbered_deal(2), "turn3", Adviser(deal_from_seed(2), TURN3, PLANNER.at_effort(0), 0), []
-    )
-    assert "left alone" in sitting.answer(f"save {tmp_path / 'notes'}")
+    assert "left alone" in sitting_at(2, "turn3").answer(f"save {tmp_path / 'notes'}")
     assert (tmp_path / "notes").read_text() == "mine"
+
+
+def test_a_move_file_may_repeat_a_move_and_hold_a_long_run_of_spaces(tmp_path):
+    (tmp_path / "moves").write_text(f"draw 2 times,{' ' * 10**6}KS:2.")
+    assert read_moves(tmp_path / "moves") == moves("draw draw KS:2")
 
 
 @pytest.mark.parametrize(

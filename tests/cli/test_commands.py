@@ -6,8 +6,7 @@ import json
 import pandas as pd
 import pytest
 
-from helpers import DATA, VARIANTS, klondike, moves, read_csv, tamper
-from klondike._deals.json import deal_from_data
+from helpers import DATA, VARIANTS, deal_from_data, klondike, moves, read_csv, tamper
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import outcome_of, replay
 from klondike._records.reader import read_metadata

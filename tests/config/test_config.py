@@ -131,6 +131,9 @@ BOMB = "a: &a [x, x, x, x]\n" + "".join(
         ("deals: [", "not valid YAML"),
         ("deals: " + "[" * 5000, "nested too deeply"),
         (BOMB, "more than 20,000 values"),
+        (f"deals: [&a {'x' * 50_000}{', *a' * 1000}]", "more than 1,000,000 characters"),
+        (f"deals: {'x' * 50_000}", "xx [...] xx"),
+        ("\t\n" * 90_000 + "deals: 0", "not '0'"),
     ],
     ids=lambda value: value[:30],
 )

@@ -1,6 +1,7 @@
 """Other programs' deal numbers, and deal files as people have them."""
 
 import json
+import random
 import re
 from contextlib import suppress
 
@@ -8,18 +9,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers import DATA
+from helpers import DATA, deal_from_data
+from klondike import read_deals
 from klondike._deals.choice import numbered_deal
-from klondike._deals.files import MOST_BYTES, WRITERS, parse_deals, read_deals
-from klondike._deals.json import deal_from_data
+from klondike._deals.files import MOST_BYTES, WRITERS, parse_positions
 from klondike._deals.rows import deal_in_rows
 from klondike._deals.solvitaire import deal_from_seed
-from klondike._game.cards import PACK
+from klondike._game.cards import PACK, Card
 from klondike._game.errors import InputError
+from klondike._game.position import Position
 
 DEAL = deal_from_seed(2)
-TEXTS = {name: write(DEAL) for name, write in WRITERS.items()}
+TEXTS = {name: write(Position.of(DEAL)) for name, write in WRITERS.items()}
 deals = st.permutations(PACK).map(deal_in_rows)
+
+
+def parse_deals(text):
+    return [position.deal for position in parse_positions(text)]
 
 
 @pytest.mark.parametrize(
@@ -27,13 +33,34 @@ deals = st.permutations(PACK).map(deal_in_rows)
 )
 def test_numberings_equal_the_reference(line):
     row = json.loads(line)
-    assert numbered_deal(row["seed"], row["numbering"].upper()).deal == deal_from_data(row)
+    assert numbered_deal(row["seed"], row["numbering"].upper()).position.deal == deal_from_data(row)
 
 
 @pytest.mark.parametrize(("seed", "numbering"), [(0, "greenfelt"), (2**31, "klondike-solver")])
 def test_a_seed_outside_its_numbering_is_refused(seed, numbering):
     with pytest.raises(InputError, match=f"a {numbering} seed must be"):
         numbered_deal(seed, numbering)
+
+
+def test_pysol_changes_its_generator_at_32000_unless_the_seed_starts_with_ms():
+    def dealt(seed, numbering="pysol"):
+        return numbered_deal(seed, numbering).position.deal
+
+    def first_drawn(seed):
+        pack = [Card(rank, suit) for suit in "CSHD" for rank in range(1, 14)]
+        twister = random.Random(seed)
+        for last in range(51, 0, -1):
+            other = int(twister.random() * (last + 1))
+            pack[last], pack[other] = pack[other], pack[last]
+        return tuple(pack[:24][::-1])
+
+    assert [dealt(seed).stock == first_drawn(seed) for seed in (31999, 32000)] == [False, True]
+    assert dealt("ms31999") == dealt(31999)
+    assert dealt("MS123456", None) == dealt(123456, "pysol-ms") != dealt(123456)
+
+
+def test_green_felts_seeds_wrap_at_its_modulus():
+    assert numbered_deal(2**32 - 1, "greenfelt").position == numbered_deal(1, "greenfelt").position
 
 
 def test_each_format_is_written_as_its_program_does():
@@ -48,7 +75,7 @@ def test_each_format_is_written_as_its_program_does():
 @settings(max_examples=25)
 @given(st.lists(deals, min_size=1, max_size=3))
 def test_each_format_round_trips(name, some):
-    assert parse_deals("\n".join(map(WRITERS[name], some))) == some
+    assert parse_deals("\n".join(WRITERS[name](Position.of(deal)) for deal in some)) == some
 
 
 def with_symbols(text):
@@ -60,6 +87,10 @@ HABITS = {
     "crlf and a mark": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "pasted": lambda text: f"```json\n\x1b[32m{text.replace(']}', '],}')}\x1b[0m\n```".encode(),
     "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 with no mark": lambda text: with_symbols(text).encode("utf-16-le"),
+    "big-endian": lambda text: text.encode("utf-16-be"),
+    "utf-32": lambda text: with_symbols(text).encode("utf-32"),
+    "a note in cp1252": lambda text: f"# d\xe9j\xe0 vu\n{text}".encode("cp1252"),
     "comments": lambda text: f'# "a" deal\n\n{text} # that was it\n\n// end\n'.encode(),
     "spaces": lambda text: re.sub(r" |^|$", " \t\u00a0", text, flags=re.M).encode(),
     "10 for T": lambda text: re.sub(r"\bT(?=[CHSD]\b)", "10", text).encode(),
@@ -86,14 +117,17 @@ def test_files_as_people_save_and_type_them(tmp_path, name, habit):
         (TEXTS["klondike-solver"][1:], "this has 155"),
         (TEXTS["text"].replace("5H", "5D"), "1 card is repeated: 5D; 1 card is missing: 5H"),
         (TEXTS["text"].replace("Column 2", "Column 3"), "expected column 2"),
-        (TEXTS["pysol"].replace("<TC> <JC>", "<TC> JC"), "in column 3, all cards but the last"),
+        (TEXTS["pysol"].replace("<TC> <JC>", "<TC> JC"), "column 3 has a broken run"),
         (TEXTS["pysol"].replace("Talon:", ""), "one line that starts Stock: or Talon:"),
-        (TEXTS["solvitaire"].replace("9s", "9S"), "9S is the wrong way up"),
+        (TEXTS["solvitaire"].replace("9s", "9S"), "8S does not fit on 9S"),
         (TEXTS["json"][:-1] + ', "Stock": []}', "ambiguous"),
         (TEXTS["json"][:-1] + ', "tableau piles": []}', "ambiguous"),
-        (TEXTS["json"][:-1] + ', "waste": ["AS"]}', "has begun"),
+        (TEXTS["json"][:-1] + ', "waste": ["AS"]}', "1 card is repeated: AS"),
         (TEXTS["json"][:-1], "not valid JSON"),
-        (TEXTS["pysol"] + "\n" + TEXTS["klondike-solver"], "ambiguous"),
+        (TEXTS["solvitaire"].replace("8S", "8s"), "8s is the wrong way up"),
+        ("\n".join([TEXTS["text"]] * 2 + [TEXTS["text"][:-3]]), "deal 3, from line 17: 1 card"),
+        ("\n".join([TEXTS["json"]] * 2 + ["{}"]), "deal 3, from line 3: expected"),
+        (f"[{TEXTS['json']}, {{}}]", "deal 2: expected"),
         ("[" * 100_000, "nested more than 8 deep"),
     ],
     ids=lambda text: text[-25:],
@@ -112,7 +146,7 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
 
 @pytest.mark.parametrize("name", WRITERS)
 @settings(max_examples=400)
-@given(st.integers(0, 400), st.integers(0, 3), st.text('0123TAKSdh"[]{}<>:,# \n\\é٣', max_size=3))
+@given(st.integers(0, 400), st.integers(0, 3), st.text('0123TAKSdh?|"[]{}<>:,# \n\\é٣', max_size=3))
 def test_a_small_slip_gives_the_same_deal_or_a_refusal(name, place, lost, typed):
     place %= len(TEXTS[name])
     with suppress(InputError):

@@ -9,8 +9,7 @@ import sys
 import numpy as np
 import pytest
 
-from helpers import DATA, rules_of
-from klondike._deals.json import deal_from_data
+from helpers import DATA, deal_from_data, rules_of
 from klondike._deals.solvitaire import LAST_SEED, deal_from_seed
 from klondike._engine.bridge import deal_rows, moves_from, position_under
 from klondike._engine.moves import MOST_MOVES, legal_moves, make

@@ -1,8 +1,12 @@
 """A user's own player, starting from the one in the guide."""
 
+import json
 import random
 import re
+import runpy
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -104,6 +108,7 @@ def test_why_it_stopped(tmp_path, body, ending):
         ("return 1 / 0", "ZeroDivisionError: division by zero at p.py, line 4"),
         ("view.score = 99", "FrozenInstanceError"),
         ("return (", "cannot load"),
+        ("__import__('os')._exit(0)", "it called os._exit(0)"),
     ],
 )
 def test_its_faults_are_named(tmp_path, body, message):
@@ -135,3 +140,21 @@ def test_the_view_does_not_change_with_unseen_cards():
         other = replay(with_unseen_cards_shuffled(deal, table, random_state), rules, played[:made])
         assert view_of(table, True, random_state) == view_of(other, True, random_state)
         assert view_of(table, False, random_state).waste is None
+
+
+def test_a_class_or_an_object_plays_as_its_file_does(tmp_path):
+    (tmp_path / "eager.py").write_text(CODE)
+    eager = runpy.run_path(tmp_path / "eager.py")["Eager"]
+    games = [api.play(api.deal(2), "turn3", p) for p in (eager, eager(), tmp_path / "eager.py")]
+    assert games[0] == games[1] == games[2]
+    assert len(games[0].moves) > 20
+    with pytest.raises(api.InputError, match="or a class or object with `choose`, not 7"):
+        api.play(api.deal(2), "turn3", 7)
+
+
+def test_nothing_that_it_starts_prints_into_the_json(tmp_path):
+    noisy = CODE.replace("covering = ", "os.system('echo noise'); return; covering = ")
+    (tmp_path / "p.py").write_text(f"import os\nos.write(1, b'noise')\n{noisy}")
+    command = [sys.executable, "-m", "klondike", "audit", "1", "--player", "p.py", "--json"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (json.loads(done.stdout)["ending"], done.stderr) == ("resigned", "noisenoise\n")

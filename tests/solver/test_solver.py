@@ -15,8 +15,7 @@ import pytest
 
 import late_positions
 import plain_search
-from helpers import DATA, VARIANTS, read_csv, rules_of
-from klondike._deals.json import deal_from_data
+from helpers import DATA, VARIANTS, deal_from_data, read_csv, rules_of
 from klondike._deals.numberings import NUMBERINGS
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._engine.shuffle import shuffle

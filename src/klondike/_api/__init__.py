@@ -1,137 +1,125 @@
 """The public Python interface, which `klondike` itself exports. docs/python.md describes it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from os import PathLike
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from klondike._audit.drawing import table_as_html, table_as_markup
-from klondike._config.files import load_config
+from klondike._api.results import Game as Game
+from klondike._api.results import Solution as Solution
+from klondike._api.settings import FilePath, fresh_config, kept_config
+from klondike._api.tables import Table as Table
+from klondike._audit.advice import Advice as Advice
 from klondike._config.model import Config
-from klondike._deals import files
 from klondike._deals.choice import numbered_deal
-from klondike._game import outcome
+from klondike._deals.files import read_positions
 from klondike._game.deal import Deal as Deal
 from klondike._game.errors import InputError as InputError
-from klondike._game.moves import Move, parse_move
-from klondike._game.rules import Rules
-from klondike._game.table import RefereeTable
+from klondike._game.moves import Move, parse_move, trace_of
+from klondike._game.position import Position
+from klondike._game.table import RefereeTable, check_rules_fit
 from klondike._numbers import whole_number
 from klondike._players.catalogue import MOST_EFFORT
 from klondike._players.view import View as View
+from klondike._solver.intents import Intent
+from klondike._solver.tidy import tidy_moves
 from klondike._solver.verdicts import DEFAULT_MAX_NODES, MOST_NODES, Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FilePath = str | PathLike[str]
+_USUAL_VARIANT = "turn1"
 
 
-class Table:
-    """The cards as a player sees them. It draws itself in a terminal or a notebook."""
-
-    def __init__(self, table: RefereeTable) -> None:
-        self._table = table
-
-    @property
-    def legal_moves(self) -> list[str]:
-        return list(map(str, self._table.legal_moves()))
-
-    def __repr__(self) -> str:
-        from rich.markup import render
-
-        return "\n".join(map(str.rstrip, render(table_as_markup(self._table)).plain.splitlines()))
-
-    def _repr_html_(self) -> str:
-        return table_as_html(self._table)
-
-
-@dataclass(frozen=True)
-class Game:
-    """A game whose every move the referee has checked."""
-
-    won: bool
-    cards_home: int
-    score: int
-    passes: int
-    trace: int = field(repr=False)
-    ending: str
-    moves: list[str] = field(repr=False)
-    _deal: Deal = field(repr=False)
-    _rules: Rules = field(repr=False)
-
-    def table(self, after: int | None = None) -> Table:
-        """The table after so many moves; by default, after them all."""
-        made = (
-            len(self.moves) if after is None else whole_number("after", after, 0, len(self.moves))
-        )
-        return Table(outcome.replay(self._deal, self._rules, map(parse_move, self.moves[:made])))
-
-
-@dataclass(frozen=True)
-class Solution:
-    verdict: str
-    proof: str
-    nodes: int
-    moves: list[str] = field(repr=False)  # a winning line, or nothing
-
-
-def deal(seed: int, numbering: str = "solvitaire") -> Deal:
-    """The deal with this number."""
-    return numbered_deal(seed, numbering).deal
+def deal(seed: int | str, numbering: str | None = None) -> Deal:
+    """The deal with this number, by default in the study's numbering, which is Solvitaire's."""
+    return numbered_deal(seed, numbering).position.fresh_deal("deal")
 
 
 def read_deals(path: FilePath) -> list[Deal]:
-    """Every deal in a file, in any of the formats that the commands read."""
-    return files.read_deals(Path(path))
+    """Every deal in a file, in any of the forms that the commands read."""
+    as_deal = partial(Position.fresh_deal, what="read_deals, unlike read_tables,")
+    return list(map(as_deal, read_positions(Path(path), as_deal)))
+
+
+def table(deal: Deal, variant: str = _USUAL_VARIANT, *, config: FilePath | None = None) -> Table:
+    """The deal, laid out under a variant's rules."""
+    return _table_of(deal, variant, config)
+
+
+def read_tables(
+    path: FilePath, variant: str = _USUAL_VARIANT, *, config: FilePath | None = None
+) -> list[Table]:
+    """Every deal or position in a file, under a variant's rules."""
+    settings = kept_config(config)
+    rules = settings.rules_of(variant)
+    positions = read_positions(Path(path), partial(check_rules_fit, rules=rules))
+    return [_under(settings, RefereeTable(position, rules)) for position in positions]
+
+
+def advise(table: Table, effort: int | None = None) -> Advice:
+    """The best plans and their chances, from what a player at the table can know."""
+    from klondike._audit.advice.weighing import advice_at
+
+    if not isinstance(table, Table):
+        raise InputError(f"expected a Table, such as klondike.table(deal, 'turn3'), not {table!r}")
+    return advice_at(table._table, _samples(effort), table._stream)
 
 
 def play(
-    deal: Deal,
-    variant: str = "turn1",
-    player: str = "simple",
+    deal: Deal | Table,
+    variant: str | None = None,
+    player: Any = "simple",
     *,
     effort: int | None = None,
     config: FilePath | None = None,
 ) -> Game:
-    """Have a player play the deal: one named in the config, or one in a file `mine.py`."""
-    from klondike._players.games import play_game
+    """Have a player play: one named in the config, a file `mine.py`, or a class or an object."""
+    from klondike._players.games import play_from, play_own_from
+    from klondike._players.own import seated_object
 
-    settings, rules = _settings(config, variant)
-    samples = None if effort is None else whole_number("effort", effort, 0, MOST_EFFORT)
-    seated = settings.player_named(player).at_effort(samples)
-    seated.check_can_play(variant, rules)
-    return _game(deal, rules, *play_game(_checked(deal), rules, seated, settings.random_stream))
+    start = _table_of(deal, variant, config)
+    start._table.start.check_known("play")
+    if not isinstance(player, str | Path):
+        if effort is not None:
+            raise InputError("your own player takes no effort. Only planner does")
+        return _game(start, *play_own_from(start._table, seated_object(player), start._stream))
+    settings = kept_config(config)
+    settings = fresh_config(config) if settings.players else settings
+    seated = settings.player_named(str(player)).at_effort(_samples(effort))
+    seated.check_can_play(variant or "this table", start._table.rules)
+    return _game(start, *play_from(start._table, seated, start._stream))
 
 
 def replay(
-    deal: Deal, moves: Iterable[str], variant: str = "turn1", *, config: FilePath | None = None
+    deal: Deal | Table,
+    moves: Iterable[str],
+    variant: str | None = None,
+    *,
+    config: FilePath | None = None,
 ) -> Game:
     """Make these moves. An illegal one raises InputError, which says why."""
-    words = moves.split() if isinstance(moves, str) else moves
-    return _game(
-        _checked(deal), _settings(config, variant)[1], list(map(parse_move, words)), "stopped"
-    )
+    words = moves.split() if isinstance(moves, str) else map(str, moves)
+    return _game(_table_of(deal, variant, config), list(map(parse_move, words)), "stopped")
 
 
 def solve(
-    deal: Deal,
-    variant: str = "turn1",
+    deal: Deal | Table,
+    variant: str | None = None,
     *,
     max_nodes: int = DEFAULT_MAX_NODES,
     config: FilePath | None = None,
 ) -> Solution:
-    """Decide whether the deal can be won with every card known."""
+    """Decide whether it can be won with every card known. The line is made when it is read."""
     from klondike._solver.solver import Solver
-    from klondike._solver.tidy import tidy_moves
 
-    settings, rules = _settings(config, variant)
-    table = RefereeTable(_checked(deal), rules)
+    start = _table_of(deal, variant, config)
+    start._table.start.check_known("solve")
     budget = whole_number("max_nodes", max_nodes, 1, MOST_NODES)
-    found = Solver(rules, budget, settings.solver_memory_mb).solve(table)
-    moves = tidy_moves(table, found.line) if found.verdict is Verdict.WINNABLE else []
-    return Solution(str(found.verdict), str(found.proof), found.nodes, list(map(str, moves)))
+    found = Solver(start._table.rules, budget, start._memory_mb).solve(start._table)
+    is_won = found.verdict is Verdict.WINNABLE
+    moves = partial(_tidy_line, start._table, found.line) if is_won else list[str]()
+    return Solution(str(found.verdict), str(found.proof), found.nodes, moves)
 
 
 def load_records(
@@ -150,20 +138,37 @@ def load_records(
     return file_as_frame(Path(path))
 
 
-def _settings(config: FilePath | None, variant: str) -> tuple[Config, Rules]:
-    settings = load_config([Path(config)] if config else [])
-    return settings, settings.variants[settings.variant_named(variant)].rules
+def _table_of(start: object, variant: str | None, config: FilePath | None) -> Table:
+    if isinstance(start, Deal):
+        settings = kept_config(config)
+        rules = settings.rules_of(_USUAL_VARIANT if variant is None else variant)
+        return _under(settings, RefereeTable(start, rules))
+    if not isinstance(start, Table):
+        raise InputError(f"expected a Deal, such as klondike.deal(1), or a Table, not {start!r}")
+    if variant is not None and kept_config(config).rules_of(variant) != start._table.rules:
+        raise InputError(
+            f"a Table carries its own rules ({start._table.rules}), and those of {variant} differ"
+        )
+    return _under(kept_config(config), start._table) if config else start
 
 
-def _checked(deal: object) -> Deal:
-    if not isinstance(deal, Deal):
-        raise InputError(f"expected a Deal, such as klondike.deal(1), not {deal!r}")
-    return deal
+def _under(settings: Config, table: RefereeTable) -> Table:
+    return Table(table, settings.random_stream, settings.solver_memory_mb)
 
 
-def _game(deal: Deal, rules: Rules, moves: list[Move], ending: str) -> Game:
-    end = outcome.outcome_of(outcome.replay(deal, rules, moves))
+def _samples(effort: int | None) -> int | None:
+    return None if effort is None else whole_number("effort", effort, 0, MOST_EFFORT)
+
+
+def _tidy_line(table: RefereeTable, line: list[Intent]) -> list[str]:
+    return list(map(str, tidy_moves(table, line)))
+
+
+def _game(start: Table, moves: list[Move], ending: str) -> Game:
+    end = start._table.copy()
+    for move in moves:
+        end.play(move)
     ending, names = "won" if end.won else str(ending), list(map(str, moves))
     return Game(
-        end.won, end.cards_home, end.score, end.passes, end.trace, ending, names, deal, rules
+        end.won, end.cards_home, end.score, end.passes, trace_of(moves), ending, names, start
     )

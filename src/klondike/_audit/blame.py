@@ -7,6 +7,7 @@ from functools import cache
 from klondike._game.deal import Deal
 from klondike._game.moves import Move
 from klondike._game.outcome import replay
+from klondike._game.position import Position
 from klondike._solver.solver import SearchResult, Solver
 from klondike._solver.tidy import tidy_moves
 from klondike._solver.verdicts import Verdict
@@ -25,21 +26,25 @@ class Blame:
         return self.lost_after if self.lost_after == self.alive_after + 1 else None
 
 
-def find_blame(deal: Deal, moves: list[Move], solver: Solver, opening: SearchResult) -> Blame:
+def find_blame(
+    start: Deal | Position, moves: list[Move], solver: Solver, opening: SearchResult
+) -> Blame:
     """A lost position never becomes winnable, so the turning point can be found by halving."""
 
     @cache
     def solution(made: int) -> SearchResult:
-        return solver.solve(replay(deal, solver.rules, moves[:made])) if made else opening
+        return solver.solve(replay(start, solver.rules, moves[:made])) if made else opening
 
-    def first(start: int, verdicts: set[Verdict]) -> int:
+    def first(earliest: int, verdicts: set[Verdict]) -> int:
         counts = range(len(moves) + 1)
-        return bisect_left(counts, True, start, key=lambda made: solution(made).verdict in verdicts)
+        return bisect_left(
+            counts, True, earliest, key=lambda made: solution(made).verdict in verdicts
+        )
 
     alive = first(1, {Verdict.UNWINNABLE, Verdict.UNKNOWN}) - 1
     is_sharp = alive < len(moves) and solution(alive + 1).verdict is Verdict.UNWINNABLE
     lost = alive + 1 if is_sharp else first(alive + 1, {Verdict.UNWINNABLE})
-    rescue = tidy_moves(replay(deal, solver.rules, moves[:alive]), solution(alive).line)
+    rescue = tidy_moves(replay(start, solver.rules, moves[:alive]), solution(alive).line)
     # The game is alive for as long as it follows a winning line, whatever the solver could show.
     while alive < len(moves) and rescue[:1] == [moves[alive]]:
         alive, rescue = alive + 1, rescue[1:]

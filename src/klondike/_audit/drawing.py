@@ -3,12 +3,13 @@
 from itertools import zip_longest
 
 from klondike._audit.narration import score_in_words
+from klondike._deals.forms.drawn import BACK
 from klondike._game.cards import Card
 from klondike._game.deal import COLUMNS
+from klondike._game.errors import printable
 from klondike._game.table import RefereeTable
 
 _SIGNS = {"C": "♣", "H": "♡", "S": "♠", "D": "♢"}  # red suits are hollow
-_BACK = "##"
 
 Cell = Card | str
 
@@ -26,17 +27,33 @@ def top_row(table: RefereeTable) -> tuple[list[Card], list[Cell]]:
 
 
 def tableau_rows(table: RefereeTable) -> list[tuple[Cell, ...]]:
-    columns = ([_BACK] * len(column.face_down) + column.face_up for column in table.columns)
+    columns = ([BACK] * len(column.face_down) + column.face_up for column in table.columns)
     return list(zip_longest(*columns, fillvalue=""))
 
 
-def table_as_markup(table: RefereeTable) -> str:
-    """In Rich's markup. A card's name carries its suit, so colour is only a help."""
+def show_table(about: str, table: RefereeTable) -> None:
+    from rich.console import Console
+
+    console = Console(highlight=False, soft_wrap=True)
+    print(printable(f"{about}: {table.rules}\n"))
+    console.print(table_as_markup(table, console.encoding))
+
+
+def table_as_text(table: RefereeTable) -> str:
+    from rich.markup import render
+
+    return "\n".join(map(str.rstrip, render(table_as_markup(table, "ascii")).plain.splitlines()))
+
+
+def table_as_markup(table: RefereeTable, encoding: str) -> str:
+    """In Rich's markup, with symbols for suits if the encoding has them. Colour is only a help."""
+    signs = str.maketrans(_SIGNS if encoding.lower().startswith("utf") else {})
 
     def cell(item: Cell) -> str:
+        name = str(item).translate(signs)
         if isinstance(item, str):
-            return f"[dim] {item:2} [/]"
-        return f"[bold {'red3' if item.is_red else 'grey0'} on grey100] {item} [/]"
+            return f"[dim] {name:2} [/]"
+        return f"[bold {'red3' if item.is_red else 'grey0'} on grey100] {name} [/]"
 
     waste, homes = top_row(table)
     padding = [cell("")] * (3 - len(waste))
@@ -54,8 +71,11 @@ def table_as_html(table: RefereeTable) -> str:
     def cell(item: Cell) -> str:
         if isinstance(item, Card):
             ink = "#bd1522" if item.is_red else "#15181c"
-            look, text = f"background:#fffdf8;color:{ink}", str(item)[0] + _SIGNS[item.suit]
-        elif item == _BACK:
+            look, text = (
+                f"background:#fffdf8;color:{ink}",
+                str(item)[0] + _SIGNS.get(item.suit, "?"),
+            )
+        elif item == BACK:
             look, text = "background:#24467e;box-shadow:inset 0 0 0 2px #fffdf8", "&nbsp;"
         else:
             look, text = "color:#fff", item.translate(str.maketrans({"-": "", **_SIGNS}))

@@ -1,13 +1,12 @@
 """Sorting deals by who can win them. docs/deals.md defines the grades."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from klondike._engine.compile import Array
-from klondike._engine.shuffle import shuffle
 from klondike._game.rules import Rules
 from klondike._players.catalogue import GUIDE, GUIDE_WITHOUT, MAIN_PLAYERS, PLANNER, SIMPLE
 from klondike._players.games import play_games
@@ -18,8 +17,6 @@ from klondike._solver.verdicts import Verdict
 JURY = (SIMPLE, GUIDE, *GUIDE_WITHOUT.values())
 _FEWEST_WINS_IF_EASY = 6
 _MOST_NODES_IF_HARD = 1000
-
-_BATCH = 256
 
 
 class Grade(StrEnum):
@@ -53,20 +50,17 @@ def jury_wins(deals: Array, rules: Rules) -> Array:
     return wins
 
 
-def graded_seeds(seeds: range, solver: Solver, stream: int) -> Iterator[Graded]:
+def graded_deals(
+    seeds: Sequence[int], deals: Array, solver: Solver, stream: int
+) -> Iterator[Graded]:
     rules = solver.rules
     players = [
         p for p in dict.fromkeys((*MAIN_PLAYERS, *JURY)) if p.can_play(rules) and p != PLANNER
     ]
-    for start in range(0, len(seeds), _BATCH):
-        batch = seeds[start : start + _BATCH]
-        deals = shuffle(np.array(batch))
-        wins = {player: play_games(deals, rules, player, stream)["won"] for player in players}
-        for index, row in enumerate(solver.solve_deals(deals)):
-            winners = [player for player in players if wins[player][index]]
-            verdict = Verdict.WINNABLE if winners else list(Verdict)[row.verdict]
-            jurors, nodes = sum(player in JURY for player in winners), int(row.nodes)
-            names = " ".join(player.name for player in winners)
-            yield Graded(
-                batch[index], verdict, grade_of(verdict, nodes, jurors), jurors, nodes, names
-            )
+    wins = {player: play_games(deals, rules, player, stream)["won"] for player in players}
+    for index, row in enumerate(solver.solve_deals(deals)):
+        winners = [player for player in players if wins[player][index]]
+        verdict = Verdict.WINNABLE if winners else list(Verdict)[row.verdict]
+        jurors, nodes = sum(player in JURY for player in winners), int(row.nodes)
+        names = " ".join(player.name for player in winners)
+        yield Graded(seeds[index], verdict, grade_of(verdict, nodes, jurors), jurors, nodes, names)

@@ -1,55 +1,81 @@
 """Hints for a person who is playing. Each adviser keeps to its plan while the person follows it."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from klondike._audit.narration import first_steps
-from klondike._game.deal import Deal
-from klondike._game.moves import Move
-from klondike._game.rules import Rules
+from klondike._audit.narration import first_steps, moves_in_short
+from klondike._game.moves import Move, parse_move
 from klondike._game.table import RefereeTable
-from klondike._players.catalogue import Player
 from klondike._solver.tidy import tidy_moves
 from klondike._solver.verdicts import Verdict
+
+PLAYS = "It plays: "
 
 _HINT_NODES = 3_000_000
 _PLANNER, _SOLVER = "The planner, which sees no hidden card,", "The solver, which sees every card,"
 
 
+class Hint(NamedTuple):
+    words: str
+    moves: list[Move]
+
+
 @dataclass
 class Adviser:
-    deal: Deal
-    rules: Rules
-    planner: Player
+    effort: int | None
     stream: int
-    _plans: dict[str, list[Move]] = field(default_factory=dict)  # each from the first move
+    _plans: dict[str, tuple[list[Move], Hint]] = field(default_factory=dict)  # after which moves
 
-    def fair_hint(self, table: RefereeTable) -> str:
-        from klondike._players.planner.games import next_plan
+    def fair_hint(self, table: RefereeTable) -> Hint:
+        if table.won:
+            return Hint("The game is won.", [])
+        words, rest = self._rest_of_plan(_PLANNER, table) or self._plan_fairly(table)
+        return _offering(words, rest)
 
-        if not (table.won or self._rest_of_plan(_PLANNER, table)):
-            plan = next_plan(
-                self.deal, self.rules, table.moves, self.planner.effort or 0, self.stream
-            )
-            self._plans[_PLANNER] = table.moves + plan
-        return self._hint(_PLANNER, table, "sees no way to do better")
+    def all_seeing_hint(self, table: RefereeTable) -> Hint:
+        if table.won:
+            return Hint("The game is won.", [])
+        words, rest = self._rest_of_plan(_SOLVER, table) or self._solve(table)
+        return _offering(words, first_steps(rest))
 
-    def all_seeing_hint(self, table: RefereeTable) -> str:
+    def _plan_fairly(self, table: RefereeTable) -> Hint:
+        from klondike._audit.advice.sight import table_as_seen
+        from klondike._audit.advice.weighing import advice_at
+        from klondike._audit.advice.words import certainty_in_words, is_free_trip, odds_in_words
+
+        advice, seen = advice_at(table, self.effort, self.stream), table_as_seen(table)
+        lines = [f"{_PLANNER} gives {odds_in_words(advice, advice)}."]
+        lines.append(certainty_in_words(seen, advice))
+        if is_free_trip(seen, advice):
+            lines.append("Going through the stock once shows its cards, and loses no chance.")
+        if not (advice.moves or advice.certain):
+            lines.append("It sees no way to do better.")
+        words = "\n".join(filter(None, lines))
+        return self._keep(_PLANNER, table, words, list(map(parse_move, advice.moves)))
+
+    def _solve(self, table: RefereeTable) -> Hint:
         from klondike._solver.solver import Solver
 
-        if not (table.won or self._rest_of_plan(_SOLVER, table)):
-            solution = Solver(self.rules, _HINT_NODES).solve(table)
-            if solution.verdict is Verdict.UNKNOWN:
-                return f"{_SOLVER} cannot tell from here."
-            if solution.verdict is Verdict.WINNABLE:
-                self._plans[_SOLVER] = table.moves + tidy_moves(table, solution.line)
-        return self._hint(_SOLVER, table, "finds that this can no longer be won")
+        found = Solver(table.rules, _HINT_NODES).solve(table)
+        if found.verdict is Verdict.UNKNOWN:
+            return Hint(f"{_SOLVER} cannot tell from here.", [])
+        if found.verdict is Verdict.UNWINNABLE:
+            return Hint(f"{_SOLVER} finds that this can no longer be won.", [])
+        return self._keep(
+            _SOLVER, table, f"{_SOLVER} wins from here.", tidy_moves(table, found.line)
+        )
 
-    def _hint(self, adviser: str, table: RefereeTable, otherwise: str) -> str:
-        if table.won:
-            return "The game is won."
-        rest = self._rest_of_plan(adviser, table)
-        return f"{adviser} plays: {first_steps(rest)}." if rest else f"{adviser} {otherwise}."
+    def _keep(self, adviser: str, table: RefereeTable, words: str, plan: list[Move]) -> Hint:
+        self._plans[adviser] = table.moves[:], Hint(words, plan)
+        return Hint(words, plan)
 
-    def _rest_of_plan(self, adviser: str, table: RefereeTable) -> list[Move]:
-        plan, made = self._plans.get(adviser, []), table.moves
-        return plan[len(made) :] if plan[: len(made)] == made else []
+    def _rest_of_plan(self, adviser: str, table: RefereeTable) -> Hint | None:
+        before, (words, plan) = self._plans.get(adviser, ([], Hint("", [])))
+        done = len(table.moves) - len(before)
+        is_followed = 0 <= done < len(plan) and before + plan[:done] == table.moves
+        return Hint(words, plan[done:]) if is_followed else None
+
+
+def _offering(words: str, moves: list[Move]) -> Hint:
+    offer = f"\n{PLAYS}{moves_in_short(moves)}.\nType y to do that." if moves else ""
+    return Hint(words + offer, moves)

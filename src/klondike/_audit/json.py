@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from klondike._audit.story import Played, Story
-from klondike._deals.json import deal_as_data
+from klondike._deals.forms.own_json import position_as_data
 from klondike._game.opening import opening_of
 from klondike._solver.verdicts import Verdict
 
@@ -12,8 +12,8 @@ from klondike._solver.verdicts import Verdict
 def story_as_json(story: Story, in_detail: bool) -> dict[str, Any]:
     about = {
         "seed": story.chosen.seed,
-        "deal": deal_as_data(story.chosen.deal),
-        "opening": opening_of(story.chosen.deal)._asdict(),
+        "deal": position_as_data(story.chosen.position),
+        "opening": story.deal and opening_of(story.deal)._asdict(),
         "variant": story.variant,
         "rules": asdict(story.rules),
         "verdict": story.verdict,

@@ -8,8 +8,10 @@ from pathlib import Path
 from klondike._files import atomically, read_text, without_comments
 from klondike._game.errors import InputError, printable
 from klondike._game.moves import Move, parse_move
+from klondike._numbers import whole_number
 
 MOST_BYTES = 2**20
+MOST_REPEATS = 100
 _HEADING = "# A game of Klondike."
 
 
@@ -20,11 +22,21 @@ def read_moves(path: Path) -> list[Move]:
         lines = _moves_in_json(" ".join(lines), path)
     moves = []
     for number, line in enumerate(lines, 1):
-        words = re.findall(r'[^\s,;"]+', re.sub(r"\s*:\s*", ":", line))
         try:
-            moves += [parse_move(word) for word in words if not re.fullmatch(r"\d+[.)]", word)]
+            moves += moves_in(line)
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from error
+    return moves
+
+
+def moves_in(line: str) -> list[Move]:
+    """`draw 3 times` is three draws."""
+    spaced = " ".join(re.findall(r'[^\s,;"]+', line)).replace(" :", ":").replace(": ", ":")
+    moves = []
+    for word, times in re.findall(r"(\S+)(?: (\d+) times\b\.?)?", spaced, re.I):
+        if not re.fullmatch(r"\d+[.)]", word):
+            repeats = whole_number("a move's repeats", times, 1, MOST_REPEATS) if times else 1
+            moves += [parse_move(word.removesuffix("."))] * repeats
     return moves
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from klondike._game.cards import UNKNOWN
 from klondike._game.deal import Deal
 from klondike._game.moves import FOUNDATION, CardMove, Move, StockMove
 from klondike._game.opening import opening_of
@@ -44,7 +45,8 @@ def _card_move(table: RefereeTable, move: CardMove) -> str:
         cards = column.face_up[column.face_up.index(move.card) :]
         source = f"column {table.columns.index(column) + 1}"
         if cards == column.face_up and column.face_down:
-            turned_up = f", turning up {column.face_down[-1]}"
+            beneath = column.face_down[-1]
+            turned_up = f", turning up {'a card' if beneath == UNKNOWN else beneath}"
     else:
         source = "the waste" if move.card in table.waste else "its foundation"
 
@@ -57,7 +59,9 @@ def _card_move(table: RefereeTable, move: CardMove) -> str:
     return f"{' '.join(map(str, cards))} from {source} {target}{turned_up}"
 
 
-def opening_in_words(deal: Deal) -> str:
+def opening_in_words(deal: Deal | None) -> str:
+    if deal is None:
+        return ""
     opening = opening_of(deal)
     words = (
         f"Aces face down: {opening.hidden_aces}. Aces face up: {opening.face_up_aces}. "
@@ -68,8 +72,13 @@ def opening_in_words(deal: Deal) -> str:
     return words
 
 
-def first_steps(line: Sequence[Move]) -> str:
+def first_steps(line: Sequence[Move]) -> list[Move]:
     """A line as far as its first card move, which says more than `draw` would."""
     end = next((i + 1 for i, move in enumerate(line) if isinstance(move, CardMove)), len(line))
-    runs = ((str(move), len(list(same))) for move, same in groupby(line[:end]))
+    return list(line[:end])
+
+
+def moves_in_short(moves: Sequence[Move]) -> str:
+    """As in `draw 2 times, KS:2`, which `play` and a file of moves both take back."""
+    runs = ((str(move), len(list(same))) for move, same in groupby(moves))
     return ", ".join(f"{move} {times} times" if times > 1 else move for move, times in runs)

@@ -1,48 +1,43 @@
 """Playing a deal in the terminal."""
 
-import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 
 from rich.console import Console
 
-from klondike._audit.drawing import table_as_markup
-from klondike._audit.hints import Adviser
+from klondike._audit.drawing import show_table
+from klondike._audit.hints import Adviser, Hint
 from klondike._audit.move_files import write_moves
-from klondike._audit.narration import play_in_words
-from klondike._deals.choice import ChosenDeal
+from klondike._audit.narration import moves_in_short
+from klondike._audit.typed_moves import make_typed
 from klondike._files import home_expanded
-from klondike._game.cards import Card, parse_card
-from klondike._game.errors import IllegalMoveError, InputError, printable
-from klondike._game.moves import CardMove, Move, StockMove, parse_move
+from klondike._game.errors import InputError, printable
+from klondike._game.moves import Move
 from klondike._game.outcome import replay
 from klondike._game.table import RefereeTable
 from klondike._solver.intents import finish
 
 HELP = """\
-7H 3       move 7H, with all on it, to column 3      7H f      send it to its foundation
-7H         move it home, or else to a column         Enter, d  draw, or turn the waste over
-h, hint    ask the planner, which sees what you see  u, undo   take back a move
-solver     ask the solver, which sees every card     ?, help   show this again
-finish     send the remaining cards home             restart   begin this deal again
-save FILE  write the moves, for audit --moves        q, quit   leave"""
+7H 3       move 7H, and all on it, to column 3   7H f      send it home
+7H         send it home, or else to a column     Enter, d  draw, or redeal
+h, hint    ask the planner, which cannot peek    d 5       do that five times
+solver     ask the solver, which sees it all     y         play the last hint
+finish     send the remaining cards home         u, undo   take it back
+restart    begin again                           ?, help   show this again
+save FILE  write the moves, for audit --moves    q, quit   leave"""
 
 _OFFER_TO_SAVE = "This game is not saved. Type save FILE to keep it, or q again to leave."
 
 
 class Sitting:
     def __init__(
-        self, chosen: ChosenDeal, variant: str, adviser: Adviser, moves: list[Move]
+        self, table: RefereeTable, about: str, adviser: Adviser, moves: list[Move]
     ) -> None:
-        self.deal, self.rules, self.about = (
-            chosen.deal,
-            adviser.rules,
-            f"{chosen.title}, at {variant}",
-        )
-        self.table = replay(self.deal, self.rules, moves)
-        self._before_restart: list[Move] = []
-        self._adviser = adviser
+        self.about, self._first_table, self._adviser = about, table, adviser
+        self.table = replay(table.start, table.rules, moves)
+        self._earlier: list[RefereeTable] = []  # the table before each thing that was typed
+        self._hinted: list[Move] = []
         self._saved = list(moves)
 
     @property
@@ -53,18 +48,21 @@ class Sitting:
         """Do what was typed, and say what happened."""
         word, _, rest = typed.strip().partition(" ")
         commands: dict[tuple[str, ...], Callable[[], str]] = {
-            ("", "d"): self._turn_stock,
-            ("h", "hint"): lambda: self._adviser.fair_hint(self.table),
-            ("solver",): lambda: self._adviser.all_seeing_hint(self.table),
+            ("h", "hint"): lambda: self._hint(self._adviser.fair_hint(self.table)),
+            ("solver",): lambda: self._hint(self._adviser.all_seeing_hint(self.table)),
+            ("y", "yes"): self._accept,
             ("u", "undo"): self._undo,
             ("finish", "auto"): self._finish,
             ("restart",): self._restart,
-            ("save",): lambda: self._save(rest.strip().strip("\"'")),
             ("?", "help"): lambda: HELP,
         }
         command = next((do for words, do in commands.items() if word.lower() in words), None)
         try:
-            return command() if command else self._make(self._move_meant(typed))
+            if word.lower() == "save":
+                return self._save(rest.strip().strip("\"'"))
+            if command and rest:
+                return f"{word} takes nothing after it."
+            return command() if command else self._move(typed)
         except InputError as error:
             return f"{error}."
         except OSError as error:
@@ -72,43 +70,45 @@ class Sitting:
         except ValueError as error:  # such as a name that the file system cannot spell
             return f"That did not work: {error}."
 
-    def _move_meant(self, typed: str) -> Move:
-        with suppress(InputError):
-            card = parse_card(typed)
-            return self._place_for(card)
-        try:
-            return parse_move(re.sub(r"(?<=\S)[\s:]+(?:to\s+)?", ":", typed.strip().lower()))
-        except InputError as error:
-            raise InputError(
-                f"{typed.strip()[:30]!r} is not a move or a command. Try help"
-            ) from error
+    def _go_to(self, table: RefereeTable) -> None:
+        self._earlier.append(self.table)
+        self.table, self._hinted = table, []
 
-    def _place_for(self, card: Card) -> Move:
-        """Home if it can go, else the leftmost column; with neither, home, to hear why not."""
-        legal = (m for m in self.table.legal_moves() if isinstance(m, CardMove) and m.card == card)
-        return next(legal, CardMove(card, 0))
+    def _move(self, typed: str) -> str:
+        """All of its moves are made, or none."""
+        table, made = self.table.copy(), len(self.table.moves)
+        said = make_typed(table, typed)
+        self._go_to(table)
+        if len(said) == 1:
+            return f"{said[0]}."
+        drawn = [words.removeprefix("Draw ") for words in said if words.startswith("Draw ")]
+        shown = f"\nDrawn: {' '.join(drawn)}." if drawn else ""
+        return f"Played {moves_in_short(table.moves[made:])}.{shown}"
 
-    def _make(self, move: Move) -> str:
-        if objection := self.table.objection(move):
-            raise IllegalMoveError(f"{move} is illegal: {objection}")
-        return f"{play_in_words(self.table, move)}."
+    def _hint(self, hint: Hint) -> str:
+        self._hinted = hint.moves
+        return hint.words
 
-    def _turn_stock(self) -> str:
-        return self._make(StockMove.DRAW if self.table.stock else StockMove.REDEAL)
+    def _accept(self) -> str:
+        if not self._hinted:
+            return "There is no hint to play. Type h for one."
+        return self._move(moves_in_short(self._hinted))
 
     def _undo(self) -> str:
-        if self.table.moves:
-            *kept, last = self.table.moves
-            self.table = replay(self.deal, self.rules, kept)
-            return f"Took back {last}."
-        if not self._before_restart:
+        moves = self.table.moves
+        if not (self._earlier or moves):
             return "There is no move to take back."
-        self.table, self._before_restart = replay(self.deal, self.rules, self._before_restart), []
-        return "Took back the restart."
+        self.table = (
+            self._earlier.pop()
+            if self._earlier
+            else replay(self.table.start, self.table.rules, moves[:-1])
+        )
+        self._hinted = []
+        return f"Took back {moves_in_short(moves[len(self.table.moves) :]) or 'the restart'}."
 
     def _restart(self) -> str:
-        self._before_restart = self.table.moves or self._before_restart
-        self.table = RefereeTable(self.deal, self.rules)
+        if self.table.moves:
+            self._go_to(self._first_table)
         return "The deal is as it began."
 
     def _finish(self) -> str:
@@ -117,7 +117,7 @@ class Sitting:
         table = self.table.copy()
         if not finish(table):
             return "Sending cards home is not enough yet: some must be built first."
-        self.table = table
+        self._go_to(table)
         return "The rest went home."
 
     def _save(self, name: str) -> str:
@@ -129,7 +129,7 @@ class Sitting:
 
 
 def play_in_terminal(sitting: Sitting) -> None:
-    console = Console(highlight=False, soft_wrap=True)
+    console = Console()
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401 (gives `input` line editing and history)
@@ -137,10 +137,9 @@ def play_in_terminal(sitting: Sitting) -> None:
     while True:
         if console.is_terminal and sys.stdin.isatty():
             console.clear()
-        console.print(printable(f"{sitting.about}: {sitting.rules}\n"), markup=False, emoji=False)
-        console.print(table_as_markup(sitting.table))
+        show_table(sitting.about, sitting.table)
         won = "\nYou won! Every card is home." if sitting.table.won else ""
-        console.print(printable(f"\n{said}{won}"), markup=False, emoji=False)
+        print(printable(f"\n{said}{won}"))
         try:
             typed = input("> ").lstrip("\ufeff")
         except EOFError:

@@ -8,8 +8,9 @@ from klondike._audit.blame import Blame, find_blame
 from klondike._audit.forecast import forecast
 from klondike._audit.grades import Grade, grade_of, jury_wins
 from klondike._audit.stored import RecordCheck, Stored, check_record, find_record
+from klondike._audit.warm_up import planner_compiling
 from klondike._config.model import Config
-from klondike._deals.choice import ChosenDeal
+from klondike._deals.choice import ChosenPosition
 from klondike._engine.bridge import deal_rows
 from klondike._game.errors import InputError, PlayerError
 from klondike._game.moves import Move
@@ -17,7 +18,7 @@ from klondike._game.opening import opening_of
 from klondike._game.outcome import Ending, Outcome, outcome_of, replay
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
-from klondike._players.catalogue import MAIN_PLAYERS, Knowledge, Player
+from klondike._players.catalogue import MAIN_PLAYERS, PLANNER, Knowledge, Player
 from klondike._players.games import play_game
 from klondike._records.engines.solves import solver_for
 from klondike._records.tasks import Kind
@@ -46,7 +47,7 @@ class Played:
 class Story:
     """Where the results hold the deal, the settings in its records are used, not the config's."""
 
-    chosen: ChosenDeal
+    chosen: ChosenPosition
     config: Config
     variant: str
     results: Path
@@ -63,8 +64,9 @@ class Story:
 
     def __post_init__(self) -> None:
         self._rules: Rules | None = None
-        if stored := self._find(Kind.OPENINGS):
-            self.checks.append(check_record(stored, opening_of(self.chosen.deal)._asdict()))
+        self.deal = self.chosen.position.deal  # None if the game has begun
+        if self.deal and (stored := self._find(Kind.OPENINGS)):
+            self.checks.append(check_record(stored, opening_of(self.deal)._asdict()))
 
     @property
     def rules(self) -> Rules:
@@ -75,11 +77,11 @@ class Story:
 
     @cached_property
     def solution(self) -> SearchResult:
-        return self._solver(self.max_nodes).solve(RefereeTable(self.chosen.deal, self.rules))
+        return self._solver(self.max_nodes).solve(RefereeTable(self.chosen.position, self.rules))
 
     @cached_property
     def forecast(self) -> dict[str, float]:
-        return forecast(self.chosen.deal, self.rules, self.results)
+        return forecast(self.deal, self.rules, self.results) if self.deal else {}
 
     @property
     def verdict(self) -> Verdict:
@@ -87,12 +89,19 @@ class Story:
         return Verdict.WINNABLE if won else self.solution.verdict
 
     def add_everyone(self) -> None:
-        for player in (*MAIN_PLAYERS, *map(self.config.player_named, self.config.players)):
+        everyone = [*MAIN_PLAYERS, *map(self.config.player_named, self.config.players)]
+        with planner_compiling():
+            self._add_players(everyone[: everyone.index(PLANNER)])
+        self._add_players(everyone[everyone.index(PLANNER) :])
+        self.add_solver()
+        if self.deal:
+            (wins,) = jury_wins(deal_rows([self.deal]), self.rules)
+            self.grade = grade_of(self.verdict, self.solution.nodes, wins)
+
+    def _add_players(self, players: list[Player]) -> None:
+        for player in players:
             if self._rules is None or player.can_play(self._rules):
                 self.add_player(player)
-        self.add_solver()
-        (wins,) = jury_wins(deal_rows([self.chosen.deal]), self.rules)
-        self.grade = grade_of(self.verdict, self.solution.nodes, wins)
 
     def add_player(self, player: Player) -> None:
         stored = self._find_under_our_rules(Kind.GAMES, player.name)
@@ -107,7 +116,7 @@ class Story:
                 stored = None
             player = player.at_effort(stored.task.budget if stored else self.effort)
         try:
-            moves, ending = play_game(self.chosen.deal, self.rules, player, stream)
+            moves, ending = play_game(self.chosen.position, self.rules, player, stream)
         except PlayerError as error:
             raise PlayerError(f"{self.chosen.title}, {error}") from error
         game = self._add(player.name, player.knowledge, moves, ending, player.effort)
@@ -115,12 +124,12 @@ class Story:
             self.checks.append(check_record(stored, game.outcome._asdict() | {"ending": ending}))
 
     def add_moves(self, moves: list[Move]) -> None:
-        won = replay(self.chosen.deal, self.rules, moves).won
+        won = replay(self.chosen.position, self.rules, moves).won
         self._add(YOU, "a list of moves", moves, Ending.WON if won else "stopped")
 
     def add_solver(self) -> None:
         stored = self._find_under_our_rules(Kind.SOLVES)
-        table = RefereeTable(self.chosen.deal, self.rules)
+        table = RefereeTable(self.chosen.position, self.rules)
         if stored:
             self._check_solution(stored, self.solution)
         is_won = self.solution.verdict is Verdict.WINNABLE
@@ -132,7 +141,7 @@ class Story:
         if self.rules.passes:
             raise InputError(f"--hasty needs unlimited passes, which {self.variant} lacks")
         solver = Solver(self.rules, self.max_nodes, self.config.solver_memory_mb, is_hasty=True)
-        solution = solver.solve(RefereeTable(self.chosen.deal, self.rules))
+        solution = solver.solve(RefereeTable(self.chosen.position, self.rules))
         self.hasty_verdict = solution.verdict
         if stored:
             self._check_solution(stored, solution)
@@ -140,17 +149,17 @@ class Story:
     def _check_solution(self, stored: Stored, solution: SearchResult) -> None:
         """A difference may come of our budget, so it is judged under the record's own."""
         if _check_verdict(stored, solution).differences:
-            solution = solver_for(stored.task).solve(RefereeTable(self.chosen.deal, self.rules))
+            solution = solver_for(stored.task).solve(RefereeTable(self.chosen.position, self.rules))
         self.checks.append(_check_verdict(stored, solution))
 
     def _add(
         self, player: str, knowledge: str, moves: list[Move], ending: str, effort: int | None = None
     ) -> Played:
-        deal, blame = self.chosen.deal, None
-        outcome = outcome_of(replay(deal, self.rules, moves))
+        start, blame = self.chosen.position, None
+        outcome = outcome_of(replay(start, self.rules, moves))
         if not outcome.won and self.solution.verdict is Verdict.WINNABLE:
             budget = self.max_nodes if self.is_budget_given else _BLAME_NODES
-            blame = find_blame(deal, moves, self._solver(budget), self.solution)
+            blame = find_blame(start, moves, self._solver(budget), self.solution)
         self.games.append(Played(player, knowledge, moves, outcome, ending, blame, effort))
         return self.games[-1]
 
@@ -173,7 +182,8 @@ class Story:
                 )
         if stored and stored.task.rules == self.rules:
             return stored
-        self.unrecorded.append(player or SOLVER)
+        if self.deal:
+            self.unrecorded.append(player or SOLVER)
         return None
 
 

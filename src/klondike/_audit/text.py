@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from klondike._audit.narration import (
     ENDINGS_IN_WORDS,
     first_steps,
+    moves_in_short,
     opening_in_words,
     play_in_words,
     score_in_words,
 )
 from klondike._audit.story import YOU, Played, Story
-from klondike._deals.piles import write_text
+from klondike._deals.forms.piles import write_text
 from klondike._game.table import RefereeTable
 from klondike._report.words import percent
 from klondike._solver.verdicts import SOLVER, Proof, Verdict
@@ -23,11 +24,10 @@ _PROOFS = {
 
 
 def story_as_text(story: Story, in_detail: bool) -> str:
-    deal = story.chosen.deal
     parts = [
         f"{story.chosen.title}, at {rules_in_words(story)}",
-        write_text(deal),
-        opening_in_words(deal),
+        write_text(story.chosen.position),
+        opening_in_words(story.deal),
         forecast_in_words(story),
     ]
     if in_detail and story.games[0].moves:
@@ -81,7 +81,7 @@ def blame_in_words(story: Story, game: Played) -> str:
     if blame is None:
         hopeless = game.player == YOU and story.verdict is Verdict.UNWINNABLE
         return "It cannot be won from here, nor could it from the start." if hopeless else ""
-    alive, instead = blame.alive_after, first_steps(blame.rescue)
+    alive, instead = blame.alive_after, moves_in_short(first_steps(blame.rescue))
     if alive == len(game.moves):
         return f"It can still be won from here: {instead}."
     if blame.fatal_move:
@@ -109,7 +109,7 @@ def records_in_words(story: Story) -> Iterator[str]:
 
 
 def _moves(story: Story, game: Played) -> Iterator[str]:
-    table = RefereeTable(story.chosen.deal, story.rules)
+    table = RefereeTable(story.chosen.position, story.rules)
     yield f"{'':4}  {'Move':7} {'Score':>5}"
     for number, move in enumerate(game.moves, 1):
         words = play_in_words(table, move)

@@ -29,6 +29,7 @@ app.command()(records.solve)
 app.command()(deal.deal)
 app.command("list")(deal.list_deals)
 app.command()(audit.audit)
+app.command()(audit.advise)
 app.command()(audit.play)
 
 
@@ -36,6 +37,7 @@ def main() -> None:
     start_lean()
     # A negative seed would pass for an option, and be refused without a word about seeds.
     arguments = [f" {word}" if re.match(r"-\d", word) else word for word in sys.argv[1:]]
+    _open_closed_streams()
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -45,10 +47,19 @@ def main() -> None:
         _fail(2, str(error))
     except (MismatchError, StudyFailedError) as error:
         _fail(1, str(error))
+    except MemoryError:
+        _fail(1, "there is not enough memory")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         _fail(1, f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}")
+
+
+def _open_closed_streams() -> None:
+    """One that the shell closed, as with `<&-`, is read as empty or written to nowhere."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
 
 
 def _fail(status: int, message: str) -> NoReturn:

@@ -1,6 +1,7 @@
-"""`klondike audit` and `klondike play`."""
+"""`klondike audit`, `advise` and `play`."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from klondike._cli.options import (
     DealFile,
     Effort,
     MaxNodes,
+    MovesFile,
     NumberingName,
     Place,
     RuleOptions,
@@ -23,11 +25,12 @@ from klondike._cli.options import (
 )
 from klondike._files import atomically
 from klondike._game.errors import InputError, MismatchError, pick_name, printable
-from klondike._players.catalogue import PLANNER
+from klondike._game.outcome import replay
+from klondike._game.table import RefereeTable
 from klondike._solver.verdicts import DEFAULT_MAX_NODES
 from klondike._startup import skip_linear_algebra
 
-MovesFile = Annotated[Path | None, Option(metavar="FILE", help="A saved game.")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 # A player's audit should answer at once; the whole story may take a few seconds.
 _NODES_FOR_A_PLAYER, _NODES_FOR_A_STORY = 300_000, 5_000_000
@@ -53,16 +56,20 @@ def audit(
     results: Annotated[
         Path | None, Option(metavar="DIR", help="The study to check against.  [default: results]")
     ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
     html: Annotated[
         Path | None, Option(metavar="FILE", help="Write a page to replay it on.")
     ] = None,
 ) -> None:
-    """Tell one deal's story, or one game move by move. Exits 1 if a stored record differs."""
+    """Tell one deal's story, or one game move by move.
+
+    Exits 1 if a stored record differs.
+    """
     from klondike._audit.move_files import read_moves
 
     settings, variant = chosen_rules.config_and_variant()
     chosen = one_deal(seed, numbering, deal, place)
+    chosen.position.check_known("audit")
     if player is not None and moves:
         raise InputError("give --player or --moves, not both")
     if results and not results.is_dir():
@@ -113,6 +120,44 @@ def audit(
 
 
 @with_rule_options
+def advise(
+    *,
+    seed: Seed = None,
+    numbering: NumberingName = None,
+    deal: DealFile = None,
+    place: Place = None,
+    chosen_rules: RuleOptions,
+    moves: MovesFile = None,
+    effort: Effort = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give the best plan in a position, and its chance of a win.
+
+    Write ?? for a card that you do not know. No face-down card is used, even if the file has it.
+    """
+    from klondike._audit.advice.sight import table_as_seen
+    from klondike._audit.move_files import read_moves
+
+    settings, variant = chosen_rules.config_and_variant()
+    chosen, variant = one_deal(seed, numbering, deal, place), settings.variant_named(variant)
+    table = replay(chosen.position, settings.rules_of(variant), read_moves(moves) if moves else [])
+    seen, samples = table_as_seen(table), effort_from(effort)
+
+    skip_linear_algebra()
+    from klondike._audit.advice.weighing import advice_at
+
+    advice = advice_at(table, samples, settings.random_stream)
+    if as_json:
+        print(json.dumps(asdict(advice)))
+        return
+    from klondike._audit.advice.words import advice_as_text
+    from klondike._audit.drawing import show_table
+
+    show_table(f"{chosen.title}, at {variant}", table)
+    print(f"\n{advice_as_text(table, seen, advice)}")
+
+
+@with_rule_options
 def play(
     *,
     seed: Seed = None,
@@ -130,9 +175,9 @@ def play(
 
     settings, variant = chosen_rules.config_and_variant()
     chosen = one_deal(seed, numbering, deal, place)
+    chosen.position.check_known("play")
     variant = settings.variant_named(variant)
-    rules = settings.variants[variant].rules
-    adviser = Adviser(
-        chosen.deal, rules, PLANNER.at_effort(effort_from(effort)), settings.random_stream
-    )
-    play_in_terminal(Sitting(chosen, variant, adviser, read_moves(moves) if moves else []))
+    table = RefereeTable(chosen.position, settings.rules_of(variant))
+    adviser = Adviser(effort_from(effort), settings.random_stream)
+    about, made = f"{chosen.title}, at {variant}", read_moves(moves) if moves else []
+    play_in_terminal(Sitting(table, about, adviser, made))

@@ -1,32 +1,47 @@
 """`klondike deal` and `klondike list`."""
 
+import json
 import sys
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from klondike._cli.options import (
-    ConfigFile,
+    Cores,
     DealFile,
     Effort,
     MaxNodes,
+    MovesFile,
     NumberingName,
     Place,
     RuleOptions,
     Seed,
     config_from,
     effort_from,
+    many_deals,
     node_budget,
     one_deal,
     with_rule_options,
+    workers_from,
 )
-from klondike._deals.files import WRITERS, read_deals
-from klondike._deals.solvitaire import LAST_SEED, deal_from_seed
+from klondike._deals.choice import DealList
+from klondike._deals.files import WRITERS, read_positions
+from klondike._deals.solvitaire import LAST_SEED
 from klondike._game.errors import pick_name
-from klondike._numbers import seed_range, whole_number
+from klondike._game.outcome import replay
+from klondike._game.position import Position
+from klondike._game.table import check_rules_fit
+from klondike._numbers import whole_number
+from klondike._parallel import in_order
 from klondike._players.catalogue import PLANNER
+from klondike._progress import progress_bar
 
+if TYPE_CHECKING:
+    from klondike._audit.lists import Looked, Query
+
+_USUAL_SEEDS = "1-1000"
 _LIST_NODES = 5_000_000
 _CONDITIONS = (
     "winnable",
@@ -41,62 +56,107 @@ _CONDITIONS = (
 )
 
 
+@with_rule_options
 def deal(
+    *,
     seed: Seed = None,
     numbering: NumberingName = None,
     deal: DealFile = None,
     place: Place = None,
     format: Annotated[str, Option(metavar="NAME", help=", ".join(WRITERS) + ".")] = "text",
-    config: ConfigFile = None,
+    moves: MovesFile = None,
+    chosen_rules: RuleOptions,
 ) -> None:
-    """Print a deal, face-down cards and all, or convert a file of deals."""
-    if config:
-        config_from(config)
+    """Print a deal or a position, or convert a file of them.
+
+    Face-down cards are shown. With --moves it prints where they lead, under the variant's rules.
+    """
     write = WRITERS[pick_name("format", format, WRITERS)]
-    if deal and (seed, numbering, place) == (None, None, None):
-        texts = list(map(write, read_deals(deal)))
+    if deal and (seed, numbering, place, moves) == (None, None, None, None):
+        positions = read_positions(deal, write)
     else:
-        texts = [write(one_deal(seed, numbering, deal, place).deal)]
+        positions = [one_deal(seed, numbering, deal, place).position]
+    if moves or chosen_rules != RuleOptions(chosen_rules.config):
+        from klondike._audit.move_files import read_moves
+
+        settings, variant = chosen_rules.config_and_variant()
+        rules, made = settings.rules_of(variant), read_moves(moves) if moves else []
+        positions = [replay(position, rules, made).position for position in positions]
+    elif chosen_rules.config:
+        config_from(chosen_rules.config)
+    texts = list(map(write, positions))
     print(*texts, sep="\n\n" if "\n" in texts[0] else "\n")
 
 
 @with_rule_options
 def list_deals(
     *,
-    seeds: Annotated[str, Option(metavar="FIRST-LAST", help="Where to look.")] = "1-1000",
+    seeds: Annotated[
+        str | None, Option(metavar="FIRST-LAST", help=f"Where to look.  [default: {_USUAL_SEEDS}]")
+    ] = None,
+    numbering: NumberingName = None,
+    deal: DealFile = None,
     chosen_rules: RuleOptions,
     where: Annotated[str, Option(metavar="WORD", help=", ".join(_CONDITIONS) + ".")] = "winnable",
     limit: Annotated[str | None, Option(metavar="N", help="Stop after this many.")] = None,
-    format: Annotated[str, Option(metavar="NAME", help="csv, or seeds alone.")] = "csv",
+    format: Annotated[
+        str, Option(metavar="NAME", help="csv; seeds alone; or json, with layouts and solutions.")
+    ] = "csv",
     effort: Effort = None,
     max_nodes: MaxNodes = None,
+    cores: Cores = "1",
 ) -> None:
     """List the deals that meet a condition, with their grades.
 
     An unbeaten deal is winnable, but lost by every player.
     """
     settings, variant = chosen_rules.config_and_variant()
-    rules = settings.variants[settings.variant_named(variant)].rules
-    looked_at, budget = seed_range(seeds, 0, LAST_SEED), node_budget(max_nodes, _LIST_NODES)
-    condition = pick_name("condition", where, _CONDITIONS)
-    is_csv = pick_name("format", format, ("csv", "seeds")) == "csv"
+    rules, form = settings.rules_of(variant), pick_name("format", format, ("csv", "seeds", "json"))
+
+    def check(position: Position) -> None:
+        position.fresh_deal("list")
+        check_rules_fit(position, rules)
+
+    seeds = _USUAL_SEEDS if (seeds, deal) == (None, None) else seeds
+    deals = many_deals(seeds, numbering, deal, check)
+    condition, workers = pick_name("condition", where, _CONDITIONS), workers_from(cores)
     most = None if limit is None else whole_number("--limit", limit, 1, LAST_SEED + 1)
-    planner = PLANNER.at_effort(effort_from(effort))
+    budget, planner = node_budget(max_nodes, _LIST_NODES), PLANNER.at_effort(effort_from(effort))
 
-    from klondike._audit.grades import Graded, graded_seeds
-    from klondike._players.games import play_game
-    from klondike._solver.solver import Solver
+    from klondike._audit.lists import Query
 
-    def meets(row: Graded) -> bool:
-        if row.verdict == "unknown" and condition not in ("unknown", "any"):
-            print(f"Seed {row.seed} is left out: it is unknown at this budget.", file=sys.stderr)
-        if condition == "unbeaten" and row.verdict == "winnable" and not row.won_by:
-            game = play_game(deal_from_seed(row.seed), rules, planner, settings.random_stream)
-            return game.ending != "won"
-        return condition in ("any", row.verdict, row.grade)
+    memory_mb, stream = settings.solver_memory_mb, settings.random_stream
+    query = Query(rules, condition, budget, memory_mb, planner, stream, most, form == "json")
+    with progress_bar("Listing", most or len(deals.seeds)) as advance:
+        _print_list(islice(_listed(query, deals, workers, advance), most), form)
 
-    solver = Solver(rules, budget, settings.solver_memory_mb)
-    if is_csv:
+
+def _listed(
+    query: "Query", deals: DealList, cores: int, advance: Callable[[int], None]
+) -> Iterator["Looked"]:
+    size = query.piece_size
+    pieces = (deals.part(slice(start, start + size)) for start in range(0, len(deals.seeds), size))
+    for piece in in_order(query.look_at, pieces, cores):
+        advance(sum(looked.is_listed for looked in piece) if query.limit else len(piece))
+        for looked in piece:
+            if looked.is_listed:
+                yield looked
+            elif looked.graded.verdict == "unknown":
+                seed = looked.graded.seed
+                print(f"Seed {seed} is left out: it is unknown at this budget.", file=sys.stderr)
+
+
+def _print_list(listed: Iterator["Looked"], form: str) -> None:
+    from klondike._audit.grades import Graded
+
+    if form == "json":
+        opening = "["  # each deal gets a line, and is printed as soon as it is found
+        for looked in listed:
+            print(opening + json.dumps(looked.details))
+            opening = ","
+        print("[]" if opening == "[" else "]")
+        return
+    if form == "csv":
         print(*Graded._fields, sep=",")
-    for row in islice(filter(meets, graded_seeds(looked_at, solver, settings.random_stream)), most):
-        print(*(row if is_csv else [row.seed]), sep=",")
+    for graded, *_ in listed:
+        print(*(graded if form == "csv" else [graded.seed]), sep=",")

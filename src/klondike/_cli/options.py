@@ -9,9 +9,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from klondike._deals.choice import ChosenDeal, deal_in_file, numbered_deal
-from klondike._deals.numberings import NUMBERINGS, STUDY_NUMBERING
+from klondike._deals.choice import (
+    ChosenPosition,
+    DealList,
+    deals_in_file,
+    numbered_deal,
+    numbered_deals,
+    position_in_file,
+)
+from klondike._deals.numberings import NUMBERINGS
 from klondike._game.errors import InputError
+from klondike._game.position import Position
 from klondike._numbers import whole_number
 from klondike._players.catalogue import MOST_EFFORT
 from klondike._solver.verdicts import MOST_NODES
@@ -20,6 +28,7 @@ if TYPE_CHECKING:
     from klondike._config.model import Config
 
 _TRIAL = "from-options"
+_MOST_CORES = 100_000
 
 ConfigFile = Annotated[
     Path | None, Option("--config", metavar="FILE", help="Settings to lay over the defaults.")
@@ -27,10 +36,16 @@ ConfigFile = Annotated[
 Seed = Annotated[str | None, Argument(metavar="[SEED]", help="The deal's number.")]
 NumberingName = Annotated[
     str | None,
-    Option("--numbering", metavar="NAME", help=f"Whose number SEED is: {', '.join(NUMBERINGS)}."),
+    Option(
+        "--numbering", metavar="NAME", help=f"Whose numbers the seeds are: {', '.join(NUMBERINGS)}."
+    ),
 ]
-DealFile = Annotated[Path | None, Option("--deal", metavar="FILE", help="Read deals from a file.")]
+DealFile = Annotated[
+    Path | None, Option("--deal", metavar="FILE", help="Read deals or positions from a file.")
+]
 Place = Annotated[str | None, Option(metavar="N", help="Which of the file's deals, from 1.")]
+MovesFile = Annotated[Path | None, Option("--moves", metavar="FILE", help="A saved game.")]
+Cores = Annotated[str, Option("--cores", metavar="N", help="Processes to use; or all.")]
 Effort = Annotated[str | None, Option(metavar="N", help="The planner's samples.")]
 MaxNodes = Annotated[
     str | None, Option("--max-nodes", metavar="N", help="The solver's budget for one deal.")
@@ -105,13 +120,38 @@ def effort_from(text: str | None) -> int | None:
     return None if text is None else whole_number("--effort", text, 0, MOST_EFFORT)
 
 
+def cores_from(text: str) -> int | None:
+    """None is all."""
+    return None if text.strip().lower() == "all" else whole_number("--cores", text, 1, _MOST_CORES)
+
+
+def workers_from(text: str) -> int:
+    """Never more than this machine has cores, since each takes memory."""
+    if (asked := cores_from(text)) == 1:
+        return 1
+    from joblib import cpu_count
+
+    return min(asked or _MOST_CORES, int(cpu_count()))
+
+
+def many_deals(
+    seeds: str | None, numbering: str | None, file: Path | None, check: Callable[[Position], object]
+) -> DealList:
+    """`check` may refuse a position of the file."""
+    if seeds is not None and file is None:
+        return numbered_deals(seeds, numbering)
+    if file is not None and seeds is None and numbering is None:
+        return deals_in_file(file, check)
+    raise InputError("give either --seeds FIRST-LAST or --deal FILE. --numbering goes with --seeds")
+
+
 def one_deal(
     seed: str | None, numbering: str | None, file: Path | None, place: str | None
-) -> ChosenDeal:
+) -> ChosenPosition:
     if seed is not None and file is None and place is None:
-        return numbered_deal(seed, STUDY_NUMBERING if numbering is None else numbering)
+        return numbered_deal(seed, numbering)
     if file is not None and seed is None and numbering is None:
-        return deal_in_file(file, place)
+        return position_in_file(file, place)
     raise InputError(
         "give either a SEED or --deal FILE. --numbering goes with one, --place with the other"
     )
@@ -119,12 +159,16 @@ def one_deal(
 
 def check_replaceable(out: Path, mark: bytes, kind: str) -> None:
     """A file is replaced only if its start shows that it is of the kind to be written."""
-    if out.exists() and not out.is_file():
-        raise InputError(f"the output must name a file, and {out} is not one")
+    check_writable(out)
     if out.exists() and out.stat().st_size:
         with out.open("rb") as file:
             if mark not in file.read(200):
                 raise InputError(f"{out} exists and is not {kind}, so it is left alone")
+
+
+def check_writable(out: Path) -> None:
+    if out.exists() and not out.is_file():
+        raise InputError(f"the output must name a file, and {out} is not one")
     folder = next(parent for parent in out.absolute().parents if parent.exists())
     if not folder.is_dir():
         raise InputError(f"cannot write {out}: {folder} is not a folder")

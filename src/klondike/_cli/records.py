@@ -1,5 +1,6 @@
 """The commands that write one file of records: `openings`, `simulate` and `solve`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,21 +8,25 @@ from typer import Option
 
 from klondike._cli.options import (
     ConfigFile,
+    Cores,
     DealFile,
     Effort,
     MaxNodes,
+    NumberingName,
     RuleOptions,
-    check_replaceable,
+    check_writable,
     config_from,
     effort_from,
+    many_deals,
     node_budget,
     with_rule_options,
+    workers_from,
 )
-from klondike._deals.files import read_deals
-from klondike._deals.solvitaire import LAST_SEED
-from klondike._files import atomically
-from klondike._game.errors import InputError, printable
-from klondike._numbers import seed_range
+from klondike._deals.choice import DealList
+from klondike._game.errors import printable
+from klondike._game.position import Position
+from klondike._game.table import check_rules_fit
+from klondike._progress import progress_bar
 from klondike._solver.verdicts import DEFAULT_MAX_NODES
 from klondike._startup import skip_pandas
 
@@ -29,29 +34,39 @@ if TYPE_CHECKING:
     from klondike._records.tasks import Task
 
 Seeds = Annotated[str | None, Option(metavar="FIRST-LAST", help="Both ends are included.")]
-Out = Annotated[Path, Option(metavar="FILE", help="The Parquet file to write.")]
+Out = Annotated[
+    Path, Option(metavar="FILE", help="The file to write: Parquet, or else .csv or .jsonl.")
+]
 
 
 def openings(
-    *, seeds: Seeds = None, deal: DealFile = None, out: Out, config: ConfigFile = None
+    *,
+    seeds: Seeds = None,
+    numbering: NumberingName = None,
+    deal: DealFile = None,
+    out: Out,
+    config: ConfigFile = None,
 ) -> None:
     """Record the facts of each opening layout."""
     from klondike._records.tasks import Kind, Task
 
     config_from(config)
-    _record(Task(Kind.OPENINGS), seeds, deal, out)
+    deals = many_deals(seeds, numbering, deal, lambda each: each.fresh_deal("openings"))
+    _record(Task(Kind.OPENINGS), deals, deal, out, 1, "Inspecting")
 
 
 @with_rule_options
 def simulate(
     *,
     seeds: Seeds = None,
+    numbering: NumberingName = None,
     deal: DealFile = None,
     chosen_rules: RuleOptions,
     player: Annotated[
         str, Option(metavar="NAME", help="Who plays: a name, or FILE.py.")
     ] = "simple",
     effort: Effort = None,
+    cores: Cores = "1",
     out: Out,
 ) -> None:
     """Have a player play each deal, and record how it went."""
@@ -60,16 +75,19 @@ def simulate(
     settings, variant = chosen_rules.config_and_variant()
     seated = settings.player_named(player).at_effort(effort_from(effort))
     task = game_task(settings, settings.variant_named(variant), seated)
-    _record(task, seeds, deal, out)
+    deals = many_deals(seeds, numbering, deal, partial(_check_playable, "simulate", task))
+    _record(task, deals, deal, out, workers_from(cores), "Playing")
 
 
 @with_rule_options
 def solve(
     *,
     seeds: Seeds = None,
+    numbering: NumberingName = None,
     deal: DealFile = None,
     chosen_rules: RuleOptions,
     max_nodes: MaxNodes = None,
+    cores: Cores = "1",
     out: Out,
 ) -> None:
     """Decide whether each deal can be won with every card known.
@@ -82,36 +100,27 @@ def solve(
     task = solve_task(
         settings, settings.variant_named(variant), node_budget(max_nodes, DEFAULT_MAX_NODES)
     )
-    _record(task, seeds, deal, out)
+    deals = many_deals(seeds, numbering, deal, partial(_check_playable, "solve", task))
+    _record(task, deals, deal, out, workers_from(cores), "Solving")
 
 
-def _record(task: "Task", seeds: str | None, file: Path | None, out: Path) -> None:
-    if (seeds is None) == (file is None):
-        raise InputError("give either --seeds FIRST-LAST or --deal FILE")
-    deals = read_deals(file) if file else seed_range(seeds or "", 0, LAST_SEED)
-    check_replaceable(out, b"PAR1", "a Parquet file")
+def _check_playable(command: str, task: "Task", position: Position) -> None:
+    position.check_known(command)
+    check_rules_fit(position, task.played_rules)
 
+
+def _record(
+    task: "Task", deals: DealList, file: Path | None, out: Path, cores: int, doing: str
+) -> None:
+    check_writable(out)
     if not task.source:
         skip_pandas()
-    from klondike._records.compute import record_deals, record_seeds
+    from klondike._records.exports import check_same_kind, parquet_for
+    from klondike._records.runs import record_run
     from klondike._records.summary import summary_of
 
-    _check_same_kind(out, task)
-    with atomically(out) as draft:
-        if isinstance(deals, range):
-            record_seeds(task, deals, draft, earlier=[out])
-        elif file:
-            record_deals(task, deals, file.name, draft, earlier=[out])
-    print(printable(f"{summary_of(out, task.kind)}. Written to {out}"))
-
-
-def _check_same_kind(out: Path, task: "Task") -> None:
-    from klondike._records.reader import read_metadata
-
-    if out.exists() and out.stat().st_size:
-        try:
-            kind = read_metadata(out)["kind"]
-        except InputError as error:
-            raise InputError(f"{error}, so it is left alone") from error
-        if kind != task.kind:
-            raise InputError(f"{out} holds {kind}, not {task.kind}, so it is left alone")
+    check_same_kind(out, task.kind)
+    with parquet_for(out) as records, progress_bar(doing, len(deals.seeds)) as advance:
+        record_run(task, deals, file.name if file else "", records, [out], cores, advance)
+        summary = summary_of(records, task.kind)
+    print(printable(f"{summary}. Written to {out}"))

@@ -2,15 +2,15 @@
 
 from importlib.util import find_spec
 from pathlib import Path
+from textwrap import wrap
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from klondike._cli.options import ConfigFile, config_from, results_folder
+from klondike._cli.options import ConfigFile, config_from, cores_from, results_folder
 from klondike._game.errors import InputError, printable
-from klondike._numbers import whole_number
 
-_MOST_CORES = 100_000
+_NAME_WIDTH = 37
 
 ResultsFolder = Annotated[
     Path | None, Argument(metavar="[DIR]", help="A study's results.  [default: results]")
@@ -32,7 +32,7 @@ def study(
     from klondike._report.words import headlines
 
     extra = snakemake_args or []
-    jobs = None if cores in (None, "all") else whole_number("--cores", cores, 1, _MOST_CORES)
+    jobs = cores_from("all" if cores is None else cores)
     planned = plan_study(config_from(config, *_settings_in(extra)), out)
     if slurm and not find_spec("snakemake_executor_plugin_slurm"):
         raise InputError("--slurm needs Snakemake's plugin: install klondike-study[slurm]")
@@ -40,12 +40,16 @@ def study(
         raise Exit(2 if status == 2 else 1)
     is_dry_run = {"-n", "--dry-run", "--dryrun"} & set(extra)
     if not extra or (not is_dry_run and is_published(planned)):
-        lines = headlines(Tables(out))
-        width = max(len(what) for what, *_ in lines)
-        print()
-        for what, rate, interval, deals in lines:
-            print(f"{what:{width}}  {rate:>7}  {f'({interval})':20} {deals:>9} deals")
+        _print_headlines(headlines(Tables(out)))
         print(f"\nIntervals are 95%. The report: {printable(str(out / 'report.html'))}")
+
+
+def _print_headlines(lines: list[tuple[str, str, str, str]]) -> None:
+    """Within 80 columns: a long name runs on to a line of its own."""
+    print(f"\n{'':{_NAME_WIDTH}} {'':7}  {'Interval':20} {'Deals':>11}")
+    for what, rate, interval, deals in lines:
+        *first_lines, last = wrap(what, _NAME_WIDTH, subsequent_indent="  ")
+        print(*first_lines, f"{last:{_NAME_WIDTH}} {rate:>7}  {interval:20} {deals:>11}", sep="\n")
 
 
 def verify(

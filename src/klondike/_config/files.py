@@ -18,8 +18,9 @@ from klondike._players.own_files import source_named, stored_player_file
 from klondike._sources import PROJECT
 
 _MOST_BYTES = 200_000
-_MOST_VALUES = 20_000  # aliases can make a small file stand for a huge one
-_MOST_STORED_BYTES = 2**24  # a provenance.json spells out all that its config left unsaid
+# Aliases can make a small file stand for a huge one.
+_MOST_VALUES, _MOST_CHARACTERS = 20_000, 1_000_000
+MOST_STORED_BYTES = 2**24  # a provenance.json spells out all that its config left unsaid
 
 _DEFAULTS = PROJECT / "config.yaml"
 
@@ -66,7 +67,7 @@ def parse_overrides(entries: Sequence[str]) -> dict[str, Any]:
 
 
 def _read(path: Path) -> _Layer:
-    text = read_text(path, _MOST_STORED_BYTES)
+    text = read_text(path, MOST_STORED_BYTES)
     match _json_in(text):
         case {"format_version": _, "config": dict(stored)}:
             return _provenance_layer(stored, path)
@@ -103,7 +104,7 @@ def _with_sources(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def _parse(text: str, path: str) -> Any:
-    if re.search(r"^ *\t\s*[^\s#]", text, re.M) and re.search(r"^\t* +[^\s#]", text, re.M):
+    if re.search(r"^ *+\t[ \t]*+[^\s#]", text, re.M) and re.search(r"^\t*+ ++[^\s#]", text, re.M):
         raise InputError(f"{path}: it is indented with both tabs and spaces. Use spaces alone")
     try:
         document = yaml.load(text.expandtabs(2), _Loader)
@@ -120,13 +121,16 @@ def _parse(text: str, path: str) -> Any:
 class _Loader(yaml.BaseLoader):
     """Every value stays text, since YAML would read `010` as 8 and a variant `no` as false."""
 
-    values = 0
+    values = characters = 0
 
     def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
         self.constructed_objects.clear()  # so that an alias counts for all that it stands for
         self.values += 1
+        self.characters += len(node.value) if isinstance(node, yaml.ScalarNode) else 0
         if self.values > _MOST_VALUES:
             raise InputError(f"holds more than {_MOST_VALUES:,} values")
+        if self.characters > _MOST_CHARACTERS:
+            raise InputError(f"its aliases stand for more than {_MOST_CHARACTERS:,} characters")
         return super().construct_object(node, deep)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:

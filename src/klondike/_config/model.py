@@ -235,6 +235,9 @@ class Config(_Section):
     def variant_named(self, name: str) -> str:
         return pick_name("variant", name, self.variants)
 
+    def rules_of(self, variant: str) -> Rules:
+        return self.variants[self.variant_named(variant)].rules
+
     def selected(self, selection: Selection) -> list[str]:
         """The variants of a stage that are in the study, in the catalogue's order."""
         wanted = set(self._named(selection)) & set(self._named(self.study_variants))

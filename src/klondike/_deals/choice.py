@@ -1,37 +1,81 @@
-"""A deal together with what to call it."""
+"""The deals or positions that a user asks for, and what to call them."""
 
+import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from klondike._deals.files import read_deals
+from klondike._deals.files import read_positions
 from klondike._deals.numberings import NUMBERINGS, STUDY_NUMBERING
-from klondike._game.deal import Deal
 from klondike._game.errors import InputError, pick_name
-from klondike._numbers import whole_number
+from klondike._game.position import Position
+from klondike._numbers import seed_range, whole_number
+
+IN_FILE = "place in file"
+
+_MOST_SEEDS = 2**32
+_PYSOL_PREFIX = re.compile(r"\bms(?=\d)", re.I)
 
 
-class ChosenDeal(NamedTuple):
-    deal: Deal
+class ChosenPosition(NamedTuple):
+    position: Position
     title: str
     seed: int | None  # only in the study's numbering
 
 
-def numbered_deal(seed: object, numbering: str = STUDY_NUMBERING) -> ChosenDeal:
-    name = pick_name("numbering", numbering, NUMBERINGS)
+class DealList(NamedTuple):
+    """A range of one numbering, or what a file holds, numbered from 1."""
+
+    numbering: str
+    seeds: Sequence[int]
+    positions: Sequence[Position] = ()  # from a file, one for each seed
+
+    def part(self, places: slice) -> "DealList":
+        return DealList(self.numbering, self.seeds[places], self.positions[places])
+
+    def dealt(self) -> Sequence[Position]:
+        if self.numbering == IN_FILE:
+            return self.positions
+        return [Position.of(NUMBERINGS[self.numbering].deal(int(seed))) for seed in self.seeds]
+
+
+def numbered_deal(seed: object, numbering: str | None = None) -> ChosenPosition:
+    name, text = _numbering_of(str(seed), numbering)
     first, last, deal = NUMBERINGS[name]
     if name == STUDY_NUMBERING:
-        number = whole_number("a seed", seed, first, last)
-        return ChosenDeal(deal(number), f"Deal {number}", number)
-    number = whole_number(f"a {name} seed", seed, first, last)
-    return ChosenDeal(deal(number), f"Deal {number} of {name}", None)
+        number = whole_number("a seed", text, first, last)
+        return ChosenPosition(Position.of(deal(number)), f"Deal {number}", number)
+    number = whole_number(f"a {name} seed", text, first, last)
+    return ChosenPosition(Position.of(deal(number)), f"Deal {number} of {name}", None)
 
 
-def deal_in_file(path: Path, place: object = None) -> ChosenDeal:
-    deals = read_deals(path)
-    name = " ".join(path.name.split())
-    if place is not None:
-        number = whole_number("--place", place, 1, len(deals))
-        return ChosenDeal(deals[number - 1], f"Deal {number} in {name}", None)
-    if len(deals) > 1:
-        raise InputError(f"{path} holds {len(deals):,} deals. Choose one with --place")
-    return ChosenDeal(deals[0], f"The deal in {name}", None)
+def position_in_file(path: Path, place: object = None) -> ChosenPosition:
+    positions = read_positions(path)
+    if place is None and len(positions) > 1:
+        raise InputError(f"{path} holds {len(positions):,} deals. Choose one with --place")
+    number = 1 if place is None else whole_number("--place", place, 1, len(positions))
+    position, name = positions[number - 1], " ".join(path.name.split())
+    kind = "deal" if position.is_fresh else "position"
+    title = f"The {kind} in {name}" if place is None else f"{kind.title()} {number} in {name}"
+    return ChosenPosition(position, title, None)
+
+
+def numbered_deals(seeds: str, numbering: str | None) -> DealList:
+    name, text = _numbering_of(seeds, numbering)
+    chosen = seed_range(text, *NUMBERINGS[name][:2])
+    if chosen.stop - chosen.start > _MOST_SEEDS:
+        raise InputError(f"a range may hold {_MOST_SEEDS:,} seeds, and {seeds!r} has more")
+    return DealList(name, chosen)
+
+
+def deals_in_file(path: Path, check: Callable[[Position], object]) -> DealList:
+    positions = read_positions(path, check)
+    return DealList(IN_FILE, range(1, len(positions) + 1), positions)
+
+
+def _numbering_of(seeds: str, numbering: str | None) -> tuple[str, str]:
+    """With the seeds as plain numbers. PySol writes `ms123456` for Microsoft's shuffle."""
+    name = STUDY_NUMBERING if numbering is None else pick_name("numbering", numbering, NUMBERINGS)
+    if _PYSOL_PREFIX.match(seeds.strip()) and (numbering is None or name.startswith("pysol")):
+        return "pysol-ms", _PYSOL_PREFIX.sub("", seeds)
+    return name, seeds

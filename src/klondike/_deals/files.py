@@ -1,46 +1,61 @@
-"""Deal files. The format is told from the content, and a file may hold many deals."""
+"""Files of deals and positions. Each one's form is told from its content."""
 
-import re
+from collections.abc import Callable
 from pathlib import Path
 
-from klondike._deals.digits import read_digits, write_digits
-from klondike._deals.json import read_json, write_json, write_solvitaire
-from klondike._deals.piles import read_piles, write_pysol, write_text
-from klondike._files import read_text, without_comments
-from klondike._game.deal import Deal
+from klondike._deals.forms import Lines
+from klondike._deals.forms.digits import DIGITS, write_digits
+from klondike._deals.forms.drawn import DRAWN
+from klondike._deals.forms.game_number import GAME_NUMBER
+from klondike._deals.forms.json import JSON
+from klondike._deals.forms.kpatience import KPATIENCE
+from klondike._deals.forms.ksolve import KSOLVE
+from klondike._deals.forms.own_json import write_json
+from klondike._deals.forms.piles import PILES, write_pysol, write_text
+from klondike._deals.forms.printout import PRINTOUT
+from klondike._deals.forms.shuffle import SHUFFLE
+from klondike._deals.forms.sigoden import SIGODEN
+from klondike._deals.forms.solvitaire import write_solvitaire
+from klondike._files import read_text
 from klondike._game.errors import InputError
+from klondike._game.position import Position
 
-WRITERS = {
+# The first that recognises the next lines reads them.
+FORMS = (JSON, KPATIENCE, DIGITS, GAME_NUMBER, PRINTOUT, DRAWN, KSOLVE, SHUFFLE, SIGODEN, PILES)
+
+WRITERS: dict[str, Callable[[Position], str]] = {
     "text": write_text,
     "json": write_json,
     "solvitaire": write_solvitaire,
-    "pysol": write_pysol,
-    "klondike-solver": write_digits,
+    "pysol": lambda position: write_pysol(position.fresh_deal("PySol's form")),
+    "klondike-solver": lambda position: write_digits(position.fresh_deal("Klondike-Solver's form")),
 }
 
 MOST_BYTES = 32 * 2**20
 
 
-def read_deals(path: Path) -> list[Deal]:
+def read_positions(path: Path, check: Callable[[Position], object] | None = None) -> list[Position]:
+    """`check` may refuse one, and the error then says where it is."""
     text = read_text(path, MOST_BYTES)
     try:
-        return parse_deals(text)
+        return parse_positions(text, check)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
-def parse_deals(text: str) -> list[Deal]:
-    lines = without_comments(text)
-    filled = [line for line in lines if line]
-    is_digits = [bool(re.fullmatch(r"[0-9\s]+", line)) for line in filled]
-    if filled and filled[0].startswith(("{", "[")):
-        deals = read_json("\n".join(lines))
-    elif all(is_digits):
-        deals = read_digits(filled)
-    elif any(is_digits):
-        raise InputError("ambiguous: it mixes lines of digits with other lines")
-    else:
-        deals = read_piles(filled)
-    if not deals:
+def parse_positions(text: str, check: Callable[[Position], object] | None = None) -> list[Position]:
+    lines, positions = Lines(text), []
+    try:
+        while lines.skip_blanks():
+            lines.begun_at = lines.at
+            for found in next(form for form in FORMS if form.starts_at(lines)).read(lines):
+                position = found.checked()
+                if check:
+                    check(position)
+                positions.append(position)
+    except InputError as error:
+        line = "" if lines.begun_at is None else f", from line {lines.begun_at + 1}"
+        raise InputError(f"deal {len(positions) + 1}{line}: {error}") from error
+    if not positions:
         raise InputError("it holds no deal")
-    return deals
+    return positions

@@ -1,17 +1,21 @@
 """Other programs' deal numbers. docs/deals.md says where each is defined."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from math import factorial
 from typing import NamedTuple
 
-from klondike._deals.piles import read_piles
+from klondike._deals.forms import Lines
+from klondike._deals.forms.piles import PILES
 from klondike._deals.rows import deal_in_rows
 from klondike._deals.solvitaire import LAST_SEED, deal_from_seed
 from klondike._game.cards import ACE, KING, Card
 from klondike._game.deal import Deal
 
 STUDY_NUMBERING = "solvitaire"
+
+_FIRST_TWISTED_IN_PYSOL = 32_000
 
 
 class Numbering(NamedTuple):
@@ -62,19 +66,28 @@ def _microsoft(number: int) -> Deal:
     return deal_in_rows(_swapped("SHCD", swaps)[::-1])
 
 
-def _pysol(number: int) -> Deal:
-    from pysol_cards.cards import CardRenderer
+def _pysol(number: int, is_microsofts: bool = False) -> Deal:
+    """The library's own choice of generator differs from PySolFC's at 32000."""
+    from pysol_cards.cards import CardRenderer, createCards, ms_rearrange
     from pysol_cards.deal_game import Game
-    from pysol_cards.random_base import RandomBase
+    from pysol_cards.random import LCRandom31, MTRandom
 
-    game = Game("klondike", number, RandomBase.DEALS_PYSOLFC)
-    return read_piles(game.calc_layout_string(CardRenderer(print_ts=True)).splitlines())[0]
+    if is_microsofts or number < _FIRST_TWISTED_IN_PYSOL:
+        cards = LCRandom31(number).shuffle(ms_rearrange(createCards(1)))
+    else:
+        cards = MTRandom(number).shuffle(createCards(1))
+    game = Game("klondike", number, None)
+    game.new_cards(cards[::-1])
+    game.klondike()
+    (position,) = PILES.read(Lines(game.board.calc_string(CardRenderer(print_ts=True))))
+    return Deal(tuple(down + up for down, up in position.tableau), position.stock)
 
 
 NUMBERINGS = {
     STUDY_NUMBERING: Numbering(0, LAST_SEED, deal_from_seed),
     "klondike-solver": Numbering(0, 2**31 - 1, _klondike_solver),
-    "greenfelt": Numbering(1, 2**31 - 2, _greenfelt),
+    "greenfelt": Numbering(1, 2**32 - 1, _greenfelt),
     "microsoft": Numbering(0, factorial(52) - 1, _microsoft),
     "pysol": Numbering(1, 10**20 - 1, _pysol),
+    "pysol-ms": Numbering(1, 2**33 - 1, partial(_pysol, is_microsofts=True)),
 }

@@ -69,6 +69,12 @@ def cache_for(function: Callable[..., Any]) -> Any:
     return _Cache(function) if _machine_folder() else caching.NullCache()
 
 
+def lacks_kernels(module: str) -> bool:
+    """Is there a cache, with nothing of this module's in it yet?"""
+    folder = _machine_folder()
+    return folder is not None and not any((folder / fingerprint(module, __name__)).glob("*.nbc"))
+
+
 @cache
 def _machine_folder() -> Path | None:
     """The nodes of a cluster share a home, and may differ in their processors."""

@@ -50,7 +50,8 @@ def inlined(function: F) -> F:
 def template(function: F) -> F:
     """Paste a function into each kernel that calls it, so that it can take a kernel as an argument.
 
-    Numba cannot cache a call that really passes one.
+    Numba cannot cache a call that really passes one. It also suits a thin layer over a large
+    kernel, which Numba would otherwise optimise all over again for that layer.
     """
     return cast(F, numba.njit(function, inline="always"))
 
@@ -64,7 +65,18 @@ def _compile(function: F, inline: bool) -> F:
         _nrt=False,  # no reference counting, which costs more than a move does
     )
     compiled._cache = cache_for(function)
+    # Numba would compile it again for each constant that it is called with. LLVM folds them anyway.
+    call_template = compiled.get_call_template
+    compiled.get_call_template = lambda args, keywords: call_template(
+        tuple(map(_plain, args)), {name: _plain(kind) for name, kind in keywords.items()}
+    )
     return cast(F, compiled)
+
+
+def _plain(kind: Any) -> Any:
+    if isinstance(kind, numba.types.BaseAnonymousTuple):
+        return numba.types.BaseTuple.from_types([_plain(part) for part in kind])
+    return numba.types.unliteral(kind)
 
 
 def code_of(member: Enum) -> int:
@@ -79,6 +91,7 @@ class Struct:
     """
 
     @classmethod
+    @cache
     def dtype(cls) -> np.dtype[np.void]:
         fields: list[Any] = []
         for name, hint in get_type_hints(cls, include_extras=True).items():

@@ -13,7 +13,7 @@ from klondike._engine.cards import (
 )
 from klondike._engine.compile import Array, inlined, kernel
 from klondike._engine.position import (
-    Position,
+    PackedPosition,
     Visible,
     add_to_score,
     columns_showing,
@@ -82,7 +82,7 @@ def legal_moves(visible: Visible, moves: Array) -> int:
 
 
 @inlined
-def make(position: Position, move: int) -> None:
+def make(position: PackedPosition, move: int) -> None:
     """Make a move, unchecked."""
     if move == DRAW:
         draw(position)
@@ -95,7 +95,7 @@ def make(position: Position, move: int) -> None:
 
 
 @inlined
-def _move_cards(position: Position, card: int, destination: int) -> None:
+def _move_cards(position: PackedPosition, card: int, destination: int) -> None:
     visible, points = position.visible, position.points
     going_home = destination == HOME
     cards = 1 << card
@@ -124,7 +124,7 @@ def _move_cards(position: Position, card: int, destination: int) -> None:
 
 
 @inlined
-def _lift_from_column(position: Position, card: int) -> int:
+def _lift_from_column(position: PackedPosition, card: int) -> int:
     """Take up a card with all that lies on it, and turn up what it uncovers."""
     visible = position.visible
     column = lowest(columns_showing(visible, 1 << card))

@@ -1,7 +1,7 @@
-"""A game in progress, divided by who may know what.
+"""A position packed into sets of cards, and divided by who may know what.
 
 A player is handed what is Visible, and the Memory if it remembers. Neither holds an unseen card:
-only the Position has the deal.
+only the PackedPosition has the deal.
 """
 
 from typing import Annotated
@@ -66,7 +66,7 @@ class Memory(Struct):
     turned: Annotated[Array, np.int64, STOCK_SIZE]
 
 
-class Position(Struct):
+class PackedPosition(Struct):
     visible: Visible
     memory: Memory
     deal: Annotated[Array, np.uint8, 52]
@@ -77,7 +77,7 @@ class Position(Struct):
 
 
 @inlined
-def lay_out(position: Position, deal: Array) -> None:
+def lay_out(position: PackedPosition, deal: Array) -> None:
     """Start a game, under the rules that the position already holds."""
     visible = position.visible
     for place in range(52):
@@ -117,6 +117,6 @@ def columns_showing(visible: Visible, cards: int) -> int:
 
 
 @inlined
-def add_to_score(position: Position, points: int) -> None:
+def add_to_score(position: PackedPosition, points: int) -> None:
     score = position.score + points
     position.score = max(score, 0) if position.points.floored else score

@@ -6,7 +6,7 @@ be drawn is the stock's lowest place, and the top of the waste is the waste's hi
 
 from klondike._engine.bits import highest, lowest
 from klondike._engine.compile import inlined
-from klondike._engine.position import Position, Visible, add_to_score
+from klondike._engine.position import PackedPosition, Visible, add_to_score
 from klondike._engine.shuffle import STOCK_START
 
 
@@ -21,7 +21,7 @@ def can_redeal(visible: Visible) -> bool:
 
 
 @inlined
-def draw(position: Position) -> None:
+def draw(position: PackedPosition) -> None:
     visible = position.visible
     left_to_turn = visible.draw
     while True:
@@ -37,7 +37,7 @@ def draw(position: Position) -> None:
 
 
 @inlined
-def redeal(position: Position) -> None:
+def redeal(position: PackedPosition) -> None:
     visible = position.visible
     visible.stock = visible.waste
     visible.waste = visible.waste_top = 0
@@ -48,7 +48,7 @@ def redeal(position: Position) -> None:
 
 
 @inlined
-def lift_from_waste(position: Position) -> None:
+def lift_from_waste(position: PackedPosition) -> None:
     visible = position.visible
     visible.waste ^= 1 << highest(visible.waste)
     visible.waste_top = (

@@ -1,5 +1,7 @@
 """Cards, and which may lie on which."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from klondike._game.errors import InputError
@@ -8,7 +10,7 @@ RANKS = "A23456789TJQK"
 SUITS = "CHSD"
 ACE, KING = 1, 13
 
-_SUIT_SYMBOLS = str.maketrans("♣♥♠♦♧♡♤♢", SUITS * 2, "\ufe0e\ufe0f")
+SUIT_LETTERS = str.maketrans("♣♥♠♦♧♡♤♢", SUITS * 2, "\ufe0e\ufe0f")
 
 
 class Card(NamedTuple):
@@ -16,7 +18,7 @@ class Card(NamedTuple):
     suit: str
 
     def __str__(self) -> str:
-        return RANKS[self.rank - 1] + self.suit
+        return RANKS[self.rank - 1] + self.suit if self.rank else "??"
 
     @property
     def is_red(self) -> bool:
@@ -31,14 +33,34 @@ class Card(NamedTuple):
 PACK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in SUITS)
 CARD_NUMBERS = {card: number for number, card in enumerate(PACK)}
 
+UNKNOWN = Card(0, "?")  # one that the user cannot name. It fits nowhere, and nothing fits on it
+
 _BY_NAME = {str(card): card for card in PACK}
 
 
 def parse_card(text: str) -> Card:
     """Read `TD`, and the ways people type it: `td`, `10D`, `10♦`."""
-    name = text.strip().upper().translate(_SUIT_SYMBOLS).replace("10", "T")
+    name = text.strip().upper().translate(SUIT_LETTERS).replace("10", "T")
     if name not in _BY_NAME:
         raise InputError(
             f"{text[:20]!r} is not a card. Write a rank ({RANKS}), then a suit ({SUITS})"
         )
     return _BY_NAME[name]
+
+
+def check_pack(cards: Iterable[Card]) -> None:
+    """Each card must be there once, or have an unknown one to stand for it."""
+    counts = Counter(cards)
+    unknown = counts.pop(UNKNOWN, 0)
+    if len(counts) == counts.total() == len(PACK) - unknown:
+        return
+    faults = {"repeated": [str(card) for card in PACK if counts[card] > 1]}
+    if not unknown:
+        faults["missing"] = [str(card) for card in PACK if counts[card] == 0]
+    found = [
+        f"{len(names)} {'card is' if len(names) == 1 else 'cards are'} {fault}: {' '.join(names)}"
+        for fault, names in faults.items()
+        if names
+    ]
+    total = counts.total() + unknown
+    raise InputError("; ".join(found) or f"with its {unknown} ?? it has {total} cards, not 52")

@@ -5,9 +5,17 @@ from difflib import get_close_matches
 
 FAILURE = "error: "  # starts such a message in a job's log
 
+_LONGEST_MESSAGE = 2000
+
 
 class InputError(ValueError):
     """Something the user gave cannot be used. The message says what, and what is allowed."""
+
+    def __str__(self) -> str:
+        """It may quote the input, which may be huge."""
+        message, half = super().__str__(), _LONGEST_MESSAGE // 2
+        is_short = len(message) <= _LONGEST_MESSAGE
+        return message if is_short else f"{message[:half]} [...] {message[-half:]}"
 
 
 class MalformedMoveError(InputError):
@@ -39,7 +47,7 @@ def printable(text: str) -> str:
 
 def unknown_name(kind: str, name: str, allowed: Iterable[str]) -> InputError:
     names = list(allowed)
-    close = get_close_matches(name.lower(), names, n=1)
+    close = get_close_matches(name[:100].lower(), names, n=1)
     hint = f" Did you mean {close[0]}?" if close else ""
     return InputError(f"unknown {kind} {name!r}.{hint} Allowed: {', '.join(names)}")
 
@@ -47,7 +55,7 @@ def unknown_name(kind: str, name: str, allowed: Iterable[str]) -> InputError:
 def pick_name(kind: str, name: str, allowed: Iterable[str]) -> str:
     """The allowed name that the user means, whatever its letter case."""
     names = list(allowed)
-    wanted = name.strip().lower()
+    wanted = str(name).strip().lower()
     if wanted not in names:
-        raise unknown_name(kind, name, names)
+        raise unknown_name(kind, str(name), names)
     return wanted

@@ -35,6 +35,8 @@ ALL_MOVES: tuple[Move, ...] = (
     StockMove.REDEAL,
 )
 MOVE_NUMBERS = {move: number for number, move in enumerate(ALL_MOVES)}
+MOVE_NAMES = {move: str(move) for move in ALL_MOVES}
+_BY_NAME = {name: move for move, name in MOVE_NAMES.items()}
 
 TRACE_START = 0xCBF29CE484222325
 TRACE_PRIME = 0x100000001B3
@@ -43,6 +45,8 @@ _DESTINATIONS = {"f": FOUNDATION} | {str(column): column for column in range(1, 
 
 
 def parse_move(text: str) -> Move:
+    if text in _BY_NAME:
+        return _BY_NAME[text]
     word, colon, to = (part.strip() for part in text.lower().partition(":"))
     try:
         return CardMove(parse_card(word), _DESTINATIONS[to]) if colon else StockMove(word)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from klondike._game.deal import Deal
 from klondike._game.moves import CardMove, Move, trace_of
+from klondike._game.position import Position
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
 
@@ -32,9 +33,9 @@ class Outcome(NamedTuple):
     trace: int
 
 
-def replay(deal: Deal, rules: Rules, moves: Iterable[Move]) -> RefereeTable:
+def replay(start: Deal | Position, rules: Rules, moves: Iterable[Move]) -> RefereeTable:
     """The table after these moves. An illegal one raises IllegalMoveError."""
-    table = RefereeTable(deal, rules)
+    table = RefereeTable(start, rules)
     for move in moves:
         table.play(move)
     return table

@@ -1,16 +1,20 @@
 """The table: the cards as they lie, the moves that are legal, and what each move does."""
 
-from copy import copy
 from dataclasses import dataclass
 
-from klondike._game.cards import KING, PACK, SUITS, Card
-from klondike._game.deal import COLUMNS, Deal
-from klondike._game.errors import IllegalMoveError
+from klondike._game.cards import KING, PACK, SUITS, UNKNOWN, Card
+from klondike._game.deal import Deal
+from klondike._game.errors import IllegalMoveError, InputError
 from klondike._game.moves import FOUNDATION, CardMove, Move, StockMove
+from klondike._game.position import ColumnCards, Position, foundation_up_to
 from klondike._game.rules import Rules
 
+_KINGS = [card for card in PACK if card.rank == KING]
+_FITTING_ON = {top: [card for card in PACK if card.fits_on(top)] for top in (*PACK, UNKNOWN)}
+_NEXT_HOME = {suit: [Card(rank + 1, suit) for rank in range(KING + 1)] for suit in SUITS}
 
-@dataclass
+
+@dataclass(slots=True)
 class Column:
     face_down: list[Card]
     face_up: list[Card]
@@ -19,22 +23,37 @@ class Column:
 class RefereeTable:
     """A game in progress. In every pile the last card is the top one."""
 
-    def __init__(self, deal: Deal, rules: Rules) -> None:
+    def __init__(self, start: Deal | Position, rules: Rules) -> None:
+        self.start = start = Position.of(start) if isinstance(start, Deal) else start
+        check_rules_fit(start, rules)
         self.rules = rules
-        self.columns = [Column(list(cards[:-1]), [cards[-1]]) for cards in deal.tableau]
-        self.stock = list(reversed(deal.stock))
-        self.waste: list[Card] = []
+        self.columns = [Column(list(down), list(up)) for down, up in start.tableau]
+        self.stock = list(reversed(start.stock))
+        self.waste = list(start.waste)
         self.foundations: dict[str, list[Card]] = {suit: [] for suit in SUITS}
-        self.passes = 1
-        self.score = -rules.scoring.stake
+        self.foundations |= {top.suit: foundation_up_to(top) for top in start.foundations}
+        self.passes = start.passes
+        # A position does not say how it came about, so only its cards home are scored.
+        self.score = rules.scoring.to_foundation * self.cards_home - rules.scoring.stake
         self.moves: list[Move] = []
 
     def copy(self) -> "RefereeTable":
-        table = copy(self)
+        table = object.__new__(RefereeTable)
+        vars(table).update(vars(self))
         table.columns = [Column(c.face_down[:], c.face_up[:]) for c in self.columns]
         table.stock, table.waste, table.moves = self.stock[:], self.waste[:], self.moves[:]
         table.foundations = {suit: pile[:] for suit, pile in self.foundations.items()}
         return table
+
+    @property
+    def position(self) -> Position:
+        return Position(
+            tuple(ColumnCards(tuple(c.face_down), tuple(c.face_up)) for c in self.columns),
+            tuple(reversed(self.stock)),
+            tuple(self.waste),
+            tuple(pile[-1] for pile in self.foundations.values() if pile),
+            self.passes,
+        )
 
     @property
     def cards_home(self) -> int:
@@ -45,10 +64,19 @@ class RefereeTable:
         return self.cards_home == len(PACK)
 
     def legal_moves(self) -> list[Move]:
-        cards = [card for column in self.columns for card in column.face_up]
+        """Those with no objection. To save time, only cards that some pile wants are tried."""
+        wanted_by = {_NEXT_HOME[suit][len(p)]: [FOUNDATION] for suit, p in self.foundations.items()}
+        cards = []
+        for number, column in enumerate(self.columns, 1):
+            cards += column.face_up
+            for card in _FITTING_ON[column.face_up[-1]] if column.face_up else _KINGS:
+                wanted_by.setdefault(card, []).append(number)
         cards += [pile[-1] for pile in (self.waste, *self.foundations.values()) if pile]
-        moves = [CardMove(card, to) for card in cards for to in range(COLUMNS + 1)]
-        return [move for move in (*moves, *StockMove) if self.objection(move) is None]
+        moves: list[Move] = [
+            CardMove(card, to) for card in cards if card in wanted_by for to in wanted_by[card]
+        ]
+        moves.append(StockMove.DRAW if self.stock else StockMove.REDEAL)
+        return [move for move in moves if self.objection(move) is None]
 
     def objection(self, move: Move) -> str | None:
         """Why the move is illegal, or None if it is legal."""
@@ -79,7 +107,10 @@ class RefereeTable:
         self.moves.append(move)
 
     def column_showing(self, card: Card) -> Column | None:
-        return next((column for column in self.columns if card in column.face_up), None)
+        for column in self.columns:
+            if card in column.face_up:
+                return column
+        return None
 
     def _objection_to_lifting(self, move: CardMove) -> str | None:
         card = move.card
@@ -97,7 +128,7 @@ class RefereeTable:
     def _objection_to_placing(self, move: CardMove) -> str | None:
         card = move.card
         if move.to == FOUNDATION:
-            wanted = Card(len(self.foundations[card.suit]) + 1, card.suit)
+            wanted = _NEXT_HOME[card.suit][len(self.foundations[card.suit])]
             return None if card == wanted else f"its foundation needs {wanted} next"
         run = self.columns[move.to - 1].face_up
         if not run:
@@ -140,3 +171,15 @@ class RefereeTable:
         self.passes += 1
         scoring = self.rules.scoring
         return scoring.redeal if self.passes > scoring.free_passes else 0
+
+
+def check_rules_fit(position: Position, rules: Rules) -> None:
+    if position.draw not in (None, rules.draw):
+        raise InputError(
+            f"the file's game draws {position.draw} at a time, but this variant draws "
+            f"{rules.draw}. Choose one that agrees, such as turn1 or turn3"
+        )
+    if rules.passes and position.passes > rules.passes:
+        raise InputError(
+            f"the position is in pass {position.passes}, but this variant allows {rules.passes}"
+        )

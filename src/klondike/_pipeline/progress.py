@@ -32,17 +32,13 @@ class LogHandler(LogHandlerBase):
 
     def __post_init__(self) -> None:
         from rich.console import Console
-        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+        from rich.live import Live
+
+        from klondike._pipeline.job_board import JobBoard
 
         self._console = Console(stderr=True, soft_wrap=True)
-        self._progress = Progress(
-            "{task.description:22}",
-            *(BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()),
-            console=self._console,
-            transient=True,
-            disable=not self._console.is_terminal,
-        )
-        self._bar = self._progress.add_task("Planning", total=None)
+        self._board = JobBoard()
+        self._live = Live(self._board, console=self._console, transient=True)
         self._begun: set[str] = set()
         self._causes: dict[str, str] = {}  # by log, or "" for Snakemake's own
 
@@ -50,12 +46,13 @@ class LogHandler(LogHandlerBase):
         event: dict[str, Any] = vars(record)
         match event.get("event"):
             case LogEvent.RUN_INFO:
-                self._progress.start()
-                self._progress.update(self._bar, total=event["stats"]["total"])
-            case LogEvent.PROGRESS:
-                self._progress.update(self._bar, completed=event["done"], total=event["total"])
+                self._board.expect(event["stats"])
+                if self._console.is_terminal:
+                    self._live.start()
+            case LogEvent.JOB_FINISHED:
+                self._board.finish(event["job_id"])
             case LogEvent.JOB_INFO:
-                self._begin(event["rule_name"])
+                self._begin(event["jobid"], event["rule_name"], event["output"])
                 for log in event["log"]:
                     self._causes.pop(str(Path(log).absolute()), None)  # it is being tried again
             case LogEvent.JOB_ERROR if event["log"]:
@@ -65,7 +62,7 @@ class LogHandler(LogHandlerBase):
                 self._causes.setdefault("", record.getMessage())
 
     def close(self) -> None:
-        self._progress.stop()
+        self._live.stop()
         jobs = [cause for log, cause in self._causes.items() if log]
         causes = jobs or list(self._causes.values())
         if causes and not any(KeyboardInterrupt.__name__ in cause for cause in causes):
@@ -73,9 +70,10 @@ class LogHandler(LogHandlerBase):
         self._causes.clear()
         super().close()
 
-    def _begin(self, rule: str) -> None:
-        if doing := _DOING.get(rule) or _DOING.get(rule.rpartition("_")[2]):
-            self._progress.update(self._bar, description=doing)
+    def _begin(self, job: int, rule: str, outputs: list[str]) -> None:
+        doing = _DOING.get(rule) or _DOING.get(rule.rpartition("_")[2])
+        self._board.start(job, rule, doing or "Finishing", str(outputs[0]) if outputs else "")
+        if doing:
             if not self._console.is_terminal and doing not in self._begun:
                 self._console.out(doing)
             self._begun.add(doing)

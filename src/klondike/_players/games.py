@@ -2,15 +2,17 @@
 
 from typing import NamedTuple
 
-from klondike._engine.bridge import deal_rows, moves_from
+from klondike._engine.bridge import moves_from
 from klondike._engine.compile import Array
 from klondike._game.deal import Deal
 from klondike._game.moves import Move
 from klondike._game.outcome import Ending
+from klondike._game.position import Position
 from klondike._game.rules import Rules
+from klondike._game.table import RefereeTable
 from klondike._players.catalogue import Player, Strategy
-from klondike._players.loop import Batch, new_batch
-from klondike._players.own import play_own
+from klondike._players.loop import Batch, batch_from, new_batch
+from klondike._players.own import SeatedPlayer, play_own, seated
 from klondike._players.seats import play_batch
 
 
@@ -21,25 +23,36 @@ class Playout(NamedTuple):
 
 def play_games(deals: Array, rules: Rules, player: Player, stream: int) -> Array:
     """A GameRow for each deal."""
-    return _played(deals, rules, player, stream).rows
+    batch = new_batch(deals, rules, stream)
+    _play(batch, rules, player)
+    return batch.rows
 
 
-def play_game(deal: Deal, rules: Rules, player: Player, stream: int) -> Playout:
-    """One game, with its moves written out for the referee."""
+def play_game(start: Deal | Position, rules: Rules, player: Player, stream: int) -> Playout:
+    return play_from(RefereeTable(start, rules), player, stream)
+
+
+def play_from(table: RefereeTable, player: Player, stream: int) -> Playout:
+    """The rest of a game, with its moves written out for the referee. The table is untouched."""
     if player.source:
-        table, ending = play_own(deal, rules, player.name, player.source, stream)
-        return Playout(table.moves, ending)
-    batch = _played(deal_rows([deal]), rules, player, stream)
+        with seated(player.name, player.source) as own:
+            return play_own_from(table, own, stream)
+    batch, rules = batch_from(table, stream), table.rules
+    _play(batch, rules, player)
     (row,) = batch.rows
     return Playout(moves_from(batch.transcript[: row.moves]), list(Ending)[row.ending])
 
 
-def _played(deals: Array, rules: Rules, player: Player, stream: int) -> Batch:
-    batch = new_batch(deals, rules, stream)
+def play_own_from(table: RefereeTable, own: SeatedPlayer, stream: int) -> Playout:
+    played = table.copy()
+    ending = play_own(played, own, stream)
+    return Playout(played.moves[len(table.moves) :], ending)
+
+
+def _play(batch: Batch, rules: Rules, player: Player) -> None:
     if player.strategy is Strategy.PLANNER:
         from klondike._players.planner.games import play_planned
 
         play_planned(batch, rules, player.effort or 0)
     else:
         play_batch(batch, rules, player)
-    return batch

@@ -6,14 +6,15 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from klondike._engine.bits import count
-from klondike._engine.bridge import position_under
+from klondike._engine.bridge import packed, position_under
 from klondike._engine.cards import ALL_CARDS
 from klondike._engine.compile import Array, Struct, inlined, template
 from klondike._engine.moves import DRAW, make
-from klondike._engine.position import Position
+from klondike._engine.position import PackedPosition, lay_out
 from klondike._game.deal import STOCK_SIZE
 from klondike._game.outcome import CARD_MOVE_CAP
 from klondike._game.rules import Rules
+from klondike._game.table import RefereeTable
 from klondike._players.habits import MOVE_CAP, WON
 
 # No player makes three trips through the stock between one card move and the next.
@@ -35,9 +36,10 @@ class Batch(NamedTuple):
 
     deals: Array
     rows: Array  # a GameRow for each
-    position: Position
+    position: PackedPosition
     transcript: Array  # the moves of the last game
     stream: int
+    resumes: bool = False  # its one game goes on from the position, and has no deal
 
     def slices(self, size: int) -> Iterator["Batch"]:
         """Ctrl-C is not seen inside a kernel, so each call gets only so many deals."""
@@ -49,6 +51,18 @@ class Batch(NamedTuple):
 def new_batch(deals: Array, rules: Rules, stream: int) -> Batch:
     transcript = np.empty(_LONGEST_GAME, np.int16)
     return Batch(deals, GameRow.zeros(len(deals)), position_under(rules), transcript, stream)
+
+
+def batch_from(table: RefereeTable, stream: int) -> Batch:
+    """A player remembers the waste, and the stock too once it has been through it."""
+    batch = new_batch(np.zeros((1, 52), np.uint8), table.rules, stream)
+    return batch._replace(position=packed(table, knows_stock=table.passes > 1), resumes=True)
+
+
+@inlined
+def begin_game(batch: Batch, index: int) -> None:
+    if not batch.resumes:
+        lay_out(batch.position, batch.deals[index])
 
 
 @template
@@ -67,7 +81,7 @@ def play_out(batch: Batch, index: int, choose: Callable[..., int], given: tuple[
 
 
 @inlined
-def _fill_in(row: GameRow, position: Position, stop: int) -> None:
+def _fill_in(row: GameRow, position: PackedPosition, stop: int) -> None:
     row.won = stop == WON
     row.cards_home = count(position.visible.home)
     row.moves = position.moves

@@ -1,76 +1,99 @@
 """A game by a user's own player, on the referee's table."""
 
-import sys
-from collections import Counter
-from collections.abc import Callable
-from contextlib import redirect_stdout
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from klondike._game.deal import Deal
-from klondike._game.errors import InputError, PlayerError
-from klondike._game.moves import CardMove, parse_move
+from klondike._game.errors import IllegalMoveError, InputError, PlayerError
+from klondike._game.moves import MOVE_NAMES, CardMove, Move, parse_move
 from klondike._game.outcome import CARD_MOVE_CAP, Ending
-from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
 from klondike._players.catalogue import Knowledge, Source
-from klondike._players.own_files import class_in, fault_in, modules_beside
-from klondike._players.view import view_of
+from klondike._players.containment import contained
+from klondike._players.own_files import class_in, fault_in, knowledge_of, modules_beside
+from klondike._players.view import columns_of, view_of
 
 # A player with memory may come back to a position for a reason, but not this often.
 MOST_VISITS = 8
 
 
-def play_own(
-    deal: Deal, rules: Rules, name: str, source: Source, stream: int
-) -> tuple[RefereeTable, Ending]:
-    make_player = class_in(source)
-    with modules_beside(source):
-        return _play(deal, rules, name, source, stream, make_player)
+class SeatedPlayer(NamedTuple):
+    name: str
+    knowledge: str
+    path: str  # of its code, to give a fault's line
+    for_new_game: Callable[[], Any]
 
 
-def _play(
-    deal: Deal, rules: Rules, name: str, source: Source, stream: int, make_player: Callable[[], Any]
-) -> tuple[RefereeTable, Ending]:
-    table = RefereeTable(deal, rules)
-    random_state = Random(f"{stream} {' '.join(map(str, deal.face_up))}")
-    visits: Counter[object] = Counter()
-    player = None
-    while (ending := _ending_at(table, visits)) is None:
-        legal = list(map(str, table.legal_moves()))
-        if not legal:
-            is_last_pass = table.passes == rules.passes
-            return table, Ending.NO_PASSES_LEFT if is_last_pass else Ending.NO_PROGRESS
-        view, number = (
-            view_of(table, source.knowledge == Knowledge.MEMORY, random_state),
-            len(table.moves) + 1,
+@contextmanager
+def seated(name: str, source: Source) -> Iterator[SeatedPlayer]:
+    """The player in a file, for as many games as are played within."""
+    player = class_in(source)
+    with modules_beside(source), contained():
+        yield SeatedPlayer(name, source.knowledge, source.path, player)
+
+
+def seated_object(player: Any) -> SeatedPlayer:
+    """A class gives a new object for each game. An object plays itself."""
+    is_class = inspect.isclass(player)
+    name = (player if is_class else type(player)).__name__
+    if not callable(getattr(player, "choose", None)):
+        raise InputError(
+            f"a player is a name, a file, or a class or object with `choose`, not {player!r}"
         )
+    path = getattr(getattr(player.choose, "__code__", None), "co_filename", "")
+    return SeatedPlayer(
+        name, knowledge_of(player, name), path, player if is_class else lambda: player
+    )
+
+
+def random_state_at(table: RefereeTable, stream: int) -> Random:
+    """From the cards that show, never the seed, which would give away the rest."""
+    shown = (str(card) for column in table.columns for card in column.face_up)
+    return Random(f"{stream} {' '.join(shown)}")
+
+
+def play_own(table: RefereeTable, own: SeatedPlayer, stream: int) -> Ending:
+    """Play on this table until the game ends."""
+    random_state, remembers = random_state_at(table, stream), own.knowledge == Knowledge.MEMORY
+    player, card_moves, columns = None, 0, columns_of(table)
+    visits: dict[object, int] = {}
+    while not table.won:
+        if card_moves == CARD_MOVE_CAP:
+            return Ending.MOVE_CAP
+        here = columns, len(table.stock), len(table.waste), table.rules.passes and table.passes
+        visits[here] = times = visits.get(here, 0) + 1
+        if times == MOST_VISITS:
+            return Ending.REPEATED_POSITION
+        legal = [MOVE_NAMES[move] for move in table.legal_moves()]
+        if not legal:
+            is_last_pass = table.passes == table.rules.passes
+            return Ending.NO_PASSES_LEFT if is_last_pass else Ending.NO_PROGRESS
+
+        view = view_of(table, remembers, random_state, columns)
         try:
-            with redirect_stdout(sys.stderr):
-                player = make_player() if player is None else player
-                answer = player.choose(view, legal)
+            player = own.for_new_game() if player is None else player
+            answer = player.choose(view, legal)
         except (Exception, SystemExit) as error:
-            raise PlayerError(
-                f"player {name}, move {number}: {fault_in(source.path, error)}"
-            ) from error
+            raise _fault(own, table, fault_in(own.path, error)) from error
         if answer is None:
-            return table, Ending.RESIGNED
-        try:
-            move = parse_move(str(answer))
-            if objection := table.objection(move):
-                raise InputError(f"{move} is illegal: {objection}")
-        except InputError as error:
-            raise PlayerError(f"player {name}, move {number}: {error}") from error
+            return Ending.RESIGNED
+        if isinstance(_make(own, table, answer), CardMove):
+            card_moves, columns = card_moves + 1, columns_of(table)
+    return Ending.WON
+
+
+def _make(own: SeatedPlayer, table: RefereeTable, answer: object) -> Move:
+    try:
+        move = parse_move(str(answer))
         table.play(move)
-    return table, ending
+    except IllegalMoveError as error:
+        raise _fault(own, table, f"{move} is illegal: {table.objection(move)}") from error
+    except InputError as error:
+        raise _fault(own, table, str(error)) from error
+    return move
 
 
-def _ending_at(table: RefereeTable, visits: Counter[object]) -> Ending | None:
-    if table.won:
-        return Ending.WON
-    if len(table.moves) >= CARD_MOVE_CAP == sum(isinstance(m, CardMove) for m in table.moves):
-        return Ending.MOVE_CAP
-    columns = tuple((len(column.face_down), *column.face_up) for column in table.columns)
-    position = columns, len(table.stock), len(table.waste), table.rules.passes and table.passes
-    visits[position] += 1
-    return Ending.REPEATED_POSITION if visits[position] == MOST_VISITS else None
+def _fault(own: SeatedPlayer, table: RefereeTable, cause: str) -> PlayerError:
+    return PlayerError(f"player {own.name}, move {len(table.moves) + 1}: {cause}")

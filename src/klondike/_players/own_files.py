@@ -5,7 +5,7 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import accumulate
@@ -16,6 +16,7 @@ from typing import Any
 from klondike._files import home_expanded
 from klondike._game.errors import InputError
 from klondike._players.catalogue import Knowledge, Source
+from klondike._players.containment import contained
 from klondike._sources import (
     Module,
     bytes_digest,
@@ -52,10 +53,14 @@ def source_named(text: str, folder: Path = Path()) -> Source:
             f"`choose` method, and needs one. To pick among several, write {path.name}:Name"
         )
     ((name, player),) = players.items()
+    return Source(str(path), name, knowledge_of(player, f"{path}: {name}"), loaded.digest)
+
+
+def knowledge_of(player: object, name: str) -> str:
     knowledge = getattr(player, "knowledge", None)
     if knowledge not in _FAIR:
-        raise InputError(f'{path}: {name} must set knowledge = "face-up" or "memory"')
-    return Source(str(path), name, str(knowledge), loaded.digest)
+        raise InputError(f'{name} must set knowledge = "face-up" or "memory"')
+    return str(knowledge)
 
 
 def stored_player_file(path: str, results: Path) -> Path:
@@ -112,7 +117,7 @@ def _load(path: Path) -> _Loaded:
     loaded = _Loaded(module, [*sys.path, str(path.parent)])
     with _importing_for(loaded):
         try:
-            with redirect_stdout(sys.stderr):
+            with contained():
                 exec(compile(code, path, "exec"), vars(module))
         except (Exception, SystemExit) as error:
             raise InputError(f"cannot load {path}: {fault_in(str(path), error)}") from error

@@ -6,8 +6,11 @@ from random import Random
 from types import MappingProxyType
 from typing import NamedTuple
 
-from klondike._game.cards import Card
+from klondike._game.cards import PACK, UNKNOWN, Card
 from klondike._game.table import RefereeTable
+
+_KNOWN_NAMES = {card: str(card) for card in PACK}
+_NAMES = _KNOWN_NAMES | {UNKNOWN: str(UNKNOWN)}
 
 
 class ColumnView(NamedTuple):
@@ -34,19 +37,31 @@ class View:
     random: Random
 
 
-def view_of(table: RefereeTable, remembers: bool, random_state: Random) -> View:
-    def names(cards: list[Card]) -> tuple[str, ...]:
-        return tuple(map(str, cards))
+def columns_of(table: RefereeTable) -> tuple[ColumnView, ...]:
+    return tuple([ColumnView(len(c.face_down), _names(c.face_up)) for c in table.columns])
 
-    stock = names(table.stock[::-1]) if table.passes > 1 else (None,) * len(table.stock)
+
+def view_of(
+    table: RefereeTable,
+    remembers: bool,
+    random_state: Random,
+    columns: tuple[ColumnView, ...] | None = None,
+) -> View:
+    """`columns` saves working them out again, where no card has moved since they were."""
+    stock: tuple[str | None, ...] | None = None
+    waste = None
+    if remembers:
+        waste = _names(table.waste)
+        seen = table.stock[::-1] if table.passes > 1 else [UNKNOWN] * len(table.stock)
+        stock = tuple(map(_KNOWN_NAMES.get, seen))
     return View(
-        columns=tuple(ColumnView(len(c.face_down), names(c.face_up)) for c in table.columns),
+        columns=columns or columns_of(table),
         foundations=MappingProxyType({suit: len(p) for suit, p in table.foundations.items()}),
-        waste_top=str(table.waste[-1]) if table.waste else None,
+        waste_top=_NAMES[table.waste[-1]] if table.waste else None,
         waste_size=len(table.waste),
         stock_size=len(table.stock),
-        waste=names(table.waste) if remembers else None,
-        stock=stock if remembers else None,
+        waste=waste,
+        stock=stock,
         passes=table.passes,
         score=table.score,
         draw=table.rules.draw,
@@ -54,3 +69,7 @@ def view_of(table: RefereeTable, remembers: bool, random_state: Random) -> View:
         returns=table.rules.returns,
         random=random_state,
     )
+
+
+def _names(cards: list[Card]) -> tuple[str, ...]:
+    return tuple(map(_NAMES.__getitem__, cards))

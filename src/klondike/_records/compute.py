@@ -7,16 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from klondike._engine.bridge import deal_rows
 from klondike._engine.compile import Array
 from klondike._engine.shuffle import shuffle
-from klondike._game.deal import Deal
 from klondike._game.errors import PlayerError
 from klondike._records.identity import module_of
 from klondike._records.retry import fill_in_decided, usable_files
 from klondike._records.tasks import Kind, Task
 from klondike._records.writer import write_records
-from klondike._sources import digest
 
 _BATCH = 2**16  # rows held in memory
 
@@ -24,21 +21,20 @@ _BATCH = 2**16  # rows held in memory
 def record_seeds(task: Task, seeds: range, path: Path, earlier: Sequence[Path] = ()) -> str:
     """Returns the content hash. `earlier` files may hold the same solves under another budget."""
     origin = {"numbering": "solvitaire", "first_seed": seeds[0], "last_seed": seeds[-1]}
-    return _record(task, origin, shuffle, path, earlier)
+    work = worker(task)
+    return record_rows(
+        task, origin, lambda some: rows_of(task, work, some, shuffle(some)), path, earlier
+    )
 
 
-def record_deals(
-    task: Task, deals: Sequence[Deal], source: str, path: Path, earlier: Sequence[Path] = ()
-) -> str:
-    rows = deal_rows(deals)
-    origin = {
-        "numbering": "place in file",
-        "deal_file": source,
-        "deals_digest": digest(rows.tobytes().hex()),
-        "first_seed": 1,
-        "last_seed": len(deals),
-    }
-    return _record(task, origin, lambda places: rows[places - 1], path, earlier)
+def rows_of(
+    task: Task, work: Callable[[Any], Array], seeds: Sequence[int] | Array, deals: Any
+) -> Array:
+    """A fault of an own player is given its seed."""
+    try:
+        return work(deals)
+    except PlayerError as error:
+        raise PlayerError(f"{task.variant}, seed {seeds[error.place]}, {error}") from error
 
 
 def worker(task: Task) -> Callable[[Array], Array]:
@@ -53,17 +49,19 @@ def warm_up(tasks: Iterable[Task]) -> None:
         worker(task)(shuffle(np.arange(1)))
 
 
-def _record(
+def record_rows(
     task: Task,
     origin: dict[str, Any],
-    deals_of: Callable[[Array], Array],
+    rows_for: Callable[[Array], Array],
     path: Path,
     earlier: Sequence[Path],
 ) -> str:
+    """`origin` has the first and last seeds, and `rows_for` is asked for those still to do."""
+
     def batches() -> Iterator[tuple[Array, Array]]:
         end = origin["last_seed"] + 1
         for start in range(origin["first_seed"], end, _BATCH):
-            seeds = np.arange(start, min(start + _BATCH, end))
+            seeds = start + np.arange(min(_BATCH, end - start))
             if usable:
                 rows = np.zeros(len(seeds), rows_for(seeds[:0]).dtype)
                 wanted = range(start, start + len(seeds))
@@ -73,12 +71,5 @@ def _record(
                 rows = rows_for(seeds)
             yield seeds, rows
 
-    def rows_for(seeds: Array) -> Array:
-        try:
-            return work(deals_of(seeds))
-        except PlayerError as error:
-            raise PlayerError(f"{task.variant}, seed {seeds[error.place]}, {error}") from error
-
-    work = worker(task)
     usable = usable_files(task, origin, earlier) if task.kind is Kind.SOLVES else []
     return write_records(path, task, origin, batches())

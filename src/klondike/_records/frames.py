@@ -38,7 +38,13 @@ def _rows_of(results: Path, variant: str | None, player: str | None) -> list[Lis
         raise InputError(str(error)) from error
     if not (variant or player):
         return [row for row in rows if not row.variant]
-    name = pick_name("variant", variant or "", dict.fromkeys(r.variant for r in rows if r.variant))
+    variants = dict.fromkeys(row.variant for row in rows if row.variant)
+    if not variant:
+        raise InputError(f"with a player, give variant= too. Allowed: {', '.join(variants)}")
+    name = pick_name("variant", variant, variants)
     rows = [row for row in rows if row.variant == name]
-    name = pick_name("player", player or "", dict.fromkeys(row.player for row in rows))
+    players = dict.fromkeys(row.player for row in rows)
+    if not player:
+        raise InputError(f"with a variant, give player= too. Allowed: {', '.join(players)}")
+    name = pick_name("player", player, players)
     return [row for row in rows if row.player == name]

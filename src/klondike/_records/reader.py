@@ -128,7 +128,7 @@ def _opened(path: Path, or_else: str = "") -> Iterator[pq.ParquetFile]:
         raise InputError(f"{path} is missing")
     try:
         # Not a Python file: Arrow's threads can abort the process if they free one as it exits.
-        with pa.OSFile(str(path)) as file:
+        with pa.OSFile(bytes(path)) as file:
             yield pq.ParquetFile(file, page_checksum_verification=True)
     except (OSError, ValueError, KeyError, TypeError, pa.ArrowException) as error:
         raise InputError(f"{path} is damaged{or_else or f' ({error})'}") from error

@@ -6,6 +6,8 @@ import numpy as np
 
 from klondike._engine.bits import highest, lowest
 from klondike._engine.compile import Array, Struct, inlined, kernel
+from klondike._game.cards import PACK
+from klondike._solver.intents import Intent
 from klondike._solver.slots import suit_up_to
 from klondike._solver.state import NO_CARD, Problem, State, settle_one
 from klondike._solver.successors import finish_step
@@ -19,6 +21,11 @@ class Line(Struct):
     goes_home: Annotated[Array, np.uint8, _MOST_CARDS]  # or else it is built
     length: int
     path: Annotated[Array, np.int64, _MOST_STEPS]
+
+
+def intents_in(line: Line) -> list[Intent]:
+    steps = zip(line.cards[: line.length].tolist(), line.goes_home, strict=False)
+    return [Intent(PACK[card], bool(goes_home)) for card, goes_home in steps]
 
 
 @kernel

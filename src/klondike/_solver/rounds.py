@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from klondike._engine.compile import Array, Struct, code_of, inlined, kernel
+from klondike._engine.compile import Array, Struct, code_of, inlined, kernel, template
 from klondike._solver.blocked import is_blocked
 from klondike._solver.search import (
     IN_DOUBT,
@@ -113,7 +113,7 @@ def _put_at_root(search: Search, start: Start, places_in_order: int) -> None:
     adopt(search.problem, search.stack[0])
 
 
-@inlined
+@template
 def _play_round(searches: Searches, attempt: Attempt, start: Start) -> int:
     for search in searches:
         search.progress.noise = _NOISE * (attempt.rounds % 2)
@@ -149,7 +149,7 @@ def _tighten(searches: Searches, attempt: Attempt, start: Start) -> bool:
     return True
 
 
-@inlined
+@template
 def _search_real(searches: Searches, attempt: Attempt) -> int:
     real, easier = searches
     end = min(_nodes(searches) + attempt.round_nodes, attempt.max_nodes + 1)
@@ -165,7 +165,7 @@ def _search_real(searches: Searches, attempt: Attempt) -> int:
             give_up(real)
 
 
-@inlined
+@template
 def _search_easier(searches: Searches, attempt: Attempt, nodes: int) -> int:
     easier = searches.easier
     allowed = min(nodes, attempt.max_nodes + 1 - _nodes(searches))

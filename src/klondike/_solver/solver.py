@@ -1,15 +1,17 @@
 """The solver, as the rest of the package uses it."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+import numpy as np
 
 from klondike._engine.cards import ACES, TWOS_AND_THREES
 from klondike._engine.compile import Array
-from klondike._game.cards import PACK
 from klondike._game.deal import STOCK_SIZE
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
 from klondike._solver.intents import Intent
-from klondike._solver.line import Line, read_line
+from klondike._solver.line import Line, intents_in, read_line
 from klondike._solver.rounds import Attempt, Searches, SolveRow, work
 from klondike._solver.search import new_search
 from klondike._solver.start import Start, fresh_starts, problem_under, set_out, start_at
@@ -62,6 +64,9 @@ class Solver:
         """A SolveRow for each deal."""
         return self._solve(fresh_starts(deals, self.rules))
 
+    def solve_tables(self, tables: Iterable[RefereeTable]) -> Array:
+        return self._solve(np.concatenate(list(map(start_at, tables))))
+
     def solve(self, table: RefereeTable) -> SearchResult:
         starts = start_at(table)
         (row,) = self._solve(starts)
@@ -73,8 +78,7 @@ class Solver:
         search, state, line = self._searches.real, State.new(), Line.new()
         set_out(search.problem, state, start, self._attempt.real_in_order)
         read_line(search.problem, state, search.stack, search.progress.winner, line)
-        cards = zip(line.cards[: line.length], line.goes_home, strict=False)
-        return [Intent(PACK[card], bool(goes_home)) for card, goes_home in cards]
+        return intents_in(line)
 
     def _solve(self, starts: Array) -> Array:
         rows = SolveRow.zeros(len(starts))

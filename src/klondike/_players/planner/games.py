@@ -1,15 +1,11 @@
 """The planner's games. They are apart from the others', which need not compile or import it."""
 
-from klondike._engine.bridge import deal_from_row, deal_rows, moves_from, position_under
+from klondike._engine.bridge import deal_from_row, moves_from
 from klondike._engine.compile import kernel
-from klondike._engine.moves import make
-from klondike._engine.position import lay_out
-from klondike._game.deal import Deal
 from klondike._game.errors import MismatchError
-from klondike._game.moves import ALL_MOVES, MOVE_NUMBERS, Move
 from klondike._game.outcome import outcome_of, replay
 from klondike._game.rules import Rules
-from klondike._players.loop import Batch, play_out
+from klondike._players.loop import Batch, begin_game, play_out
 from klondike._players.planner.candidates import Effort
 from klondike._players.planner.explore import new_tree
 from klondike._players.planner.planning import Planner, Workspace, choose, start
@@ -33,6 +29,8 @@ def play_planned(batch: Batch, rules: Rules, samples: int) -> None:
     planner = new_planner(rules, samples)
     for game in batch.slices(1):
         _play(game, planner)
+        if game.resumes:
+            return  # whoever has the position replays it
         (deal,), (row,) = game.deals, game.rows
         moves = moves_from(game.transcript[: row.moves])
         found = outcome_of(replay(deal_from_row(deal), rules, moves))
@@ -42,27 +40,9 @@ def play_planned(batch: Batch, rules: Rules, samples: int) -> None:
             )
 
 
-def next_plan(deal: Deal, rules: Rules, made: list[Move], samples: int, stream: int) -> list[Move]:
-    """What the planner would play after these moves, before it needs to think again."""
-    position, planner = position_under(rules), new_planner(rules, samples)
-    lay_out(position, deal_rows([deal])[0])
-    start(planner, position.visible, stream)
-    for move in made:
-        make(position, MOVE_NUMBERS[move])
-    workspace = planner.workspace
-    plan: list[Move] = []
-    while not plan or workspace.done < workspace.plan.length or workspace.then_draws:
-        number = choose(position.visible, position.memory, planner)
-        if number < 0 or (workspace.then_stops and workspace.plan.length == 0):
-            break
-        make(position, number)
-        plan.append(ALL_MOVES[number])
-    return plan
-
-
 @kernel
 def _play(game: Batch, planner: Planner) -> None:
     position = game.position
-    lay_out(position, game.deals[0])
+    begin_game(game, 0)
     start(planner, position.visible, game.stream)
     play_out(game, 0, choose, (position.memory, planner))

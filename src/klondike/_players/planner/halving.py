@@ -1,6 +1,6 @@
 """Choosing among candidates in rounds of short samples, each of which drops the worse half."""
 
-from klondike._engine.compile import Array, inlined, kernel
+from klondike._engine.compile import Array, kernel, template
 from klondike._players.planner.candidates import (
     Candidates,
     Effort,
@@ -29,7 +29,7 @@ def halve(
     return int(candidates.choices[0])
 
 
-@inlined
+@template
 def _play_on(
     scratch: Tree, known: InformationSet, choice: Choice, cards: Array, effort: Effort
 ) -> float:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from klondike._engine.compile import Struct, inlined, kernel
+from klondike._engine.compile import Struct, inlined, kernel, template
 from klondike._engine.moves import DRAW, REDEAL
 from klondike._engine.position import UNLIMITED, UNSEEN, Memory, Visible
 from klondike._players.habits import NO_MOVE, build, send_home, turn_stock, uncover
@@ -36,8 +36,12 @@ class Planner(NamedTuple):
 
 @inlined
 def start(planner: Planner, visible: Visible, stream: int) -> None:
-    workspace = planner.workspace
-    seed_random_state(workspace.candidates.random_state, visible, stream)
+    seed_random_state(planner.workspace.candidates.random_state, visible, stream)
+    drop_plan(planner.workspace)
+
+
+@inlined
+def drop_plan(workspace: Workspace) -> None:
     workspace.plan.length = workspace.done = workspace.then_draws = workspace.then_stops = 0
 
 
@@ -45,15 +49,15 @@ def start(planner: Planner, visible: Visible, stream: int) -> None:
 def choose(visible: Visible, memory: Memory, planner: Planner) -> int:
     if visible.pass_limit == UNLIMITED and memory.turned[-1] == UNSEEN:
         return DRAW  # one trip to learn the stock costs nothing
-    move = _follow_plan(visible, planner.workspace)
+    move = follow_plan(visible, planner.workspace)
     if move == NO_MOVE:
         _make_plan(visible, memory, planner)
-        move = _follow_plan(visible, planner.workspace)
+        move = follow_plan(visible, planner.workspace)
     return move
 
 
 @inlined
-def _follow_plan(visible: Visible, workspace: Workspace) -> int:
+def follow_plan(visible: Visible, workspace: Workspace) -> int:
     if workspace.done < workspace.plan.length:
         card, goes_home = (
             workspace.plan.cards[workspace.done],
@@ -71,18 +75,23 @@ def _follow_plan(visible: Visible, workspace: Workspace) -> int:
     return turn_stock(visible, patience=0) if workspace.then_stops else NO_MOVE
 
 
-@kernel
+@template
 def _make_plan(visible: Visible, memory: Memory, planner: Planner) -> None:
     workspace, tree = planner.workspace, planner.tree
     look(workspace.known, workspace.seen, visible, memory)
     tree.states[0] = workspace.seen
-    choice: Choice = tree.choices[_decide(planner)]
+    adopt_plan(workspace, tree, _decide(planner))
+
+
+@inlined
+def adopt_plan(workspace: Workspace, tree: Tree, chosen: int) -> None:
+    choice: Choice = tree.choices[chosen]
     read_line(workspace.known.problem, workspace.seen, tree.states, choice.state, workspace.plan)
     workspace.done, workspace.then_draws = 0, choice.awaited == A_DRAW
     workspace.then_stops = stops(choice)
 
 
-@inlined
+@template
 def _decide(planner: Planner) -> int:
     workspace, tree, scratch, effort = planner
     known, candidates = workspace.known, workspace.candidates

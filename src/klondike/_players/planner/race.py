@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from klondike._engine.compile import Array, Struct, inlined, kernel
+from klondike._engine.compile import Array, Struct, inlined, kernel, template
 from klondike._players.planner.candidates import (
     MOST_CANDIDATES,
     Candidates,
@@ -92,7 +92,7 @@ def _drop_stragglers(race: Race, candidates: Candidates, leader: int, samples: i
             race.running &= ~(1 << candidate)
 
 
-@inlined
+@template
 def _play_on(
     scratch: Tree, known: InformationSet, choice: Choice, cards: Array, effort: Effort
 ) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from klondike._engine.bridge import position_under
 from klondike._engine.compile import Array, Struct, inlined, kernel
 from klondike._engine.moves import DRAW, make
-from klondike._engine.position import Position, lay_out
+from klondike._engine.position import PackedPosition, lay_out
 from klondike._engine.shuffle import STOCK_START, column_start, shuffle
 from klondike._game.deal import COLUMNS
 from klondike._game.rules import Rules
@@ -63,7 +63,7 @@ def train(training: Training) -> tuple[Array, list[float]]:
 @kernel
 def _play_and_learn(
     deals: Array,
-    position: Position,
+    position: PackedPosition,
     known: InformationSet,
     tree: Tree,
     turns: Array,
@@ -97,7 +97,7 @@ def _play_and_learn(
 
 @inlined
 def _open(
-    deal: Array, position: Position, known: InformationSet, state: State, cards: Array
+    deal: Array, position: PackedPosition, known: InformationSet, state: State, cards: Array
 ) -> None:
     """The unseen cards come up in one order whichever pile is asked, which is just as random."""
     lay_out(position, deal)

@@ -23,7 +23,7 @@ def story_as_page(story: Story) -> str:
     return templates.get_template("page.html.jinja").render(
         title=printable(story.chosen.title),
         rules=text.rules_in_words(story),
-        opening=f"{opening_in_words(story.chosen.deal)} {text.forecast_in_words(story)}",
+        opening=f"{opening_in_words(story.deal)} {text.forecast_in_words(story)}",
         verdict=text.verdict_in_words(story),
         records=[printable(line) for line in text.records_in_words(story) if "DIFFERS" in line],
         lines=lines or [_line(story, "the deal", "", [])],
@@ -47,8 +47,8 @@ def _lines(story: Story, game: Played) -> list[dict[str, Any]]:
 
 
 def _line(story: Story, name: str, summary: str, moves: list[Move]) -> dict[str, Any]:
-    table = RefereeTable(story.chosen.deal, story.rules)
-    steps = [_step(table, "The deal", None)]
+    table = RefereeTable(story.chosen.position, story.rules)
+    steps = [_step(table, "The deal" if story.deal else "The position", None)]
     steps += [_step(table, play_in_words(table, move), move) for move in moves]
     return {"name": name, "summary": summary, "steps": steps}
 

@@ -1,0 +1,22 @@
+"""Advice in a real game: plans, and their chances. docs/advice.md has the method."""
+
+from dataclasses import dataclass
+
+WON, DEAD = "won", "dead"
+
+
+@dataclass(frozen=True)
+class Plan:
+    moves: list[str]  # up to the next unseen card
+    chance: float  # of a win
+    low: float  # with `high`, a 95% interval
+    high: float
+    dollars: float | None  # the mean score at the end of the game, where there is a stake
+
+
+@dataclass(frozen=True)
+class Advice(Plan):
+    """The best plan, and the best few."""
+
+    choices: list[Plan]
+    certain: str | None  # WON or DEAD, where that is proved

@@ -1,0 +1,131 @@
+"""The plans worth weighing, each as real moves that stop at the first unseen card."""
+
+from collections.abc import Iterator
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from klondike._audit.advice.sight import play_and_see
+from klondike._engine.bridge import packed
+from klondike._game.cards import UNKNOWN
+from klondike._game.errors import IllegalMoveError
+from klondike._game.moves import Move, StockMove
+from klondike._game.table import RefereeTable
+from klondike._players.planner.explore import CLOSED
+from klondike._players.planner.information_set import A_DRAW, NOTHING
+from klondike._players.planner.rollouts import QuickPlanner, search
+from klondike._players.planner.settings import LOOKAHEADS, weight_set_for
+from klondike._solver.intents import Intent, carry_out
+from klondike._solver.line import Line, intents_in, read_line
+from klondike._solver.state import State
+
+Moves = tuple[Move, ...]
+
+_MOST_CANDIDATES = 8
+_GUESSES = 6  # at the stock and the waste, where they have unknown cards
+_WHOLE_SEARCH = 4096
+
+
+class Trip(NamedTuple):
+    """The draws that show every unknown card of the stock and the waste."""
+
+    moves: Moves
+    is_free: bool  # a later pass will show again all that this one still can
+
+
+def trip_at(table: RefereeTable) -> Trip | None:
+    if table.rules.passes or UNKNOWN not in table.stock + table.waste:
+        return None
+    played, unseen = table.copy(), (table.stock + table.waste).count(UNKNOWN)
+    while unseen > 0:
+        unseen -= played.stock[-played.rules.draw :].count(UNKNOWN)
+        played.play(_stock_move(played))
+    is_in_step = not table.stock or len(table.waste) % table.rules.draw == 0
+    return Trip(tuple(played.moves), is_in_step)
+
+
+def candidates_at(table: RefereeTable, planner: QuickPlanner) -> list[Moves]:
+    """The best first, by their learned values."""
+    has_holes = UNKNOWN in table.stock + table.waste
+    by_guess = [list(_plans(table, planner)) for _ in range(_GUESSES if has_holes else 1)]
+    plans = [plan for plan in chain(*zip_longest(*by_guess)) if plan]
+    if trip := trip_at(table):
+        plans = [trip.moves, *(plan for plan in plans if plan != trip.moves[: len(plan)])]
+    return list(dict.fromkeys(plans))[:_MOST_CANDIDATES]
+
+
+def is_stuck(table: RefereeTable, planner: QuickPlanner) -> bool:
+    """Is it proved that no face-down card can ever be turned up?"""
+    if UNKNOWN in table.stock + table.waste or not any(c.face_down for c in table.columns):
+        return False
+    position, tree = packed(table, knows_stock=True), planner.tree
+    search(position.visible, position.memory, planner, _WHOLE_SEARCH)
+    is_whole = (tree.open_values[: tree.notes.states] == CLOSED).all()
+    return bool(is_whole and (tree.choices[: tree.notes.choices]["awaited"] == NOTHING).all())
+
+
+def _plans(table: RefereeTable, planner: QuickPlanner) -> Iterator[Moves]:
+    position, (workspace, tree, _) = packed(table, knows_stock=True), planner
+    nodes = LOOKAHEADS[weight_set_for(table.rules)].nodes
+    search(position.visible, position.memory, planner, nodes)
+    choices = tree.choices[: tree.notes.choices]
+    may_stop, found, line = bool(table.rules.passes), 0, Line.new()
+    for index in np.argsort(-choices["value"], kind="stable"):
+        choice = choices[index]
+        if choice.awaited == NOTHING and not choice.goes_on:
+            if not (may_stop or choice.value == 1):
+                continue
+            may_stop = False  # only the best place to stop is a candidate
+        root = np.array([workspace.seen], State.dtype()).view(np.recarray)[0]
+        read_line(workspace.known.problem, root, tree.states, choice.state, line)
+        intents = _in_stock_order(table, intents_in(line))
+        yield _moves_for(table.copy(), intents, choice.awaited == A_DRAW)
+        found += 1
+        if found == _MOST_CANDIDATES:
+            return
+
+
+def _moves_for(table: RefereeTable, line: list[Intent], then_draws: bool) -> Moves:
+    for index, (card, _) in enumerate(line):
+        is_out = table.column_showing(card) or card in table.foundations[card.suit]
+        while not is_out and table.waste[-1:] != [card]:
+            if UNKNOWN in play_and_see(table, _stock_move(table)):
+                return tuple(table.moves)
+        carry_out(table, line, index)
+        if [UNKNOWN] in (pile[-1:] for pile in (table.waste, *(c.face_up for c in table.columns))):
+            return tuple(table.moves)
+    return (*table.moves, *[StockMove.DRAW] * bool(then_draws))
+
+
+def _in_stock_order(table: RefereeTable, line: list[Intent]) -> list[Intent]:
+    """To save trips, where every stock card is in reach and the search takes them in any order."""
+    if table.rules.draw > 1 or table.rules.passes or UNKNOWN in table.stock + table.waste:
+        return line
+    covering = [column.face_up[0] for column in table.columns if column.face_down]
+    end = next((i for i, intent in enumerate(line) if intent.card in covering), len(line))
+    waiting, ordered = line[:end], []
+    while waiting:
+        cards = [intent.card for intent in waiting]
+        firsts = [intent for i, intent in enumerate(waiting) if cards.index(intent.card) == i]
+        tried = [(after, intent) for intent in firsts if (after := _after(table, intent))]
+        if not tried:
+            return line
+        table, nearest = min(tried, key=lambda entry: len(entry[0].moves))
+        waiting.remove(nearest)
+        ordered.append(nearest)
+    is_sound = end == len(line) or _after(table, line[end])
+    return ordered + line[end:] if is_sound else line
+
+
+def _after(table: RefereeTable, intent: Intent) -> RefereeTable | None:
+    played = table.copy()
+    try:
+        carry_out(played, [intent], 0)
+    except IllegalMoveError:
+        return None
+    return played
+
+
+def _stock_move(table: RefereeTable) -> StockMove:
+    return StockMove.DRAW if table.stock else StockMove.REDEAL

@@ -1,0 +1,50 @@
+"""Solvitaire's JSON. A lower-case suit is face down, and the stock's last card is drawn first."""
+
+import json
+from typing import Any
+
+from klondike._deals.forms.json_piles import foundations_from, pile_from
+from klondike._game.cards import Card
+from klondike._game.deal import STOCK_SIZE
+from klondike._game.errors import InputError
+from klondike._game.position import ColumnCards, Position, foundation_up_to
+
+
+def write_solvitaire(position: Position) -> str:
+    def name(card: Card) -> str:
+        return str(card).replace("T", "10")
+
+    if position.unknown_count:
+        raise InputError("Solvitaire's form has no unknown cards. Choose text or json")
+    piles = [
+        [*(name(card)[:-1] + card.suit.lower() for card in down), *map(name, up)]
+        for down, up in position.tableau
+    ]
+    data = {"tableau piles": piles, "stock": list(map(name, position.stock[::-1]))}
+    if not position.is_fresh:
+        data["waste"] = list(map(name, position.waste))
+        data["foundations"] = [name(c) for t in position.foundations for c in foundation_up_to(t)]
+    return json.dumps(data)
+
+
+def position_from_solvitaire(data: dict[str, Any]) -> Position:
+    """Its own sample marks no card face down, and is an ordinary deal."""
+    columns = [_column(names) for names in data["tableau piles"]]
+    stock = pile_from(data.get("stock", []))[::-1]
+    is_unmarked = all(not down and len(up) == size for size, (down, up) in enumerate(columns, 1))
+    if is_unmarked and len(stock) == STOCK_SIZE:
+        columns = [ColumnCards(cards[:-1], cards[-1:]) for _, cards in columns]
+    return Position(tuple(columns), stock, pile_from(data.get("waste", [])), foundations_from(data))
+
+
+def _column(names: Any) -> ColumnCards:
+    cards = pile_from(names)
+    is_down = [name is None or name.strip()[-1] in "chsd?" for name in names]
+    hidden = sum(is_down)
+    if any(is_down[hidden:]) or (names and is_down[-1]):
+        wrong = names[-1] if is_down[-1] else names[is_down.index(False)]
+        raise InputError(
+            f"{wrong} is the wrong way up. In Solvitaire's form a face-down card has a lower-case "
+            "suit, and lies under the face-up ones"
+        )
+    return ColumnCards(cards[:hidden], cards[hidden:])

@@ -1,0 +1,144 @@
+"""Advice never peeks, is legal, is certain only when right, and is about as good as it says."""
+
+import json
+import random
+from dataclasses import asdict, replace
+from itertools import permutations
+
+import pytest
+
+import klondike as api
+from helpers import VARIANTS, klondike, moves, rules_of, stopped_game, with_unseen_cards_shuffled
+from klondike._audit.advice.sight import table_as_seen
+from klondike._audit.advice.weighing import advice_at
+from klondike._deals.files import WRITERS, parse_positions
+from klondike._game.cards import UNKNOWN
+from klondike._game.outcome import replay
+from klondike._game.position import ColumnCards
+from klondike._game.table import RefereeTable
+from klondike._players.catalogue import PLANNER
+from klondike._players.games import play_from
+from klondike._solver.solver import Solver
+
+MAIN = ["turn1", "turn3", "vegas1", "vegas3"]
+
+
+def from_file(position, rules):
+    (read,) = parse_positions(WRITERS["json"](position))
+    return RefereeTable(read, rules)
+
+
+def with_face_down(position, cards):
+    supply = iter(cards)
+    tableau = (ColumnCards(tuple(next(supply) for _ in down), up) for down, up in position.tableau)
+    return replace(position, tableau=tuple(tableau))
+
+
+def forgetting(position, share, random_state):
+    """Some cards of the stock and the buried waste."""
+
+    def pile(cards):
+        return tuple(UNKNOWN if random_state.random() < share else card for card in cards)
+
+    waste = pile(position.waste[:-1]) + position.waste[-1:]
+    return replace(position, stock=pile(position.stock), waste=waste)
+
+
+@pytest.mark.parametrize("variant", MAIN)
+def test_face_down_cards_never_change_it(variant):
+    rules, random_state, seen = VARIANTS[variant], random.Random(variant), set()
+    for share in (0, 0.08, 0.5) * 4:
+        position = forgetting(stopped_game(rules, random_state).position, share, random_state)
+        hidden = [card for column in position.tableau for card in column.face_down]
+        piles = hidden, random_state.sample(hidden, len(hidden)), [UNKNOWN] * len(hidden)
+        first, *others = (
+            advice_at(from_file(with_face_down(position, p), rules), 0, 0) for p in piles
+        )
+        assert others == [first, first]
+        seen.add(tuple(first.moves))
+    assert len(seen) > 4
+
+
+@pytest.mark.parametrize("variant", MAIN)
+def test_nor_does_the_stock_of_a_deal_before_it_is_turned(variant):
+    deal, rules = api.deal(5), VARIANTS[variant]
+    table = replay(deal, rules, moves("draw draw"))
+    other = replay(with_unseen_cards_shuffled(deal, table, random.Random(0)), rules, table.moves)
+    assert other.stock != table.stock
+    assert advice_at(other, 1, 0) == advice_at(table, 1, 0)
+
+
+@pytest.mark.parametrize(
+    "rules", [*map(VARIANTS.get, MAIN), rules_of(2, 2, False), rules_of(4, None, False)], ids=str
+)
+def test_each_plan_is_legal_and_ends_at_the_first_unseen_card(rules):
+    random_state = random.Random(str(rules))
+    for share in (0, 0.3, 1) * 5:
+        truth = stopped_game(rules, random_state).position
+        table = from_file(forgetting(truth, share, random_state), rules)
+        advice, seen = advice_at(table, 0, 0), table_as_seen(table)
+        assert asdict(advice.choices[0]).items() <= asdict(advice).items()
+        worths = [plan.dollars if rules.scoring.stake else plan.chance for plan in advice.choices]
+        assert worths == sorted(worths, reverse=True) or not (
+            rules.scoring.stake or not rules.passes
+        )
+        for plan in advice.choices:
+            assert 0 <= plan.low <= plan.chance <= plan.high <= 1
+            replay(truth, rules, moves(" ".join(plan.moves)))
+            before_last = replay(seen.start, rules, moves(" ".join(plan.moves[:-1])))
+            assert all(UNKNOWN not in column.face_up for column in before_last.columns)
+
+
+@pytest.mark.parametrize("variant", ["turn3", "vegas3"])
+def test_what_it_calls_certain_holds_however_the_cards_lie(variant):
+    rules, random_state, certain = VARIANTS[variant], random.Random(1), []
+    solver = Solver(rules, 10**6)
+    while len(certain) < 24 or len(set(certain)) < 2:
+        table = stopped_game(rules, random_state)
+        advice, seen = advice_at(table, 0, 0), table_as_seen(table).start
+        if advice.certain and seen.unknown_count:
+            cards = seen.unnamed
+            shuffles = (random_state.sample(cards, len(cards)) for _ in range(20))
+            orders = permutations(cards) if len(cards) < 5 else shuffles
+            tables = [RefereeTable(seen.filled_with(list(order)), rules) for order in orders]
+            verdicts = {str(solver.solve(each).verdict) for each in tables}
+            assert verdicts == {"winnable" if advice.certain == "won" else "unwinnable"}
+            assert advice.low == advice.high == (advice.certain == "won")
+            certain.append(advice.certain)
+
+
+def test_its_chances_add_up_to_about_the_planners_wins():
+    """benchmarks/advice.py is the real measure. This would catch chances that mean nothing."""
+    rules, random_state = VARIANTS["turn1"], random.Random(2)
+    tables = [stopped_game(rules, random_state) for _ in range(80)]
+    stated = [advice_at(table, 0, 0).chance for table in tables]
+    won = [play_from(table, PLANNER.at_effort(0), 0).ending == "won" for table in tables]
+    assert 20 < sum(won) < 70
+    assert abs(sum(stated) - sum(won)) < 8
+    assert sum((chance - result) ** 2 for chance, result in zip(stated, won, strict=True)) < 10
+
+
+def test_following_it_takes_one_trip_through_the_stock_and_ends_the_game():
+    table, plans = api.table(api.deal(3), "turn1"), []
+    while (advice := api.advise(table, effort=0)).moves:
+        plans.append(advice.moves)
+        table = api.replay(table, advice.moves).table()
+    assert plans[0] == ["draw"] * 24
+    assert all(":" in plan[-1] for plan in plans[1:])
+    assert advice.certain == ("won" if table.won else "dead")
+
+
+def test_the_command_in_words_and_in_json(tmp_path):
+    told = json.loads(klondike("advise", 2, "--variant", "vegas3", "--effort", 1, "--json"))
+    assert told == asdict(api.advise(api.table(api.deal(2), "vegas3"), 1))
+    assert {"moves", "chance", "low", "high", "dollars"} == told["choices"][1].keys()
+    assert -52 < told["dollars"] < 208
+
+    text = klondike("advise", 2, "--variant", "turn3", "--effort", 1)
+    assert text.count("through the stock once") == 1
+    assert "Next best:" in text
+    (tmp_path / "screen").write_text(text)
+    (table,) = api.read_tables(tmp_path / "screen", "turn3")
+    assert api.advise(table, 1).moves == ["draw"] * 8
+    with pytest.raises(api.InputError, match=r"top card of the waste is \?\?, but it shows"):
+        api.advise(table.play("draw"))
