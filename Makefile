@@ -6,12 +6,13 @@
 # make certify  after an edit to an engine, shows that its records stay the same
 # make graph    draws the rule graph for the docs, with Graphviz
 # make weights  learns the planner's weights again
+# make calibration  fits the chances of `advise` again, after a change to the planner
 
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: study full certify graph weights test lint setup
+.PHONY: study full certify graph weights calibration test lint setup
 
 study: $(READY)
 	@$(BIN)/klondike study
@@ -29,6 +30,10 @@ weights: $(READY)
 	$(BIN)/klondike study -- weights
 	mv results/weights/* src/klondike/_players/planner/weights/
 	rmdir results/weights
+
+calibration: $(READY)
+	$(BIN)/python benchmarks/advice.py --fit
+	$(BIN)/python benchmarks/advice.py
 
 test: $(READY)
 	$(BIN)/pytest

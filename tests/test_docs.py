@@ -11,6 +11,8 @@ import pytest
 from helpers import ROOT
 from klondike._analysis.tables import Tables
 from klondike._config.files import load_config
+from klondike._deals.files import parse_positions
+from klondike._deals.forms.piles import write_text
 from klondike._report.picks import best_payoff, ceiling_at
 from klondike._report.words import dollars, percent
 
@@ -21,6 +23,11 @@ README, FULL = PAGES[0].read_text(), Tables(ROOT / "results/full")
 def test_the_python_examples():
     failed, tried = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
     assert (failed, tried > 5) == (0, True)
+
+
+def test_the_example_position_is_one_as_it_would_be_written():
+    (example,) = re.findall(r"```text\n(.*?)\n```", (ROOT / "docs/deals.md").read_text(), re.S)
+    assert list(map(write_text, parse_positions(example))) == [example]
 
 
 def test_the_example_variant(tmp_path):

@@ -1,5 +1,6 @@
 """Reading files as people save them, and writing files that are whole or absent."""
 
+import json
 import os
 import re
 import secrets
@@ -9,8 +10,6 @@ from math import inf
 from pathlib import Path
 
 from klondike._game.errors import InputError
-
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 # What word processors and web pages put in place of plain spaces and quotes.
 _PLAIN = str.maketrans("\u00a0\u202f\u201c\u201d\u2018\u2019", "  \"\"''", "\ufeff\u200b\x1a")
@@ -32,9 +31,10 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     if len(raw) > most_bytes:
         raise InputError(f"{path} is larger than the limit of {most_bytes:,} bytes")
-    found = from_bytes(
-        raw, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False
-    ).best()
+    # Left to choose among them all, it takes a short file for Chinese.
+    encodings = [json.detect_encoding(raw).removesuffix("-sig"), "cp1252"]
+    matches = from_bytes(raw, cp_isolation=encodings, threshold=inf)
+    found = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if found is None:
         raise InputError(f"{path} is not a text file, or is cut short")
     text = str(found)

@@ -148,8 +148,9 @@ def test_a_move_file_may_repeat_a_move_and_hold_a_long_run_of_spaces(tmp_path):
     "text",
     ["1. 10c : 4\r\n2. DRAW # why not\r\n", "T♣:4, draw", '{"moves": ["TC:4", "draw"]}'],
 )
-def test_move_files_as_people_write_them(tmp_path, text):
-    (tmp_path / "moves").write_text(text, encoding="utf-16")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
+def test_move_files_as_people_write_them(tmp_path, text, encoding):
+    (tmp_path / "moves").write_text(text, encoding=encoding)
     assert read_moves(tmp_path / "moves") == moves("TC:4 draw")
 
 

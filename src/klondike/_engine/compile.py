@@ -31,7 +31,7 @@ class _Notice(event.Listener):  # type: ignore[misc]
 @cache
 def _give_notice() -> None:
     if sys.stderr.isatty():
-        print("Compiling. This happens once, and can take a minute.", file=sys.stderr)
+        print("Compiling. This happens once, and can take half a minute.", file=sys.stderr)
 
 
 event.register("numba:compile", _Notice())

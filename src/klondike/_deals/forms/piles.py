@@ -69,7 +69,7 @@ def _column(number: int, text: str) -> ColumnCards:
     end = max(map(text.rfind, ">]|")) + 1
     face_down = cards_in(text[:end])
     bracketed = " ".join(re.findall(r"[<\[]([^<>\[\]]*+)[>\]]", text))
-    if "|" not in text and cards_in(bracketed) != face_down:
+    if bracketed.strip() and cards_in(bracketed) != face_down:
         raise InputError(f"in column {number}, a face-up card lies under a face-down one")
     face_down = face_down or tuple(takewhile(UNKNOWN.__eq__, cards[:-1]))
     return ColumnCards(face_down, cards[len(face_down) :])
