@@ -111,9 +111,7 @@ def compare_releases(folder):
     (now, traces), (before, same) = (run(OWN_PLAYER, folder, each) for each in (ROOT, first))
     assert traces == same
     now, before = float(now), float(before)
-    print(
-        f"The guide's player: {now:.0f} games a second, against {before:.1f}: {now / before:.1f} times"
-    )
+    print(f"The guide's player: {now:.0f} games a second, {now / before:.1f} times {before:.1f}")
 
 
 def main():

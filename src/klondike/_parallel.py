@@ -34,4 +34,5 @@ def in_order(
 
 def _start_worker() -> None:
     start_lean()
+    del os.environ["PYTHONSAFEPATH"]  # a player's own subprocesses are to start as usual
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the command ends its workers itself

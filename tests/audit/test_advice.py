@@ -3,7 +3,7 @@
 import json
 import random
 from dataclasses import asdict, replace
-from itertools import permutations
+from itertools import count, permutations
 
 import pytest
 
@@ -13,6 +13,7 @@ from klondike._audit.advice.sight import table_as_seen
 from klondike._audit.advice.weighing import advice_at
 from klondike._deals.files import WRITERS, parse_positions
 from klondike._game.cards import UNKNOWN
+from klondike._game.opening import opening_of
 from klondike._game.outcome import replay
 from klondike._game.position import ColumnCards
 from klondike._game.table import RefereeTable
@@ -126,6 +127,17 @@ def test_following_it_takes_one_trip_through_the_stock_and_ends_the_game():
     assert plans[0] == ["draw"] * 24
     assert all(":" in plan[-1] for plan in plans[1:])
     assert advice.certain == ("won" if table.won else "dead")
+
+
+def test_one_who_sees_only_the_top_of_each_draw_is_not_sent_round_again():
+    def tops_named(seed):
+        position = RefereeTable(api.deal(seed), VARIANTS["turn3"]).position
+        stock = tuple(card if i % 3 == 2 else UNKNOWN for i, card in enumerate(position.stock))
+        return from_file(replace(position, stock=stock), VARIANTS["turn3"])
+
+    assert ":" in advice_at(tops_named(2), 0, 0).moves[-1]
+    unplayable = next(seed for seed in count() if opening_of(api.deal(seed)).unplayable_turn3)
+    assert advice_at(tops_named(unplayable), 0, 0).certain == "dead"
 
 
 def test_the_command_in_words_and_in_json(tmp_path):

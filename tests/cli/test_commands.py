@@ -106,6 +106,8 @@ def test_audit_words_each_move():
         ("simulate --seeds 1-5 --player greedy --variant vegas1 --out o", "unlimited passes"),
         ("solve --seeds 1-5 --max-nodes 0 --out o", "--max-nodes must be a whole number"),
         ("deal 1 --numbering pysal", "Did you mean pysol?"),
+        ("list --seeds 1-5 --deal x", "either --seeds FIRST-LAST or --deal"),
+        ("solve --seeds 1e30 --numbering microsoft --out o", "a record's seed is at most"),
         ("list --where fun", "Allowed: winnable, unbeaten"),
         ("verify", "holds no finished study"),
         ("audit 1 --results nowhere", "--results must name a folder"),
@@ -146,3 +148,16 @@ def test_records_replace_only_records_of_their_kind(tmp_path):
         klondike("openings", "--seeds", "1-5", "--out", out)
     klondike("openings", "--seeds", "1-9", "--out", out)
     assert len(pd.read_parquet(out)) == 9
+
+
+def test_a_provenance_of_the_wrong_shape_is_called_damaged(tmp_path):
+    stored = json.loads((DATA / "format-1/results/provenance.json").read_text())
+    (tmp_path / "provenance.json").write_text(json.dumps(stored | {"engine_digests": ["x"]}))
+    assert "provenance.json is damaged" in klondike("verify", tmp_path, status=1)
+    assert "engine_digests" not in klondike("deal", 1, "--config", tmp_path / "provenance.json")
+
+
+@pytest.mark.xdist_group("workflow")
+def test_the_studys_summary_fits_80_columns(finished):
+    assert "Intervals are 95%" in finished[1]
+    assert max(map(len, finished[1].splitlines())) < 80

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from enum import Enum
 from functools import cache
+from multiprocessing import parent_process
 from typing import Annotated, Any, TypeVar, cast, get_origin, get_type_hints
 
 import numba
@@ -30,7 +31,7 @@ class _Notice(event.Listener):  # type: ignore[misc]
 
 @cache
 def _give_notice() -> None:
-    if sys.stderr.isatty():
+    if sys.stderr.isatty() and parent_process() is None:  # a worker would spoil the progress bar
         print("Compiling. This happens once, and can take half a minute.", file=sys.stderr)
 
 

@@ -19,7 +19,7 @@ from klondike._game.outcome import replay
 from klondike._game.position import Position
 from klondike._game.table import RefereeTable
 from klondike._parallel import in_order
-from klondike._records.compute import record_rows, rows_of, worker
+from klondike._records.compute import record_rows, rows_of, warm_up, worker
 from klondike._records.tasks import Kind, Task
 from klondike._sources import digest
 
@@ -60,6 +60,8 @@ def record_run(
             advance(len(rows))
         return np.concatenate(done)
 
+    if cores > 1 and not task.source:
+        warm_up([task])
     record_rows(task, origin, rows_for, path, earlier)
 
 

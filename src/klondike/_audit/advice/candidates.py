@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from klondike._audit.advice.sight import play_and_see
+from klondike._audit.advice.sight import shows_unknown
 from klondike._engine.bridge import packed
 from klondike._game.cards import UNKNOWN
 from klondike._game.errors import IllegalMoveError
 from klondike._game.moves import Move, StockMove
 from klondike._game.table import RefereeTable
-from klondike._players.planner.explore import CLOSED
 from klondike._players.planner.information_set import A_DRAW, NOTHING
 from klondike._players.planner.rollouts import QuickPlanner, search
 from klondike._players.planner.settings import LOOKAHEADS, weight_set_for
@@ -24,7 +23,6 @@ Moves = tuple[Move, ...]
 
 _MOST_CANDIDATES = 8
 _GUESSES = 6  # at the stock and the waste, where they have unknown cards
-_WHOLE_SEARCH = 4096
 
 
 class Trip(NamedTuple):
@@ -35,12 +33,16 @@ class Trip(NamedTuple):
 
 
 def trip_at(table: RefereeTable) -> Trip | None:
-    if table.rules.passes or UNKNOWN not in table.stock + table.waste:
+    """There is none if only buried cards are unknown: some tables show only a draw's top card."""
+    if table.rules.passes:
         return None
-    played, unseen = table.copy(), (table.stock + table.waste).count(UNKNOWN)
+    played, unseen, is_telling = table.copy(), (table.stock + table.waste).count(UNKNOWN), False
     while unseen > 0:
         unseen -= played.stock[-played.rules.draw :].count(UNKNOWN)
         played.play(_stock_move(played))
+        is_telling |= played.waste[-1:] == [UNKNOWN]
+    if not is_telling:
+        return None
     is_in_step = not table.stock or len(table.waste) % table.rules.draw == 0
     return Trip(tuple(played.moves), is_in_step)
 
@@ -53,16 +55,6 @@ def candidates_at(table: RefereeTable, planner: QuickPlanner) -> list[Moves]:
     if trip := trip_at(table):
         plans = [trip.moves, *(plan for plan in plans if plan != trip.moves[: len(plan)])]
     return list(dict.fromkeys(plans))[:_MOST_CANDIDATES]
-
-
-def is_stuck(table: RefereeTable, planner: QuickPlanner) -> bool:
-    """Is it proved that no face-down card can ever be turned up?"""
-    if UNKNOWN in table.stock + table.waste or not any(c.face_down for c in table.columns):
-        return False
-    position, tree = packed(table, knows_stock=True), planner.tree
-    search(position.visible, position.memory, planner, _WHOLE_SEARCH)
-    is_whole = (tree.open_values[: tree.notes.states] == CLOSED).all()
-    return bool(is_whole and (tree.choices[: tree.notes.choices]["awaited"] == NOTHING).all())
 
 
 def _plans(table: RefereeTable, planner: QuickPlanner) -> Iterator[Moves]:
@@ -90,10 +82,11 @@ def _moves_for(table: RefereeTable, line: list[Intent], then_draws: bool) -> Mov
     for index, (card, _) in enumerate(line):
         is_out = table.column_showing(card) or card in table.foundations[card.suit]
         while not is_out and table.waste[-1:] != [card]:
-            if UNKNOWN in play_and_see(table, _stock_move(table)):
+            table.play(_stock_move(table))
+            if shows_unknown(table):
                 return tuple(table.moves)
         carry_out(table, line, index)
-        if [UNKNOWN] in (pile[-1:] for pile in (table.waste, *(c.face_up for c in table.columns))):
+        if shows_unknown(table):
             return tuple(table.moves)
     return (*table.moves, *[StockMove.DRAW] * bool(then_draws))
 

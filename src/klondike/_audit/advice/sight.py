@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from klondike._game.cards import UNKNOWN, Card
+from klondike._game.cards import UNKNOWN
 from klondike._game.errors import InputError
-from klondike._game.moves import Move, StockMove
+from klondike._game.moves import StockMove
 from klondike._game.position import ColumnCards, Pile
 from klondike._game.table import RefereeTable
 
@@ -14,7 +14,9 @@ def table_as_seen(table: RefereeTable) -> RefereeTable:
     unseen, replayed = set(table.start.unseen), RefereeTable(table.start, table.rules)
     unseen -= set(replayed.waste[-1:])
     for move in table.moves:
-        unseen -= set(play_and_see(replayed, move))
+        drawn = replayed.stock[-table.rules.draw :] if move is StockMove.DRAW else []
+        replayed.play(move)
+        unseen -= {*drawn, *replayed.waste[-1:]}
     if table.rules.passes and table.passes == 1:
         unseen |= set(table.stock)  # whatever a file says, nobody at the table has seen them
 
@@ -26,20 +28,14 @@ def table_as_seen(table: RefereeTable) -> RefereeTable:
     position = replace(now, tableau=tableau, stock=hidden(now.stock), waste=hidden(now.waste))
     seen = RefereeTable(position.checked(), table.rules)
     seen.score = table.score
-    _check_what_shows(seen)
+    if pile := shows_unknown(seen):
+        raise InputError(f"the top card of {pile} is ??, but it shows. Name it, and ask again")
     return seen
 
 
-def play_and_see(table: RefereeTable, move: Move) -> list[Card]:
-    """Make the move. Returns the cards that it drew, and those now on top of a pile."""
-    drawn = table.stock[-table.rules.draw :] if move is StockMove.DRAW else []
-    table.play(move)
-    tops = [pile[-1] for pile in (table.waste, *(c.face_up for c in table.columns)) if pile]
-    return drawn + tops
-
-
-def _check_what_shows(table: RefereeTable) -> None:
-    piles = {f"column {n}": column.face_up for n, column in enumerate(table.columns, 1)}
-    for name, pile in (piles | {"the waste": table.waste}).items():
-        if pile[-1:] == [UNKNOWN]:
-            raise InputError(f"the top card of {name} is ??, but it shows. Name it, and ask again")
+def shows_unknown(table: RefereeTable) -> str | None:
+    """The pile that has an unknown card on top, if one has."""
+    for number, column in enumerate(table.columns, 1):
+        if UNKNOWN in column.face_up:
+            return f"column {number}"
+    return "the waste" if table.waste[-1:] == [UNKNOWN] else None

@@ -1,32 +1,29 @@
 """From a table to its advice: what is certain, and else the candidates weighed by rollouts."""
 
 from dataclasses import replace
-from itertools import permutations
 
 from klondike._analysis.statistics import Estimate, wilson
 from klondike._audit.advice import DEAD, WON, Advice, Plan
 from klondike._audit.advice.calibration import Edge, edge_at
-from klondike._audit.advice.candidates import Moves, candidates_at, is_stuck, trip_at
-from klondike._audit.advice.sampling import MOST_TO_ENUMERATE, Sampler
+from klondike._audit.advice.candidates import Moves, candidates_at, trip_at
+from klondike._audit.advice.certainty import is_dead, needs_only_draws, winning_line
+from klondike._audit.advice.sampling import Sampler
 from klondike._audit.advice.sight import table_as_seen
 from klondike._engine.compile import Array
 from klondike._game.cards import PACK
-from klondike._game.moves import Move
 from klondike._game.table import RefereeTable
 from klondike._players.catalogue import HEADLINE_EFFORT
 from klondike._players.planner.rollouts import new_quick_planner
-from klondike._solver.verdicts import Verdict
 
 _GAMES_FOR_EACH_EFFORT = 20
 _FINALISTS = 3
 _FIRST_ROUND = 5  # every candidate plays one in so many of the games
-_PROOF_NODES = 2_000_000  # shared among the arrangements
 _NO_EDGE = Edge(0, 0)
 
 
 def advice_at(table: RefereeTable, effort: int | None, stream: int) -> Advice:
     seen = table_as_seen(table)
-    if (line := _winning_line(seen)) is not None:
+    if (line := winning_line(seen)) is not None:
         won = seen.copy()
         for move in line:
             won.play(move)
@@ -37,9 +34,9 @@ def advice_at(table: RefereeTable, effort: int | None, stream: int) -> Advice:
     sampler = Sampler(seen, planner, games, stream)
     finalists = _finalists(seen, candidates_at(seen, planner) or [()], sampler)
     plans = _weighed(seen, finalists, sampler)
-    if (sampler.is_exhaustive and plans[0].chance == 1) or _needs_only_draws(seen):
+    if (sampler.is_exhaustive and plans[0].chance == 1) or needs_only_draws(seen):
         return _advice([replace(plans[0], chance=1.0, low=1.0, high=1.0)], WON)
-    if not any(plan.chance for plan in plans) and (is_stuck(seen, planner) or _always_lost(seen)):
+    if not any(plan.chance for plan in plans) and is_dead(seen):
         # Under a pass limit, or with a stake, more cards may still be worth taking home.
         goes_on = seen.rules.passes or seen.rules.scoring.stake
         plans = plans if goes_on else [replace(plans[0], moves=[])]
@@ -91,35 +88,6 @@ def _weighed(table: RefereeTable, finalists: list[Moves], sampler: Sampler) -> l
         score = table.score + min(gain * (1 + edge.gain), room)
         plans.append(_plan(table, moves, Estimate(*map(edge.chance, rate)), score))
     return plans if table.rules.passes else sorted(plans, key=lambda plan: -plan.chance)
-
-
-def _winning_line(table: RefereeTable) -> list[Move] | None:
-    """With no card unknown, the solver is as fair as anyone."""
-    if table.start.unknown_count:
-        return None
-    from klondike._solver.solver import Solver
-    from klondike._solver.tidy import tidy_moves
-
-    found = Solver(table.rules, _PROOF_NODES).solve(table)
-    return tidy_moves(table, found.line) if found.verdict is Verdict.WINNABLE else None
-
-
-def _needs_only_draws(table: RefereeTable) -> bool:
-    """With nothing face down and every stock card in reach, the lowest card can always go home."""
-    is_open = not any(column.face_down for column in table.columns)
-    return is_open and table.rules.draw == 1 and table.rules.passes is None
-
-
-def _always_lost(table: RefereeTable) -> bool:
-    cards = table.start.unnamed
-    if len(cards) > MOST_TO_ENUMERATE:
-        return False
-    from klondike._solver.solver import Solver
-
-    arrangements = [table.start.filled_with(list(order)) for order in permutations(cards)]
-    solver = Solver(table.rules, _PROOF_NODES // len(arrangements))
-    tables = (RefereeTable(position, table.rules) for position in arrangements)
-    return all(solver.solve(each).verdict is Verdict.UNWINNABLE for each in tables)
 
 
 def _plan(table: RefereeTable, moves: Moves, chance: Estimate, score: float) -> Plan:
