@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from klondike._game.errors import StudyFailedError
+from klondike._game.errors import InputError, StudyFailedError
 from klondike._startup import start_lean
 
 Piece = TypeVar("Piece")
@@ -27,9 +27,20 @@ def in_order(
     warnings.filterwarnings("ignore", module="joblib.parallel")  # that a caller stopped early
     pool = Parallel(cores, return_as="generator", batch_size=1, initializer=_start_worker)
     try:
-        yield from pool(map(delayed(work), pieces))
+        for result in pool(delayed(_or_refusal)(work, piece) for piece in pieces):
+            if isinstance(result, InputError):
+                raise result
+            yield result
     except BrokenProcessPool as error:
         raise StudyFailedError("a worker process ended before its work was done") from error
+
+
+def _or_refusal(work: Callable[[Piece], Result], piece: Piece) -> Result | InputError:
+    """So that the first piece to fail is the one reported, and not the quickest."""
+    try:
+        return work(piece)
+    except InputError as error:
+        return error
 
 
 def _start_worker() -> None:

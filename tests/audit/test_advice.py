@@ -70,7 +70,9 @@ def test_nor_does_the_stock_of_a_deal_before_it_is_turned(variant):
 
 
 @pytest.mark.parametrize(
-    "rules", [*map(VARIANTS.get, MAIN), rules_of(2, 2, False), rules_of(4, None, False)], ids=str
+    "rules",
+    [*map(VARIANTS.get, MAIN), rules_of(2, 2, False), rules_of(4, None, False, "vegas")],
+    ids=str,
 )
 def test_each_plan_is_legal_and_ends_at_the_first_unseen_card(rules):
     random_state = random.Random(str(rules))
@@ -79,10 +81,10 @@ def test_each_plan_is_legal_and_ends_at_the_first_unseen_card(rules):
         table = from_file(forgetting(truth, share, random_state), rules)
         advice, seen = advice_at(table, 0, 0), table_as_seen(table)
         assert asdict(advice.choices[0]).items() <= asdict(advice).items()
-        worths = [plan.dollars if rules.scoring.stake else plan.chance for plan in advice.choices]
-        assert worths == sorted(worths, reverse=True) or not (
-            rules.scoring.stake or not rules.passes
-        )
+        worths = [(plan.dollars or 0) if rules.passes else plan.chance for plan in advice.choices]
+        assert worths == sorted(worths, reverse=True)
+        if rules.scoring.stake and not advice.moves:
+            assert advice.dollars == table.score
         for plan in advice.choices:
             assert 0 <= plan.low <= plan.chance <= plan.high <= 1
             replay(truth, rules, moves(" ".join(plan.moves)))
@@ -140,6 +142,14 @@ def test_one_who_sees_only_the_top_of_each_draw_is_not_sent_round_again():
     assert advice_at(tops_named(unplayable), 0, 0).certain == "dead"
 
 
+def test_the_last_cards_are_sent_home_without_a_trip(tmp_path):
+    columns = "".join(f"Column {number}:\n" for number in range(2, 8))
+    text = f"Column 1: KS\n{columns}Stock: ?? ??\nHome: QS KH QD QC\nPass: 3"
+    (tmp_path / "end").write_text(text)
+    advice = api.advise(*api.read_tables(tmp_path / "end"))
+    assert (advice.moves, advice.certain) == (["KS:F", "draw"], "won")
+
+
 def test_the_command_in_words_and_in_json(tmp_path):
     told = json.loads(klondike("advise", 2, "--variant", "vegas3", "--effort", 1, "--json"))
     assert told == asdict(api.advise(api.table(api.deal(2), "vegas3"), 1))
@@ -150,6 +160,8 @@ def test_the_command_in_words_and_in_json(tmp_path):
     assert text.count("through the stock once") == 1
     assert "Next best:" in text
     (tmp_path / "screen").write_text(text)
+    with pytest.raises(api.InputError, match="draws 3 at a time"):
+        api.read_tables(tmp_path / "screen", "turn1")
     (table,) = api.read_tables(tmp_path / "screen", "turn3")
     assert api.advise(table, 1).moves == ["draw"] * 8
     with pytest.raises(api.InputError, match=r"top card of the waste is \?\?, but it shows"):

@@ -13,9 +13,11 @@ from klondike._audit.blame import find_blame
 from klondike._audit.hints import Adviser
 from klondike._audit.move_files import read_moves
 from klondike._audit.play import Sitting
+from klondike._deals.forms.piles import write_text
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.errors import InputError
 from klondike._game.outcome import replay
+from klondike._game.position import Position
 from klondike._game.table import RefereeTable
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_game
@@ -113,6 +115,12 @@ def test_a_hint_has_its_chance_and_can_be_typed_back_or_accepted():
     assert "It plays: draw 24 times." in hints[0]
     assert ["through the stock" in hint for hint in hints] == [True] + [False] * 5
     assert len(typing.table.moves) > 30
+
+
+def test_a_hint_does_not_read_the_stock_in_a_file(tmp_path):
+    (tmp_path / "deal").write_text(write_text(Position.of(deal_from_seed(2))))
+    shown = klondike("play", "--deal", tmp_path / "deal", "--effort", 0, typed="h\n")
+    assert "It plays: draw 24 times." in shown
 
 
 def test_a_typed_line_is_made_whole_or_not_at_all_and_undone_whole():

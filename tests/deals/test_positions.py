@@ -151,6 +151,7 @@ PEERS = {
     "a card a line": (names(pack_of(DEAL), "\n"), FRESH),
     "four rows": ("\n".join(names(pack_of(DEAL)[i : i + 13]) for i in range(0, 52, 13)), FRESH),
     "our text": (WRITERS["text"](BEGUN), BEGUN),
+    "a wrapped stock": (re.sub(r"(Stock: .. ..) ", "\\1\n", WRITERS["text"](FRESH)), FRESH),
     "our JSON": (WRITERS["json"](BEGUN), BEGUN),
 }
 
@@ -174,6 +175,12 @@ def test_forms_may_follow_each_other():
     numbered = [numbered_deal(seed, "klondike-solver").position for seed in (49, 58)]
     expected = [*(PEERS[form][1] for form in forms), *numbered, FRESH, FRESH]
     assert parse_positions("\n\n".join(texts)) == expected
+
+
+def test_a_printout_hides_no_deal_that_follows_it():
+    printout = f"Deal 3, at turn1: draw 1, returns\n\n{table_as_text(TABLE)}\n\nVerdict: winnable."
+    for form in ("our text", "our JSON", "a flat line", "naloT"):
+        assert parse_positions(f"{printout}\n{PEERS[form][0]}")[1:] == [PEERS[form][1]]
 
 
 def test_undone_moves_in_a_kpatience_save_are_left_out():
@@ -219,6 +226,7 @@ BOMB = '<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><kpat-game>&b;</
         (changed(([A, B], []), stock=STOCK[1:], waste=[C, STOCK[0]]), "none face up"),
         (changed(([A], [C]), waste=[B]), "hold 25 cards"),
         (changed(foundations=["2S", "5S"]), "2S 5S is no foundation"),
+        (changed().replace('"stock"', '"talon"'), "unknown key 'talon'"),
         (changed(passes=0), "passes must be a whole number"),
         (changed().replace("passes", "pases"), "Did you mean passes?"),
         (table_as_text(TABLE).replace("  2  ", "2"), "Keep the table's spaces"),

@@ -19,7 +19,7 @@ from klondike._game.moves import Move, parse_move, trace_of
 from klondike._game.position import Position
 from klondike._game.table import RefereeTable, check_rules_fit
 from klondike._numbers import whole_number
-from klondike._players.catalogue import MOST_EFFORT
+from klondike._players.catalogue import MOST_EFFORT, PLAYERS
 from klondike._players.view import View as View
 from klondike._solver.intents import Intent
 from klondike._solver.tidy import tidy_moves
@@ -62,7 +62,9 @@ def advise(table: Table, effort: int | None = None) -> Advice:
     from klondike._audit.advice.weighing import advice_at
 
     if not isinstance(table, Table):
-        raise InputError(f"expected a Table, such as klondike.table(deal, 'turn3'), not {table!r}")
+        raise InputError(
+            f"expected a Table, such as klondike.table(deal, 'turn3'), not {table!r:.40}"
+        )
     return advice_at(table._table, _samples(effort), table._stream)
 
 
@@ -78,6 +80,8 @@ def play(
     from klondike._players.games import play_from, play_own_from
     from klondike._players.own import seated_object
 
+    if hasattr(variant, "choose") or (isinstance(deal, Table) and variant in PLAYERS):
+        raise InputError("the second argument is the variant. Give a player as player=")
     start = _table_of(deal, variant, config)
     start._table.start.check_known("play")
     if not isinstance(player, str | Path):
@@ -144,7 +148,9 @@ def _table_of(start: object, variant: str | None, config: FilePath | None) -> Ta
         rules = settings.rules_of(_USUAL_VARIANT if variant is None else variant)
         return _under(settings, RefereeTable(start, rules))
     if not isinstance(start, Table):
-        raise InputError(f"expected a Deal, such as klondike.deal(1), or a Table, not {start!r}")
+        raise InputError(
+            f"expected a Deal, such as klondike.deal(1), or a Table, not {start!r:.40}"
+        )
     if variant is not None and kept_config(config).rules_of(variant) != start._table.rules:
         raise InputError(
             f"a Table carries its own rules ({start._table.rules}), and those of {variant} differ"

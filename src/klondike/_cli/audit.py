@@ -177,7 +177,7 @@ def play(
     chosen = one_deal(seed, numbering, deal, place)
     chosen.position.check_known("play")
     variant = settings.variant_named(variant)
-    table = RefereeTable(chosen.position, settings.rules_of(variant))
+    table = RefereeTable(chosen.position.as_dealers(), settings.rules_of(variant))
     adviser = Adviser(effort_from(effort), settings.random_stream)
     about, made = f"{chosen.title}, at {variant}", read_moves(moves) if moves else []
     play_in_terminal(Sitting(table, about, adviser, made))

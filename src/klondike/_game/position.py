@@ -60,6 +60,10 @@ class Position:
         named = set(self._cards())
         return [card for card in PACK if card not in named]
 
+    def as_dealers(self) -> Self:
+        """As known to a dealer, and not to the player: a stock in its first pass is unseen."""
+        return replace(self, unseen=frozenset(self.stock if self.passes == 1 else ()))
+
     def check_known(self, what: str) -> None:
         if count := self.unknown_count:
             raise InputError(

@@ -14,7 +14,7 @@ from klondike._records.format import COLUMNS
 from klondike._records.reader import file_batches, read_metadata
 from klondike._records.tasks import Kind
 
-_PARQUET_MARK = b"PAR1"
+PARQUET_MARK = b"PAR1"
 
 
 def check_same_kind(out: Path, kind: Kind) -> None:
@@ -23,7 +23,7 @@ def check_same_kind(out: Path, kind: Kind) -> None:
         return
     with out.open("rb") as file:
         start = file.readline(1000)
-    if not start.startswith(_PARQUET_MARK):
+    if not start.startswith(PARQUET_MARK):
         if out.suffix.lower() not in _WRITERS or _columns_in(start) != list(COLUMNS[kind]):
             raise InputError(f"{out} exists and is not a file of {kind}, so it is left alone")
         return

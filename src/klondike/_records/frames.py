@@ -6,6 +6,7 @@ import pandas as pd
 import pyarrow as pa
 
 from klondike._game.errors import InputError, MismatchError, pick_name
+from klondike._records.exports import PARQUET_MARK
 from klondike._records.listing import LISTING, Listed, read_listing
 from klondike._records.reader import file_batches, file_hash, read_metadata, written_hash
 
@@ -13,12 +14,20 @@ from klondike._records.reader import file_batches, file_hash, read_metadata, wri
 def file_as_frame(path: Path, listed_hash: str | None = None) -> pd.DataFrame:
     if not path.exists():
         raise InputError(f"{path} is missing. A study's records are not committed: run it first")
+    if path.suffix.lower() in (".csv", ".jsonl") and not _is_parquet(path):
+        raise InputError(f"{path} is not Parquet, and has no metadata. Read it with pandas")
     metadata, expected = read_metadata(path), listed_hash or written_hash(path)
     if expected and file_hash(path) != expected:
         raise InputError(f"{path} has been changed: its rows do not have their stored hash")
     frame: pd.DataFrame = pa.Table.from_batches(file_batches(path)).to_pandas()
     frame.attrs.update(metadata)
     return frame
+
+
+def _is_parquet(path: Path) -> bool:
+    """The first release wrote Parquet under any name."""
+    with path.open("rb") as file:
+        return file.read(len(PARQUET_MARK)) == PARQUET_MARK
 
 
 def series_as_frame(results: Path, variant: str | None, player: str | None) -> pd.DataFrame:

@@ -54,7 +54,19 @@ def candidates_at(table: RefereeTable, planner: QuickPlanner) -> list[Moves]:
     plans = [plan for plan in chain(*zip_longest(*by_guess)) if plan]
     if trip := trip_at(table):
         plans = [trip.moves, *(plan for plan in plans if plan != trip.moves[: len(plan)])]
+    elif has_holes and (drawing := _to_next_unknown(table.copy())):
+        plans.insert(1, drawing)  # no guess may have found it worth a look
     return list(dict.fromkeys(plans))[:_MOST_CANDIDATES]
+
+
+def _to_next_unknown(table: RefereeTable) -> Moves:
+    last_pass = table.passes + 1
+    while not shows_unknown(table):
+        move = _stock_move(table)
+        if table.objection(move) or (move is StockMove.REDEAL and table.passes == last_pass):
+            return ()
+        table.play(move)
+    return tuple(table.moves)
 
 
 def _plans(table: RefereeTable, planner: QuickPlanner) -> Iterator[Moves]:
@@ -62,8 +74,9 @@ def _plans(table: RefereeTable, planner: QuickPlanner) -> Iterator[Moves]:
     nodes = LOOKAHEADS[weight_set_for(table.rules)].nodes
     search(position.visible, position.memory, planner, nodes)
     choices = tree.choices[: tree.notes.choices]
-    may_stop, found, line = bool(table.rules.passes), 0, Line.new()
-    for index in np.argsort(-choices["value"], kind="stable"):
+    may_stop, found, line = bool(table.rules.passes or table.rules.scoring.stake), 0, Line.new()
+    cards_home = np.bitwise_count(tree.states["home"][choices["state"]]).astype(int)
+    for index in np.lexsort((-cards_home, -choices["value"])):
         choice = choices[index]
         if choice.awaited == NOTHING and not choice.goes_on:
             if not (may_stop or choice.value == 1):

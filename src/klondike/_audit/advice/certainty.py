@@ -4,7 +4,7 @@ from itertools import permutations
 
 from klondike._audit.advice.sampling import MOST_TO_ENUMERATE
 from klondike._audit.advice.sight import shows_unknown
-from klondike._game.moves import Move
+from klondike._game.moves import FOUNDATION, CardMove, Move
 from klondike._game.table import RefereeTable
 from klondike._solver.tidy import tidy_moves
 from klondike._solver.verdicts import Verdict
@@ -13,20 +13,28 @@ _PROOF_NODES = 2_000_000  # shared among the arrangements
 _MOST_POSITIONS = 15_000  # that a stuck game is followed through
 
 
-def winning_line(table: RefereeTable) -> list[Move] | None:
-    """With no card unknown, the solver is as fair as anyone."""
+def winning_plan(table: RefereeTable) -> list[Move] | None:
+    """One that certainly wins. With no card unknown, the solver is as fair as anyone."""
     if table.start.unknown_count:
-        return None
+        return _sending_home(table.copy()) if _needs_only_draws(table) else None
     from klondike._solver.solver import Solver
 
     found = Solver(table.rules, _PROOF_NODES).solve(table)
     return tidy_moves(table, found.line) if found.verdict is Verdict.WINNABLE else None
 
 
-def needs_only_draws(table: RefereeTable) -> bool:
+def _needs_only_draws(table: RefereeTable) -> bool:
     """With nothing face down and every stock card in reach, the lowest card can always go home."""
     is_open = not any(column.face_down for column in table.columns)
     return is_open and table.rules.draw == 1 and table.rules.passes is None
+
+
+def _sending_home(table: RefereeTable) -> list[Move]:
+    while not shows_unknown(table):
+        legal = table.legal_moves()
+        homeward = (move for move in legal if isinstance(move, CardMove) and move.to == FOUNDATION)
+        table.play(next(homeward, legal[-1]))
+    return table.moves
 
 
 def is_dead(table: RefereeTable) -> bool:
@@ -48,7 +56,7 @@ def _loses_every_arrangement(table: RefereeTable) -> bool:
 
 def _is_stuck(table: RefereeTable) -> bool:
     """No unknown card can ever be brought to the top of a pile. The referee tries every move."""
-    waiting, visited = [table], set()
+    waiting, visited = [table], set[object]()
     while waiting:
         table = waiting.pop()
         for move in table.legal_moves():

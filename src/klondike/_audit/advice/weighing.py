@@ -6,7 +6,7 @@ from klondike._analysis.statistics import Estimate, wilson
 from klondike._audit.advice import DEAD, WON, Advice, Plan
 from klondike._audit.advice.calibration import Edge, edge_at
 from klondike._audit.advice.candidates import Moves, candidates_at, trip_at
-from klondike._audit.advice.certainty import is_dead, needs_only_draws, winning_line
+from klondike._audit.advice.certainty import is_dead, winning_plan
 from klondike._audit.advice.sampling import Sampler
 from klondike._audit.advice.sight import table_as_seen
 from klondike._engine.compile import Array
@@ -23,19 +23,16 @@ _NO_EDGE = Edge(0, 0)
 
 def advice_at(table: RefereeTable, effort: int | None, stream: int) -> Advice:
     seen = table_as_seen(table)
-    if (line := winning_line(seen)) is not None:
-        won = seen.copy()
-        for move in line:
-            won.play(move)
-        return _advice([_plan(seen, tuple(line), Estimate(1, 1, 1), won.score)], WON)
+    if (line := winning_plan(seen)) is not None:
+        return _advice([_plan(seen, tuple(line), Estimate(1, 1, 1), _score_if_won(seen))], WON)
 
     planner = new_quick_planner(seen.rules)
     games = _GAMES_FOR_EACH_EFFORT * (1 + (HEADLINE_EFFORT if effort is None else effort))
     sampler = Sampler(seen, planner, games, stream)
     finalists = _finalists(seen, candidates_at(seen, planner) or [()], sampler)
     plans = _weighed(seen, finalists, sampler)
-    if (sampler.is_exhaustive and plans[0].chance == 1) or needs_only_draws(seen):
-        return _advice([replace(plans[0], chance=1.0, low=1.0, high=1.0)], WON)
+    if sampler.is_exhaustive and plans[0].chance == 1:
+        return _advice(plans[:1], WON)
     if not any(plan.chance for plan in plans) and is_dead(seen):
         # Under a pass limit, or with a stake, more cards may still be worth taking home.
         goes_on = seen.rules.passes or seen.rules.scoring.stake
@@ -84,10 +81,15 @@ def _weighed(table: RefereeTable, finalists: list[Moves], sampler: Sampler) -> l
         else:
             won = max(round(wins[0] - gap * games), 0) if won else 0
         rate = Estimate(*[won / games] * 3) if sampler.is_exhaustive else wilson(won, games)
-        room = max((len(PACK) - table.cards_home) * a_card, gain)
+        room = max(_score_if_won(table) - table.score, gain)
         score = table.score + min(gain * (1 + edge.gain), room)
         plans.append(_plan(table, moves, Estimate(*map(edge.chance, rate)), score))
     return plans if table.rules.passes else sorted(plans, key=lambda plan: -plan.chance)
+
+
+def _score_if_won(table: RefereeTable) -> int:
+    """Counting only the cards that go home, as Vegas does."""
+    return table.score + (len(PACK) - table.cards_home) * table.rules.scoring.to_foundation
 
 
 def _plan(table: RefereeTable, moves: Moves, chance: Estimate, score: float) -> Plan:

@@ -15,10 +15,14 @@ _CERTAIN = {
     WON: "This game is certainly won, however the unknown cards lie.",
     DEAD: "This game is dead: it cannot be won, however the unknown cards lie.",
 }
+_UNSEEN_STOCK = "In the first pass the stock is unseen, so the file's order for it is not used."
+_NAMED_STOCK = "The stock cards that the file names are taken to be ones that you know."
 
 
 def advice_as_text(table: RefereeTable, seen: RefereeTable, advice: Advice) -> str:
     """`seen` is the table as a player sees it."""
+    if table.won:
+        return "Every card is home: the game is won."
     parts = [certainty_in_words(seen, advice)]
     if advice.moves:
         steps = (f"  {step}." for step in _steps(seen, advice))
@@ -34,10 +38,8 @@ def advice_as_text(table: RefereeTable, seen: RefereeTable, advice: Advice) -> s
         parts.append("\n".join(["Next best:", *lines]))
     if not advice.certain:
         parts.append("A chance is that of the planner from here on, with a 95% interval.")
-    if table.rules.passes and table.passes == 1 and _names_stock(table):
-        parts.append(
-            "In the first pass the stock is unseen, so the file's order for it is not used."
-        )
+    if table.passes == 1 and _names_stock(table):
+        parts.append(_UNSEEN_STOCK if table.rules.passes else _NAMED_STOCK)
     return "\n\n".join(filter(None, parts))
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from klondike._deals.forms import Form, Lines
 from klondike._deals.numberings import NUMBERINGS
@@ -16,7 +15,7 @@ def _read(lines: Lines) -> Iterator[Position]:
     first, last, deal = NUMBERINGS["klondike-solver"]
     seed = whole_number("a game's number", _LABEL.sub("", lines.next, 1), first, last)
     lines.at += 1
-    yield replace(Position.of(deal(seed)), unseen=frozenset())
+    yield Position.of(deal(seed))
 
 
 GAME_NUMBER = Form(lambda lines: _LABEL.match(lines.next), _read)

@@ -45,16 +45,14 @@ def _read(lines: Lines) -> Iterator[Position]:
             break  # the rest were undone
 
     piles = _piles(places)
-    stock = piles[_STOCK][::-1]
     yield Position(
         tuple(_column(piles[name], places) for name in _COLUMNS),
-        stock,
+        piles[_STOCK][::-1],
         piles[_WASTE],
         tuple(sorted(_tops(piles), key=lambda top: SUITS.index(top.suit))),
         max(passes, 1),
-        unseen=frozenset(stock if passes <= 1 else ()),
         draw=draw,
-    )
+    ).as_dealers()
 
 
 def _parsed(text: str) -> Element:

@@ -40,9 +40,7 @@ def write_json(position: Position) -> str:
 
 
 def position_from_data(data: dict[str, Any]) -> Position:
-    for key in data.keys() - {*_KEYS, "foundation"}:  # an app's own keys are let be, a slip is not
-        if set(get_close_matches(key[:50], _KEYS, cutoff=0.7)) - data.keys():
-            raise unknown_name("key", key, _KEYS)
+    _check_keys(data)
     position = Position(
         tuple(map(_column, data["tableau"])),
         pile_from(data.get("stock", [])),
@@ -55,6 +53,16 @@ def position_from_data(data: dict[str, Any]) -> Position:
         position = replace(position, stock=(UNKNOWN,) * min(left_over, STOCK_SIZE))
     _check_plain_lists(data["tableau"], position)
     return position
+
+
+def _check_keys(data: dict[str, Any]) -> None:
+    """An app's own keys are let be, but not one that may stand for a key that is left out."""
+    if "stock" in data and not any(isinstance(column, dict) for column in data["tableau"]):
+        return
+    for key in sorted(data.keys() - {*_KEYS, "foundation"}):
+        is_slip = set(get_close_matches(key[:50], _KEYS, cutoff=0.7)) - data.keys()
+        if is_slip or ("stock" not in data and isinstance(data[key], list | dict)):
+            raise unknown_name("key", key, _KEYS)
 
 
 def _column(data: Any) -> ColumnCards:

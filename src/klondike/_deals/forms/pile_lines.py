@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from klondike._deals.forms import Lines
-from klondike._deals.forms.card_names import cards_in
+from klondike._deals.forms.card_names import cards_in, words_in
 from klondike._game.deal import COLUMNS, STOCK_SIZE
 from klondike._game.position import Pile, foundation_tops
 from klondike._numbers import whole_number
@@ -15,11 +15,12 @@ COLUMN_LABELS = ("column", "tableau", "")
 MOST_PASSES_BEGUN = 1_000_000
 
 _LINE = re.compile(
-    rf"(?:(?P<label>{'|'.join(STOCK_LABELS)}|waste|foundations|passes|drawcount"
+    rf"(?:(?P<label>{'|'.join(STOCK_LABELS)}|waste|foundations|home|passes|pass|drawcount"
     r"|(?P<numbered>foundation|column|tableau))(?(numbered)\s*+(?P<number>\d{0,3}))\s*+:|:)?"
     r"(?P<cards>.*)",
     re.I | re.ASCII,
 )
+_SYNONYMS = {"home": "foundations", "pass": "passes"}  # the words of a drawn table
 _MOST_LINES = 16
 
 
@@ -68,6 +69,11 @@ def pile_lines(lines: Lines) -> PileLines:
     ahead = [(index, _parsed(text)) for index, text in islice(lines.ahead(), 2 * _MOST_LINES)]
     found = PileLines([], lines.at)
     for place, (index, line) in enumerate(ahead):
+        if line.label == "" and index == found.end and _is_wrapped(found):
+            last = found.lines[-1]
+            whole = last._replace(cards=f"{last.cards} {line.cards}")
+            found = PileLines([*found.lines[:-1], whole], index + 1)
+            continue
         columns = len(found.labelled(*COLUMN_LABELS))
         is_repeat = line.label and line.pile in (each.pile for each in found.lines)
         is_whole = found.labelled("drawcount") or columns == COLUMNS
@@ -81,6 +87,12 @@ def pile_lines(lines: Lines) -> PileLines:
     return found
 
 
+def _is_wrapped(found: PileLines) -> bool:
+    """Can the last line go on in the next? Only where every column has a label."""
+    is_open = found.labelled("column") and found.lines[-1].label in ("stock", "waste")
+    return bool(is_open) and len(words_in(found.lines[-1].cards)) < STOCK_SIZE
+
+
 def _has_columns(ahead: list[tuple[int, PileLine]]) -> bool:
     """Before the next blank line?"""
     paragraph = (line for i, (index, line) in enumerate(ahead) if index == ahead[0][0] + i)
@@ -91,4 +103,5 @@ def _parsed(text: str) -> PileLine:
     parts = _LINE.match(text)
     assert parts  # every part of the pattern is optional
     number = int(parts["number"]) if parts["number"] else None
-    return PileLine((parts["label"] or "").lower(), number, parts["cards"])
+    label = (parts["label"] or "").lower()
+    return PileLine(_SYNONYMS.get(label, label), number, parts["cards"])

@@ -48,7 +48,7 @@ def position_in(found: PileLines) -> Position:
         if line.number not in (None, number):
             raise InputError(f"expected column {number}, not column {line.number}")
         columns.append(_column(number, line.cards))
-    if len(columns) != COLUMNS or not found.labelled(*STOCK_LABELS, "waste", "foundations"):
+    if len(columns) != COLUMNS or not found.labelled(*STOCK_LABELS, "column"):
         raise InputError("a deal needs seven columns and one line that starts Stock: or Talon:")
     stock, waste = found.cards(*STOCK_LABELS), found.cards("waste")
     position = Position(
