@@ -7,7 +7,7 @@ search_shard_size: 5_000  # The same, for the solver, the planner and your own p
 random_stream: 0  # Change it to give players that use chance other random numbers.
 
 # The catalogue of rules. `passes` counts trips through the stock, and `returns` lets a card come
-# back from its foundation.
+# back from its foundation. `game`, `build` and `spaces` are classic Klondike's unless they are given.
 variants:
   turn1: {draw: 1, passes: unlimited, returns: true, scoring: standard}
   turn3: {draw: 3, passes: unlimited, returns: true, scoring: standard}
@@ -17,6 +17,9 @@ variants:
   vegas3: {draw: 3, passes: 3, returns: true, scoring: vegas}
   vegas3-one-pass: {draw: 3, passes: 1, returns: true, scoring: vegas}
   vegas3-one-redeal: {draw: 3, passes: 2, returns: true, scoring: vegas}
+  double: {game: double, draw: 1, passes: unlimited, returns: true, scoring: standard}
+  easthaven: {game: easthaven, spaces: any, returns: true, scoring: standard}
+  yukon: {game: yukon, returns: true, scoring: standard}
 
 study_variants: all  # Or a list, to leave the others out of every stage.
 
@@ -40,7 +43,7 @@ solves:
   - {variants: [turn1, turn3], at_most: 10_000, max_nodes: 2_000_000}
   - {variants: [turn1-no-return, turn3-no-return], at_most: 10_000, max_nodes: 500_000}
   - {variants: all, at_most: 1_000, max_nodes: 500_000}
-solver_memory_mb: 1024  # For each job's tables. Less makes the hardest deals slower, never wrong.
+solver_memory_mb: 1024  # For each job's tables. With less, a hard deal is slower or unknown, never wrong.
 
 # The solver again, made to send Aces, twos and threes home at once.
 haste: {variants: [turn1, turn3], at_most: 2_000, max_nodes: 200_000}

@@ -28,7 +28,9 @@ from klondike._records.reader import file_hash
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).parent / "data"
-VARIANTS = {name: variant.rules for name, variant in load_config(folder=ROOT).variants.items()}
+_SHIPPED = {name: variant.rules for name, variant in load_config(folder=ROOT).variants.items()}
+VARIANTS = {name: rules for name, rules in _SHIPPED.items() if rules.is_classic}
+RELATIVES = {name: rules for name, rules in _SHIPPED.items() if not rules.is_classic}
 
 
 def rules_of(draw=1, passes=None, returns=True, scoring="standard"):

@@ -30,7 +30,9 @@ def can_win(table, most_positions, rule=None):
 
 
 def position_of(table, rule):
-    columns = sorted((tuple(c.face_down), tuple(c.face_up)) for c in table.columns)
+    columns = [(tuple(c.face_down), tuple(c.face_up)) for c in table.columns]
+    if table.rules.patience.has_waste or not table.stock:  # or else their order matters
+        columns.sort()
     passes = table.rules.passes and rule is not forget_the_passes and table.passes
     last_move = rule is never_come_straight_back and tuple(went_home(table))
     return *columns, tuple(table.stock), tuple(table.waste), passes, last_move

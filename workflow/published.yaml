@@ -1,7 +1,8 @@
 # Published figures, each with its source, rules, knowledge and sample.
 #
 # measure    an opening statistic, win_rate, winnable or dollars
-# rules      matched to the study's variants by draw, passes and returns, never by name.
+# rules      matched to the study's variants by every rule of play, never by name. A game, build or
+#            rule on spaces that is left out is the classic one.
 #            Where `returns` is left out, the source does not say, and a variant with returns serves
 # basis      exact; sample (of other deals); same_deals; or context, which gets no test
 # knowledge  face-up; memory (the stock is known); thoughtful; or human
@@ -63,6 +64,17 @@ figures:
   - {<<: *ceiling, who: constraint models, source: Dang et al. 2025, rules: *turn3, sample: 10000, count: 8131, unknown: 1}
   - {<<: *ceiling, who: constraint models, source: Dang et al. 2025, rules: *turn3-no-return, sample: 10000, count: 8094, unknown: 0}
   - {<<: *ceiling, who: lonelybot's solver, source: lonelybot, rules: *turn3, sample: 1071884, count: 878240, unknown: 0}
+
+  # House rules and a relative. That these too are the first seeds is inferred.
+  - {<<: *ceiling, rules: {<<: *turn3, build: any-suit, spaces: any}, count: 999233, unknown: 4}
+  - {<<: *ceiling, rules: {<<: *turn3, build: any-suit}, count: 998155, unknown: 812}
+  - {<<: *ceiling, rules: {<<: *turn3, build: any-suit, spaces: none}, count: 24068, unknown: 974798}
+  - {<<: *ceiling, rules: {<<: *turn3, spaces: any}, count: 949577, unknown: 17}
+  - {<<: *ceiling, rules: {<<: *turn3, spaces: none}, count: 20757, unknown: 1832}
+  - {<<: *ceiling, rules: {<<: *turn3, build: same-suit, spaces: any}, count: 407620, unknown: 0}
+  - {<<: *ceiling, rules: {<<: *turn3, build: same-suit}, count: 68945, unknown: 0}
+  - {<<: *ceiling, rules: {<<: *turn3, build: same-suit, spaces: none}, count: 1772, unknown: 0}
+  - {<<: *ceiling, rules: {game: easthaven, spaces: any, returns: true}, sample: 2000000, count: 1655944, unknown: 1887}
 
   # Programs that cannot see the face-down cards.
   - &baseline {measure: win_rate, who: random, rules: *turn3, knowledge: memory, value: 0.07135, sample: 1000000, beside: random,

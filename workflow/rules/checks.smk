@@ -1,7 +1,7 @@
 # The referee replays a sample of each series. Every table that reads a series waits for that.
 
-for kind, series in {"openings": "", "games": "/{series}", "solves": "/{series}"}.items():
-    checked = f"{work.CHECKS}/{kind}{series}.csv"
+for kind in ("openings", "games", "solves"):
+    checked = f"{work.CHECKS}/{kind}{{series}}.csv"
 
     rule:
         name:
@@ -14,6 +14,8 @@ for kind, series in {"openings": "", "games": "/{series}", "solves": "/{series}"
             log_of(checked),
         benchmark:
             log_of(checked, "tsv")
+        wildcard_constraints:
+            series="(/.+)?",
         resources:
             **study_run.resources(checked),
         shell:

@@ -6,7 +6,7 @@ from typing import Literal
 import yaml
 from pydantic import BaseModel
 
-from klondike._game.rules import Rules
+from klondike._game.rules import Build, Rules, Spaces
 from klondike._game.scoring import scoring_scheme
 from klondike._sources import PROJECT
 
@@ -14,9 +14,12 @@ PUBLISHED_FIGURES = PROJECT / "workflow" / "published.yaml"
 
 
 class StatedRules(BaseModel, extra="forbid"):
-    draw: int
-    passes: int | None
+    draw: int = 1
+    passes: int | None = None
     returns: bool | None = None
+    game: str = Rules.game
+    build: Build = Rules.build
+    spaces: Spaces = Rules.spaces
 
     def __str__(self) -> str:
         return f"{self._rules()}{' not stated' if self.returns is None else ''}"
@@ -27,7 +30,8 @@ class StatedRules(BaseModel, extra="forbid"):
     def _rules(self) -> Rules:
         """Any rule that no source states is at its default."""
         scoring = scoring_scheme("standard", self.draw)
-        return Rules(self.draw, self.passes, self.returns is not False, scoring)
+        house = self.game, self.build, self.spaces
+        return Rules(self.draw, self.passes, self.returns is not False, scoring, *house)
 
 
 class PublishedFigure(BaseModel, extra="forbid"):

@@ -17,13 +17,12 @@ from klondike._game.deal import Deal as Deal
 from klondike._game.errors import InputError as InputError
 from klondike._game.moves import Move, parse_move, trace_of
 from klondike._game.position import Position
-from klondike._game.table import RefereeTable, check_rules_fit
+from klondike._game.table import RefereeTable
 from klondike._numbers import whole_number
 from klondike._players.catalogue import MOST_EFFORT, PLAYERS
 from klondike._players.view import View as View
-from klondike._solver.intents import Intent
-from klondike._solver.tidy import tidy_moves
-from klondike._solver.verdicts import DEFAULT_MAX_NODES, MOST_NODES, Verdict
+from klondike._records.solvers import solver_under
+from klondike._solver.verdicts import DEFAULT_MAX_NODES, MOST_NODES, SearchResult
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,9 +30,23 @@ if TYPE_CHECKING:
 _USUAL_VARIANT = "turn1"
 
 
-def deal(seed: int | str, numbering: str | None = None) -> Deal:
-    """The deal with this number, by default in the study's numbering, which is Solvitaire's."""
-    return numbered_deal(seed, numbering).position.fresh_deal("deal")
+def deal(
+    seed: int | str,
+    numbering: str | None = None,
+    *,
+    variant: str | None = None,
+    config: FilePath | None = None,
+) -> Deal:
+    """The deal with this number, by default in the study's numbering, which is Solvitaire's.
+
+    It is Klondike's, unless a variant of another game is given.
+    """
+    chosen = numbered_deal(seed, numbering)
+    if variant is not None:
+        rules = kept_config(config).rules_of(variant)
+        chosen = chosen.in_game(rules.patience)
+        chosen.position.check_fits(rules)
+    return chosen.position.fresh_deal("deal")
 
 
 def read_deals(path: FilePath) -> list[Deal]:
@@ -53,7 +66,7 @@ def read_tables(
     """Every deal or position in a file, under a variant's rules."""
     settings = kept_config(config)
     rules = settings.rules_of(variant)
-    positions = read_positions(Path(path), partial(check_rules_fit, rules=rules))
+    positions = read_positions(Path(path), lambda each: each.check_fits(rules), rules)
     return [_under(settings, RefereeTable(position, rules)) for position in positions]
 
 
@@ -65,6 +78,7 @@ def advise(table: Table, effort: int | None = None) -> Advice:
         raise InputError(
             f"expected a Table, such as klondike.table(deal, 'turn3'), not {table!r:.40}"
         )
+    table._table.rules.check_classic("advise")
     return advice_at(table._table, _samples(effort), table._stream)
 
 
@@ -115,15 +129,11 @@ def solve(
     config: FilePath | None = None,
 ) -> Solution:
     """Decide whether it can be won with every card known. The line is made when it is read."""
-    from klondike._solver.solver import Solver
-
     start = _table_of(deal, variant, config)
     start._table.start.check_known("solve")
     budget = whole_number("max_nodes", max_nodes, 1, MOST_NODES)
-    found = Solver(start._table.rules, budget, start._memory_mb).solve(start._table)
-    is_won = found.verdict is Verdict.WINNABLE
-    moves = partial(_tidy_line, start._table, found.line) if is_won else list[str]()
-    return Solution(str(found.verdict), str(found.proof), found.nodes, moves)
+    found = solver_under(start._table.rules, budget, start._memory_mb).solve(start._table)
+    return Solution(str(found.verdict), str(found.proof), found.nodes, partial(_tidy_line, found))
 
 
 def load_records(
@@ -132,6 +142,7 @@ def load_records(
     """The records in one file, or one series of a study's folder, with the metadata in `attrs`.
 
     From a folder: the openings; or, given a variant, the games of a player or of "solver".
+    A variant with a layout of its own also has openings of its own.
     """
     from klondike._records.frames import file_as_frame, series_as_frame
 
@@ -166,8 +177,8 @@ def _samples(effort: int | None) -> int | None:
     return None if effort is None else whole_number("effort", effort, 0, MOST_EFFORT)
 
 
-def _tidy_line(table: RefereeTable, line: list[Intent]) -> list[str]:
-    return list(map(str, tidy_moves(table, line)))
+def _tidy_line(found: SearchResult) -> list[str]:
+    return list(map(str, found.tidy_moves()))
 
 
 def _game(start: Table, moves: list[Move], ending: str) -> Game:

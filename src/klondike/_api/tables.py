@@ -1,7 +1,7 @@
 """A table, as programs see it."""
 
 from klondike._audit.drawing import table_as_html, table_as_text
-from klondike._game.moves import MOVE_NAMES, parse_move
+from klondike._game.moves import name_of, parse_move
 from klondike._game.table import RefereeTable
 from klondike._players.own import random_state_at
 from klondike._players.view import View, view_of
@@ -18,7 +18,7 @@ class Table:
 
     @property
     def legal_moves(self) -> list[str]:
-        return [MOVE_NAMES[move] for move in self._table.legal_moves()]
+        return list(map(name_of, self._table.legal_moves()))
 
     @property
     def view(self) -> View:

@@ -8,9 +8,8 @@ from klondike._game.deal import Deal
 from klondike._game.moves import Move
 from klondike._game.outcome import replay
 from klondike._game.position import Position
-from klondike._solver.solver import SearchResult, Solver
-from klondike._solver.tidy import tidy_moves
-from klondike._solver.verdicts import Verdict
+from klondike._records.solvers import AnySolver
+from klondike._solver.verdicts import SearchResult, Verdict
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Blame:
 
 
 def find_blame(
-    start: Deal | Position, moves: list[Move], solver: Solver, opening: SearchResult
+    start: Deal | Position, moves: list[Move], solver: AnySolver, opening: SearchResult
 ) -> Blame:
     """A lost position never becomes winnable, so the turning point can be found by halving."""
 
@@ -44,7 +43,7 @@ def find_blame(
     alive = first(1, {Verdict.UNWINNABLE, Verdict.UNKNOWN}) - 1
     is_sharp = alive < len(moves) and solution(alive + 1).verdict is Verdict.UNWINNABLE
     lost = alive + 1 if is_sharp else first(alive + 1, {Verdict.UNWINNABLE})
-    rescue = tidy_moves(replay(start, solver.rules, moves[:alive]), solution(alive).line)
+    rescue = solution(alive).tidy_moves()
     # The game is alive for as long as it follows a winning line, whatever the solver could show.
     while alive < len(moves) and rescue[:1] == [moves[alive]]:
         alive, rescue = alive + 1, rescue[1:]

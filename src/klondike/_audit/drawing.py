@@ -1,11 +1,11 @@
 """A table drawn as a player sees it, for the terminal and for notebooks."""
 
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from klondike._audit.narration import score_in_words
 from klondike._deals.forms.drawn import BACK
 from klondike._game.cards import Card
-from klondike._game.deal import COLUMNS
 from klondike._game.errors import printable
 from klondike._game.table import RefereeTable
 
@@ -17,12 +17,13 @@ Cell = Card | str
 def status_of(table: RefereeTable) -> str:
     limit = f" of {table.rules.passes}" if table.rules.passes else ""
     score = score_in_words(table.score, table.rules)
-    return f"Score {score}   Moves {len(table.moves)}   Pass {table.passes}{limit}"
+    passes = f"   Pass {table.passes}{limit}" * table.rules.patience.has_waste
+    return f"Score {score}   Moves {len(table.moves)}{passes}"
 
 
 def top_row(table: RefereeTable) -> tuple[list[Card], list[Cell]]:
     """The waste cards that show, and the top of each foundation."""
-    homes = [pile[-1] if pile else f"-{suit}" for suit, pile in table.foundations.items()]
+    homes = [pile[-1] if pile else f"-{name[0]}" for name, pile in table.foundations.items()]
     return table.waste[-min(table.rules.draw, 3) :], homes
 
 
@@ -56,12 +57,13 @@ def table_as_markup(table: RefereeTable, encoding: str) -> str:
         return f"[bold {'red3' if item.is_red else 'grey0'} on grey100] {name} [/]"
 
     waste, homes = top_row(table)
-    padding = [cell("")] * (3 - len(waste))
+    padding, patience = [cell("")] * (3 - len(waste)), table.rules.patience
     lines = [
-        f"Stock {len(table.stock):<2}  Waste {''.join([*map(cell, waste), *padding])}  "
-        f"Home {' '.join(map(cell, homes))}",
+        f"Stock {len(table.stock):<2}  " * (patience.stock_size > 0)
+        + f"Waste {''.join([*map(cell, waste), *padding])}  " * patience.has_waste
+        + f"Home {' '.join(map(cell, homes))}",
         "",
-        "  ".join(f"  {column} " for column in range(1, COLUMNS + 1)),
+        "  ".join(f"  {column} " for column in range(1, patience.columns + 1)),
         *("  ".join(map(cell, row)) for row in tableau_rows(table)),
     ]
     return "\n".join([*lines, "", status_of(table)])
@@ -82,10 +84,16 @@ def table_as_html(table: RefereeTable) -> str:
         return f'<div style="border-radius:4px;padding:2px;{look}">{text.replace("T", "10")}</div>'
 
     waste, homes = top_row(table)
-    cells = [f"({len(table.stock)})", waste[-1] if waste else "", "", *homes]
-    cells += [*map(str, range(1, COLUMNS + 1)), *(c for row in tableau_rows(table) for c in row)]
+    stock = f"({len(table.stock)})" * (table.rules.patience.stock_size > 0)
+    width = max(len(table.columns), len(homes) + 2)
+    rows: list[Sequence[Cell]] = [
+        [stock, waste[-1] if waste else "", *[""] * (width - len(homes) - 2), *homes],
+        [str(number + 1) for number in range(len(table.columns))],
+        *tableau_rows(table),
+    ]
+    cells = [item for row in rows for item in (*row, *[""] * (width - len(row)))]
     return (
-        '<div style="display:inline-grid;grid-template-columns:repeat(7,3em);gap:2px 8px;'
+        f'<div style="display:inline-grid;grid-template-columns:repeat({width},3em);gap:2px 8px;'
         "padding:12px;border-radius:10px;background:#17603f;font:700 16px Georgia,serif;"
         f'text-align:center">{"".join(map(cell, cells))}</div><div>{status_of(table)}</div>'
     )

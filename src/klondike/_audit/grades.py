@@ -10,10 +10,10 @@ from klondike._engine.compile import Array
 from klondike._game.rules import Rules
 from klondike._players.catalogue import GUIDE, GUIDE_WITHOUT, MAIN_PLAYERS, PLANNER, SIMPLE
 from klondike._players.games import play_games
-from klondike._solver.solver import Solver
+from klondike._records.solvers import AnySolver
 from klondike._solver.verdicts import Verdict
 
-# A fixed jury, so that a new player changes no grade. All can play every variant.
+# A fixed jury, so that a new player changes no grade. All can play every classic variant.
 JURY = (SIMPLE, GUIDE, *GUIDE_WITHOUT.values())
 _FEWEST_WINS_IF_EASY = 6
 _MOST_NODES_IF_HARD = 1000
@@ -31,7 +31,7 @@ class Grade(StrEnum):
 class Graded(NamedTuple):
     seed: int
     verdict: Verdict
-    grade: Grade
+    grade: Grade | None  # a winnable deal has one only under classic rules
     jury_wins: int
     nodes: int
     won_by: str  # the players that win it, with spaces between; the planner is not asked
@@ -51,7 +51,7 @@ def jury_wins(deals: Array, rules: Rules) -> Array:
 
 
 def graded_deals(
-    seeds: Sequence[int], deals: Array, solver: Solver, stream: int
+    seeds: Sequence[int], deals: Array, solver: AnySolver, stream: int
 ) -> Iterator[Graded]:
     rules = solver.rules
     players = [
@@ -63,4 +63,6 @@ def graded_deals(
         verdict = Verdict.WINNABLE if winners else list(Verdict)[row.verdict]
         jurors, nodes = sum(player in JURY for player in winners), int(row.nodes)
         names = " ".join(player.name for player in winners)
-        yield Graded(seeds[index], verdict, grade_of(verdict, nodes, jurors), jurors, nodes, names)
+        has_grade = rules.is_classic or verdict is not Verdict.WINNABLE
+        grade = grade_of(verdict, nodes, jurors) if has_grade else None
+        yield Graded(seeds[index], verdict, grade, jurors, nodes, names)

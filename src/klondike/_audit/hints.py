@@ -6,7 +6,7 @@ from typing import NamedTuple
 from klondike._audit.narration import first_steps, moves_in_short
 from klondike._game.moves import Move, parse_move
 from klondike._game.table import RefereeTable
-from klondike._solver.tidy import tidy_moves
+from klondike._records.solvers import solver_under
 from klondike._solver.verdicts import Verdict
 
 PLAYS = "It plays: "
@@ -29,6 +29,8 @@ class Adviser:
     def fair_hint(self, table: RefereeTable) -> Hint:
         if table.won:
             return Hint("The game is won.", [])
+        if not table.rules.is_classic:
+            return Hint("The planner needs classic rules. Type solver for a hint that peeks.", [])
         words, rest = self._rest_of_plan(_PLANNER, table) or self._plan_fairly(table)
         return _offering(words, rest)
 
@@ -54,16 +56,12 @@ class Adviser:
         return self._keep(_PLANNER, table, words, list(map(parse_move, advice.moves)))
 
     def _solve(self, table: RefereeTable) -> Hint:
-        from klondike._solver.solver import Solver
-
-        found = Solver(table.rules, _HINT_NODES).solve(table)
+        found = solver_under(table.rules, _HINT_NODES).solve(table)
         if found.verdict is Verdict.UNKNOWN:
             return Hint(f"{_SOLVER} cannot tell from here.", [])
         if found.verdict is Verdict.UNWINNABLE:
             return Hint(f"{_SOLVER} finds that this can no longer be won.", [])
-        return self._keep(
-            _SOLVER, table, f"{_SOLVER} wins from here.", tidy_moves(table, found.line)
-        )
+        return self._keep(_SOLVER, table, f"{_SOLVER} wins from here.", found.tidy_moves())
 
     def _keep(self, adviser: str, table: RefereeTable, words: str, plan: list[Move]) -> Hint:
         self._plans[adviser] = table.moves[:], Hint(words, plan)

@@ -12,8 +12,8 @@ from klondike._solver.verdicts import Verdict
 def story_as_json(story: Story, in_detail: bool) -> dict[str, Any]:
     about = {
         "seed": story.chosen.seed,
-        "deal": position_as_data(story.chosen.position),
-        "opening": story.deal and opening_of(story.deal)._asdict(),
+        "deal": position_as_data(story.position),
+        "opening": story.deal and opening_of(story.deal, story.rules)._asdict(),
         "variant": story.variant,
         "rules": asdict(story.rules),
         "verdict": story.verdict,

@@ -7,19 +7,18 @@ import numpy as np
 
 from klondike._audit.difficulty import difficulties
 from klondike._audit.grades import Graded, graded_deals
+from klondike._columns.shuffle import shuffle_for
 from klondike._deals.choice import DealList
 from klondike._deals.forms.own_json import position_as_data
 from klondike._deals.numberings import STUDY_NUMBERING
 from klondike._engine.bridge import deal_from_row, deal_rows
-from klondike._engine.shuffle import shuffle
 from klondike._game.moves import Move
 from klondike._game.outcome import Ending
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
 from klondike._players.catalogue import PLAYERS, Player
 from klondike._players.games import play_from
-from klondike._solver.solver import Solver
-from klondike._solver.tidy import tidy_moves
+from klondike._records.solvers import AnySolver, solver_under
 from klondike._solver.verdicts import Verdict
 
 _LARGEST_EXACT_IN_JSON = 2**53  # JavaScript would round a larger seed
@@ -50,14 +49,17 @@ class Query:
 
     def look_at(self, piece: DealList) -> list[Looked]:
         """Each deal in turn, until the limit is reached."""
-        is_study = piece.numbering == STUDY_NUMBERING
-        deals = shuffle(np.array(piece.seeds)) if is_study else deal_rows(piece.dealt())
-        solver, looked, listed = Solver(self.rules, self.max_nodes, self.memory_mb), [], 0
-        percentiles = difficulties(deals, self.rules) if self.with_details else []
+        is_study, patience = piece.numbering == STUDY_NUMBERING, self.rules.patience
+        deals = (
+            shuffle_for(patience, np.array(piece.seeds)) if is_study else deal_rows(piece.dealt())
+        )
+        solver, looked, listed = solver_under(self.rules, self.max_nodes, self.memory_mb), [], 0
+        is_ranked = self.with_details and self.rules.is_classic
+        percentiles = difficulties(deals, self.rules) if is_ranked else [None] * len(deals)
         for index, graded in enumerate(graded_deals(piece.seeds, deals, solver, self.stream)):
             is_listed, details = self._meets(graded, deals[index]), None
             if is_listed and self.with_details:
-                table = RefereeTable(deal_from_row(deals[index]), self.rules)
+                table = RefereeTable(deal_from_row(deals[index], patience), self.rules)
                 details = self._details(graded, table, percentiles[index], solver)
             looked.append(Looked(graded, is_listed, details))
             listed += is_listed
@@ -71,12 +73,14 @@ class Query:
             and graded.verdict is Verdict.WINNABLE
             and not graded.won_by
         ):
+            if not self.planner.can_play(self.rules):
+                return True
             table = RefereeTable(deal_from_row(deal), self.rules)
             return play_from(table, self.planner, self.stream).ending is not Ending.WON
         return self.condition in ("any", graded.verdict, graded.grade)
 
     def _details(
-        self, graded: Graded, table: RefereeTable, difficulty: float, solver: Solver
+        self, graded: Graded, table: RefereeTable, difficulty: float | None, solver: AnySolver
     ) -> dict[str, Any]:
         is_winnable = graded.verdict is Verdict.WINNABLE
         return {
@@ -88,11 +92,11 @@ class Query:
             "solution": list(map(str, self._win(graded, table, solver))) if is_winnable else [],
         }
 
-    def _win(self, graded: Graded, table: RefereeTable, solver: Solver) -> list[Move]:
+    def _win(self, graded: Graded, table: RefereeTable, solver: AnySolver) -> list[Move]:
         """The shortest of the solver's line and the players'."""
         wins = [
             play_from(table, PLAYERS[name], self.stream).moves for name in graded.won_by.split()
         ]
         if (found := solver.solve(table)).verdict is Verdict.WINNABLE:
-            wins.append(tidy_moves(table, found.line))
+            wins.append(found.tidy_moves())
         return min(wins, key=len)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from klondike._game.cards import UNKNOWN
 from klondike._game.deal import Deal
-from klondike._game.moves import FOUNDATION, CardMove, Move, StockMove
+from klondike._game.moves import FOUNDATION, WASTE, CardMove, Move, StockMove
 from klondike._game.opening import opening_of
 from klondike._game.outcome import CARD_MOVE_CAP, Ending
 from klondike._game.rules import Rules
@@ -36,19 +36,21 @@ def score_in_words(score: int, rules: Rules) -> str:
 def _stock_move(table: RefereeTable, move: StockMove) -> str:
     if move is StockMove.REDEAL:
         return f"Turn the waste over for pass {table.passes + 1}"
-    return f"Draw {' '.join(map(str, table.stock[::-1][: table.rules.draw]))}"
+    count = table.rules.draw if table.rules.patience.has_waste else len(table.columns)
+    return f"Draw {' '.join(map(str, table.stock[::-1][:count]))}"
 
 
 def _card_move(table: RefereeTable, move: CardMove) -> str:
-    cards, turned_up = [move.card], ""
-    if column := table.column_showing(move.card):
+    cards, turned_up, place = [move.card], "", table.source_of(move)
+    if place not in (WASTE, FOUNDATION):
+        column = table.columns[place - 1]
         cards = column.face_up[column.face_up.index(move.card) :]
-        source = f"column {table.columns.index(column) + 1}"
+        source = f"column {place}"
         if cards == column.face_up and column.face_down:
             beneath = column.face_down[-1]
             turned_up = f", turning up {'a card' if beneath == UNKNOWN else beneath}"
     else:
-        source = "the waste" if move.card in table.waste else "its foundation"
+        source = "the waste" if place == WASTE else "its foundation"
 
     if move.to == FOUNDATION:
         target = "to its foundation"
@@ -59,15 +61,17 @@ def _card_move(table: RefereeTable, move: CardMove) -> str:
     return f"{' '.join(map(str, cards))} from {source} {target}{turned_up}"
 
 
-def opening_in_words(deal: Deal | None) -> str:
+def opening_in_words(deal: Deal | None, rules: Rules) -> str:
     if deal is None:
         return ""
-    opening = opening_of(deal)
+    opening = opening_of(deal, rules)
     words = (
         f"Aces face down: {opening.hidden_aces}. Aces face up: {opening.face_up_aces}. "
         f"Opening moves: {opening.opening_moves}."
     )
-    if opening.unplayable_turn3:
+    if opening.unplayable_turn3 and not rules.patience.has_waste:
+        words += " No card can ever move."
+    elif opening.unplayable_turn3:
         words += f" No card can ever move at Turn {'1 or 3' if opening.unplayable_turn1 else 3}."
     return words
 

@@ -12,19 +12,19 @@ from klondike._audit.warm_up import planner_compiling
 from klondike._config.model import Config
 from klondike._deals.choice import ChosenPosition
 from klondike._engine.bridge import deal_rows
+from klondike._game.deal import Deal
 from klondike._game.errors import InputError, PlayerError
 from klondike._game.moves import Move
 from klondike._game.opening import opening_of
 from klondike._game.outcome import Ending, Outcome, outcome_of, replay
+from klondike._game.position import Position
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
 from klondike._players.catalogue import MAIN_PLAYERS, PLANNER, Knowledge, Player
 from klondike._players.games import play_game
-from klondike._records.engines.solves import solver_for
-from klondike._records.tasks import Kind
-from klondike._solver.solver import SearchResult, Solver
-from klondike._solver.tidy import tidy_moves
-from klondike._solver.verdicts import HASTY_SOLVER, SOLVER, Verdict
+from klondike._records.solvers import AnySolver, solver_for, solver_under
+from klondike._records.tasks import Kind, openings_task
+from klondike._solver.verdicts import HASTY_SOLVER, SOLVER, SearchResult, Verdict
 
 YOU = "you"
 
@@ -64,24 +64,39 @@ class Story:
 
     def __post_init__(self) -> None:
         self._rules: Rules | None = None
-        self.deal = self.chosen.position.deal  # None if the game has begun
-        if self.deal and (stored := self._find(Kind.OPENINGS)):
-            self.checks.append(check_record(stored, opening_of(self.deal)._asdict()))
 
     @property
     def rules(self) -> Rules:
         if self._rules is None:
             self.variant = self.config.variant_named(self.variant)
-            self._rules = self.config.variants[self.variant].rules
+            return self._settle(self.config.variants[self.variant].rules)
         return self._rules
+
+    def _settle(self, rules: Rules) -> Rules:
+        """They decide the deal, and so its opening."""
+        self._rules = rules
+        stored = self._find(Kind.OPENINGS, openings_task(self.variant, rules).variant)
+        if self.deal and stored and (rules.is_classic or stored.task.rules == rules):
+            self.checks.append(check_record(stored, opening_of(self.deal, rules)._asdict()))
+        return rules
+
+    @cached_property
+    def position(self) -> Position:
+        return self.chosen.in_game(self.rules.patience).position
+
+    @cached_property
+    def deal(self) -> Deal | None:
+        """None if the game has begun."""
+        return self.position.deal
 
     @cached_property
     def solution(self) -> SearchResult:
-        return self._solver(self.max_nodes).solve(RefereeTable(self.chosen.position, self.rules))
+        return self._solver(self.max_nodes).solve(RefereeTable(self.position, self.rules))
 
     @cached_property
     def forecast(self) -> dict[str, float]:
-        return forecast(self.deal, self.rules, self.results) if self.deal else {}
+        deal = self.deal if self.rules.is_classic else None
+        return forecast(deal, self.rules, self.results) if deal else {}
 
     @property
     def verdict(self) -> Verdict:
@@ -90,18 +105,23 @@ class Story:
 
     def add_everyone(self) -> None:
         everyone = [*MAIN_PLAYERS, *map(self.config.player_named, self.config.players)]
-        with planner_compiling():
-            self._add_players(everyone[: everyone.index(PLANNER)])
-        self._add_players(everyone[everyone.index(PLANNER) :])
+        self._settle_by(self._find(Kind.GAMES, self.variant, everyone[0].name))
+        able = [player for player in everyone if player.can_play(self.rules)]
+        if self.rules.is_classic:
+            with planner_compiling():
+                self._add_players(able[: able.index(PLANNER)])
+            able = able[able.index(PLANNER) :]
+        else:
+            self.notes.append("Our other players, the grade and the forecast need classic rules.")
+        self._add_players(able)
         self.add_solver()
-        if self.deal:
+        if self.deal and self.rules.is_classic:
             (wins,) = jury_wins(deal_rows([self.deal]), self.rules)
             self.grade = grade_of(self.verdict, self.solution.nodes, wins)
 
     def _add_players(self, players: list[Player]) -> None:
         for player in players:
-            if self._rules is None or player.can_play(self._rules):
-                self.add_player(player)
+            self.add_player(player)
 
     def add_player(self, player: Player) -> None:
         stored = self._find_under_our_rules(Kind.GAMES, player.name)
@@ -116,7 +136,7 @@ class Story:
                 stored = None
             player = player.at_effort(stored.task.budget if stored else self.effort)
         try:
-            moves, ending = play_game(self.chosen.position, self.rules, player, stream)
+            moves, ending = play_game(self.position, self.rules, player, stream)
         except PlayerError as error:
             raise PlayerError(f"{self.chosen.title}, {error}") from error
         game = self._add(player.name, player.knowledge, moves, ending, player.effort)
@@ -124,24 +144,25 @@ class Story:
             self.checks.append(check_record(stored, game.outcome._asdict() | {"ending": ending}))
 
     def add_moves(self, moves: list[Move]) -> None:
-        won = replay(self.chosen.position, self.rules, moves).won
+        won = replay(self.position, self.rules, moves).won
         self._add(YOU, "a list of moves", moves, Ending.WON if won else "stopped")
 
     def add_solver(self) -> None:
         stored = self._find_under_our_rules(Kind.SOLVES)
-        table = RefereeTable(self.chosen.position, self.rules)
         if stored:
             self._check_solution(stored, self.solution)
         is_won = self.solution.verdict is Verdict.WINNABLE
-        moves = tidy_moves(table, self.solution.line) if is_won else []
+        moves = self.solution.tidy_moves()
         self._add(SOLVER, Knowledge.THOUGHTFUL, moves, Ending.WON if is_won else "stopped")
 
     def add_hasty_solver(self) -> None:
         stored = self._find_under_our_rules(Kind.SOLVES, HASTY_SOLVER)
         if self.rules.passes:
             raise InputError(f"--hasty needs unlimited passes, which {self.variant} lacks")
-        solver = Solver(self.rules, self.max_nodes, self.config.solver_memory_mb, is_hasty=True)
-        solution = solver.solve(RefereeTable(self.chosen.position, self.rules))
+        solver = solver_under(
+            self.rules, self.max_nodes, self.config.solver_memory_mb, is_hasty=True
+        )
+        solution = solver.solve(RefereeTable(self.position, self.rules))
         self.hasty_verdict = solution.verdict
         if stored:
             self._check_solution(stored, solution)
@@ -149,13 +170,13 @@ class Story:
     def _check_solution(self, stored: Stored, solution: SearchResult) -> None:
         """A difference may come of our budget, so it is judged under the record's own."""
         if _check_verdict(stored, solution).differences:
-            solution = solver_for(stored.task).solve(RefereeTable(self.chosen.position, self.rules))
+            solution = solver_for(stored.task).solve(RefereeTable(self.position, self.rules))
         self.checks.append(_check_verdict(stored, solution))
 
     def _add(
         self, player: str, knowledge: str, moves: list[Move], ending: str, effort: int | None = None
     ) -> Played:
-        start, blame = self.chosen.position, None
+        start, blame = self.position, None
         outcome = outcome_of(replay(start, self.rules, moves))
         if not outcome.won and self.solution.verdict is Verdict.WINNABLE:
             budget = self.max_nodes if self.is_budget_given else _BLAME_NODES
@@ -163,23 +184,28 @@ class Story:
         self.games.append(Played(player, knowledge, moves, outcome, ending, blame, effort))
         return self.games[-1]
 
-    def _solver(self, max_nodes: int) -> Solver:
-        return Solver(self.rules, max_nodes, self.config.solver_memory_mb)
+    def _solver(self, max_nodes: int) -> AnySolver:
+        return solver_under(self.rules, max_nodes, self.config.solver_memory_mb)
 
     def _find(self, kind: Kind, *names: str) -> Stored | None:
         seed = self.chosen.seed
         return None if seed is None else find_record(self.results, seed, kind, *names)
 
-    def _find_under_our_rules(self, kind: Kind, player: str = "") -> Stored | None:
+    def _settle_by(self, stored: Stored | None) -> None:
         """The first record that is found settles the rules."""
-        stored = self._find(kind, self.variant, player)
         if stored and self._rules is None:
-            self._rules = stored.task.rules
-            variant = self.config.variants.get(self.variant)
-            if variant and variant.rules != self._rules:
+            rules, variant = (
+                self._settle(stored.task.played_rules),
+                self.config.variants.get(self.variant),
+            )
+            if variant and variant.rules != rules:
                 self.notes.append(
                     f"These are the stored rules of {self.variant}, not the config's."
                 )
+
+    def _find_under_our_rules(self, kind: Kind, player: str = "") -> Stored | None:
+        stored = self._find(kind, self.variant, player)
+        self._settle_by(stored)
         if stored and stored.task.rules == self.rules:
             return stored
         if self.deal:

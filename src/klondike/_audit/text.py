@@ -21,13 +21,17 @@ _PROOFS = {
     Proof.EASIER_GAME: "it is lost even with a more generous stock",
     Proof.SEARCH: "the solver tried every line",
 }
+_GENERAL_PROOFS = _PROOFS | {
+    Proof.BLOCKED: "some card never finds a place, however the others are played",
+    Proof.EASIER_GAME: "it is lost even if low cards and much of the stock may be set aside",
+}
 
 
 def story_as_text(story: Story, in_detail: bool) -> str:
     parts = [
         f"{story.chosen.title}, at {rules_in_words(story)}",
-        write_text(story.chosen.position),
-        opening_in_words(story.deal),
+        write_text(story.position),
+        opening_in_words(story.deal, story.rules),
         forecast_in_words(story),
     ]
     if in_detail and story.games[0].moves:
@@ -58,15 +62,18 @@ def _plain_verdict(story: Story) -> str:
     if story.verdict is Verdict.WINNABLE:
         return "Verdict: winnable." + (f" Grade: {story.grade}." if story.grade else "")
     if story.verdict is Verdict.UNWINNABLE:
-        return f"Verdict: unwinnable, even with every card known: {_PROOFS[story.solution.proof]}."
-    return f"Verdict: unknown after {story.solution.nodes:,} nodes. A larger --max-nodes may tell."
+        proofs = _PROOFS if story.rules.is_classic else _GENERAL_PROOFS
+        return f"Verdict: unwinnable, even with every card known: {proofs[story.solution.proof]}."
+    more = "--max-nodes" if story.solution.nodes == story.max_nodes else "solver_memory_mb"
+    return f"Verdict: unknown after {story.solution.nodes:,} nodes. A larger {more} may tell."
 
 
 def result_in_words(story: Story, game: Played) -> str:
     outcome = game.outcome
     effort = "" if game.effort is None else f", effort {game.effort}"
     who = "Your game" if game.player == YOU else f"{game.player} ({game.knowledge}{effort})"
-    how = "won" if outcome.won else f"stopped with {outcome.cards_home} of 52 cards home"
+    home = f"{outcome.cards_home} of {story.rules.patience.cards}"
+    how = "won" if outcome.won else f"stopped with {home} cards home"
     why = (
         f": {ENDINGS_IN_WORDS[game.ending]}"
         if game.ending in ENDINGS_IN_WORDS and not outcome.won
@@ -109,7 +116,7 @@ def records_in_words(story: Story) -> Iterator[str]:
 
 
 def _moves(story: Story, game: Played) -> Iterator[str]:
-    table = RefereeTable(story.chosen.position, story.rules)
+    table = RefereeTable(story.position, story.rules)
     yield f"{'':4}  {'Move':7} {'Score':>5}"
     for number, move in enumerate(game.moves, 1):
         words = play_in_words(table, move)

@@ -34,7 +34,7 @@ def _moves_meant(table: RefereeTable, part: str) -> list[Move]:
     with suppress(InputError):
         return [_place_for(table, parse_card(part))]
     with suppress(InputError):
-        return [parse_move(re.sub(r"[ :]++(?:to )?", ":", part))]
+        return [parse_move(re.sub(r"[ :]++(?:to )?", ":", re.sub(r" ?@ ?| from ", "@", part)))]
     with suppress(InputError):
         if moves := moves_in(part):
             return moves

@@ -6,13 +6,14 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from klondike._config.model import ENGINES
 from klondike._files import save_text
-from klondike._game.rules import Rules
+from klondike._game.rules import Build, Rules, Spaces
 from klondike._game.scoring import scoring_scheme
-from klondike._players.catalogue import HEADLINE_EFFORT, PLAYERS
+from klondike._players.catalogue import HEADLINE_EFFORT, PLAYERS, SIMPLE
 from klondike._players.own_files import source_named
 from klondike._records.identity import LOCK, Certificate, engine_fingerprint, read_lock
 from klondike._records.tasks import Kind, Task
@@ -36,8 +37,16 @@ _OTHERS = {
     "turn1-two-passes": _rules(1, 2, False, "basic"),
     "turn2-one-pass": _rules(2, 1, False, "vegas"),
 }
+_FAMILY = {
+    "double": replace(_MAIN["turn1"], game="double"),
+    "double-vegas": replace(_MAIN["vegas3"], game="double", spaces=Spaces.ANY),
+    "easthaven": replace(_MAIN["turn1"], game="easthaven", spaces=Spaces.ANY),
+    "yukon": replace(_MAIN["turn1"], game="yukon"),
+    "same-suit-any": replace(_OTHERS["turn4-no-return"], build=Build.SAME_SUIT, spaces=Spaces.ANY),
+    "any-suit-none": replace(_MAIN["turn3"], build=Build.ANY_SUIT, spaces=Spaces.NONE),
+}
 _OPENINGS, _QUICK_DEALS, _SLOW_DEALS, _OWN_GAMES = 100_000, 1000, 300, 40
-_NODES = 100_000
+_NODES, _FAMILY_NODES = 100_000, 10_000
 
 
 def sample_tasks() -> Iterator[tuple[Task, int]]:
@@ -55,6 +64,14 @@ def sample_tasks() -> Iterator[tuple[Task, int]]:
         for solver in ("",) if rules.passes else ("", HASTY_SOLVER):
             task = Task(Kind.SOLVES, variant, rules, solver, _NODES, memory_mb=DEFAULT_MEMORY_MB)
             yield task, _SLOW_DEALS if solver else _QUICK_DEALS
+    for variant, rules in _FAMILY.items():
+        yield Task(Kind.OPENINGS, variant, rules), _QUICK_DEALS
+        yield Task(Kind.GAMES, variant, rules, SIMPLE.name), _QUICK_DEALS
+        yield Task(Kind.GAMES, variant, rules, "sampler", source=own), _OWN_GAMES
+        yield (
+            Task(Kind.SOLVES, variant, rules, "", _FAMILY_NODES, memory_mb=DEFAULT_MEMORY_MB),
+            _SLOW_DEALS,
+        )
 
 
 def sample_of(engine: str) -> dict[str, str]:

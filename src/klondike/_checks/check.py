@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+SECOND_OPINION = "losses tried by the general solver"
+
 
 @dataclass(frozen=True)
 class Check:

@@ -13,7 +13,7 @@ def check_games(series: Series, size: int) -> Check:
     task = series.task
     records = list(sample(series, size))
     for record in records:
-        deal = deal_from_seed(record["seed"])
+        deal = deal_from_seed(record["seed"], task.patience)
         game = play_game(deal, task.played_rules, task.seated, task.random_stream)
         try:
             table = replay(deal, task.played_rules, game.moves)

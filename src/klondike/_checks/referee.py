@@ -9,15 +9,18 @@ from klondike._checks.check import Check
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.errors import MismatchError
 from klondike._game.opening import opening_of
+from klondike._game.rules import CLASSIC
 from klondike._records.reader import series_batches
 from klondike._records.series import Series
 
 
 def check_openings(series: Series, size: int) -> Check:
     records = list(sample(series, size))
+    rules = series.task.rules or CLASSIC
     for record in records:
-        compare(series, record, opening_of(deal_from_seed(record["seed"]))._asdict())
-    return Check("openings inspected", "", "", len(records))
+        deal = deal_from_seed(record["seed"], rules.patience)
+        compare(series, record, opening_of(deal, rules)._asdict())
+    return Check("openings inspected", series.task.variant, "", len(records))
 
 
 def sample(series: Series, size: int) -> Iterator[dict[Any, Any]]:

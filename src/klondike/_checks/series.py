@@ -13,7 +13,7 @@ from klondike._records.tasks import Kind, Task
 
 
 def sample_size(task: Task, sizes: Mapping[str, int]) -> int:
-    if task.kind is Kind.OPENINGS or (task.variant, task.player) == ("turn1", "simple"):
+    if (task.variant, task.who) in (("", ""), ("turn1", "simple")):
         return sizes["original"]
     return sizes["planner" if task.player == PLANNER.name else "others"]
 
@@ -30,8 +30,14 @@ def check_series(series: Series, size: int) -> list[Check]:
         return [check_games(series, size)]
     from klondike._checks.verdicts import check_earlier_losses, check_wins
 
-    wins = check_wins(series, size)
-    return [wins] if series.task.is_current else [wins, check_earlier_losses(series, size)]
+    checks = [check_wins(series, size)]
+    if not series.task.is_current:
+        checks.append(check_earlier_losses(series, size))
+    if series.task.gets_second_opinion:
+        from klondike._checks.second_opinion import check_second_opinion
+
+        checks.append(check_second_opinion(series, size))
+    return checks
 
 
 def check_study(study: Study, checks_of: Callable[[Series], list[Check]]) -> list[Check]:

@@ -1,6 +1,7 @@
 """Checks on the solver: the referee replays its wins, and an earlier solver's losses stand."""
 
 from itertools import islice
+from typing import Any
 
 from klondike._analysis.wins import wins_of
 from klondike._checks.check import Check
@@ -9,20 +10,23 @@ from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.errors import IllegalMoveError
 from klondike._game.outcome import replay
 from klondike._game.table import RefereeTable
-from klondike._records.engines.solves import solver_for
 from klondike._records.series import Series
-from klondike._solver.intents import moves_for
+from klondike._records.solvers import solver_for
 from klondike._solver.verdicts import Verdict
 
 
+def sample_with(verdict: Verdict, series: Series, size: int) -> list[dict[Any, Any]]:
+    """From enough evenly spaced deals to hold about so many that have it."""
+    is_won = verdict is Verdict.WINNABLE
+    having = sum(int((batch.won if is_won else batch.lost).sum()) for batch in wins_of(series))
+    deals = sample(series, size * len(series.seeds) * 11 // (10 * max(having, 1)))
+    return list(islice((record for record in deals if record["verdict"] == verdict), size))
+
+
 def check_wins(series: Series, size: int) -> Check:
-    wins = sum(int(batch.won.sum()) for batch in wins_of(series))
-    # Enough evenly spaced deals to hold about `size` wins.
-    deals = sample(series, size * len(series.seeds) * 11 // (10 * max(wins, 1)))
-    records = list(islice((r for r in deals if r["verdict"] == Verdict.WINNABLE), size))
     solver, replayed = solver_for(series.task), 0
-    for record in records:
-        seed, deal = record["seed"], deal_from_seed(record["seed"])
+    for record in sample_with(Verdict.WINNABLE, series, size):
+        seed, deal = record["seed"], deal_from_seed(record["seed"], series.task.patience)
         table = RefereeTable(deal, solver.rules)
         solution = solver.solve(table)
         if series.task.is_current and (solution.verdict, solution.nodes) != (
@@ -33,7 +37,7 @@ def check_wins(series: Series, size: int) -> Check:
         if solution.verdict is Verdict.UNKNOWN:
             continue  # an older solver may have needed fewer nodes
         try:
-            won = replay(deal, solver.rules, moves_for(table, solution.line)).won
+            won = replay(deal, solver.rules, solution.moves()).won
         except IllegalMoveError as error:
             raise mismatch(series, seed, str(error)) from error
         if not won:
@@ -48,7 +52,7 @@ def check_earlier_losses(series: Series, size: int) -> Check:
     for record in sample(series, size):
         if record["verdict"] == Verdict.UNWINNABLE:
             verdict = solver.solve(
-                RefereeTable(deal_from_seed(record["seed"]), solver.rules)
+                RefereeTable(deal_from_seed(record["seed"], series.task.patience), solver.rules)
             ).verdict
             if verdict is Verdict.WINNABLE:
                 raise mismatch(series, record["seed"], "stored as unwinnable, but now won")

@@ -26,6 +26,7 @@ from klondike._cli.options import (
 from klondike._files import atomically
 from klondike._game.errors import InputError, MismatchError, pick_name, printable
 from klondike._game.outcome import replay
+from klondike._game.rules import CLASSIC
 from klondike._game.table import RefereeTable
 from klondike._solver.verdicts import DEFAULT_MAX_NODES
 from klondike._startup import skip_linear_algebra
@@ -68,8 +69,6 @@ def audit(
     from klondike._audit.move_files import read_moves
 
     settings, variant = chosen_rules.config_and_variant()
-    chosen = one_deal(seed, numbering, deal, place)
-    chosen.position.check_known("audit")
     if player is not None and moves:
         raise InputError("give --player or --moves, not both")
     if results and not results.is_dir():
@@ -79,6 +78,9 @@ def audit(
     results = results_folder(results)
     stored = [folder.name for folder in results.glob("records/[gs]*/*")]
     variant = pick_name("variant", variant, dict.fromkeys([*settings.variants, *stored]))
+    rules = settings.rules_of(variant) if variant in settings.variants else CLASSIC
+    chosen = one_deal(seed, numbering, deal, place, rules)
+    chosen.position.check_known("audit")
     name = None if player is None else player.strip().lower()
     seated = None if player is None or name == "solver" else settings.player_named(player)
     samples = effort_from(effort)
@@ -139,8 +141,10 @@ def advise(
     from klondike._audit.move_files import read_moves
 
     settings, variant = chosen_rules.config_and_variant()
-    chosen, variant = one_deal(seed, numbering, deal, place), settings.variant_named(variant)
-    table = replay(chosen.position, settings.rules_of(variant), read_moves(moves) if moves else [])
+    variant, rules = settings.variant_named(variant), settings.rules_of(variant)
+    rules.check_classic("advise")
+    chosen = one_deal(seed, numbering, deal, place, rules)
+    table = replay(chosen.position, rules, read_moves(moves) if moves else [])
     seen, samples = table_as_seen(table), effort_from(effort)
 
     skip_linear_algebra()
@@ -174,10 +178,10 @@ def play(
     from klondike._audit.play import Sitting, play_in_terminal
 
     settings, variant = chosen_rules.config_and_variant()
-    chosen = one_deal(seed, numbering, deal, place)
+    variant, rules = settings.variant_named(variant), settings.rules_of(variant)
+    chosen = one_deal(seed, numbering, deal, place, rules)
     chosen.position.check_known("play")
-    variant = settings.variant_named(variant)
-    table = RefereeTable(chosen.position.as_dealers(), settings.rules_of(variant))
+    table = RefereeTable(chosen.position.as_dealers(), rules)
     adviser = Adviser(effort_from(effort), settings.random_stream)
     about, made = f"{chosen.title}, at {variant}", read_moves(moves) if moves else []
     play_in_terminal(Sitting(table, about, adviser, made))

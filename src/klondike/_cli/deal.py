@@ -18,7 +18,6 @@ from klondike._cli.options import (
     Place,
     RuleOptions,
     Seed,
-    config_from,
     effort_from,
     many_deals,
     node_budget,
@@ -32,7 +31,7 @@ from klondike._deals.solvitaire import LAST_SEED
 from klondike._game.errors import pick_name
 from klondike._game.outcome import replay
 from klondike._game.position import Position
-from klondike._game.table import check_rules_fit
+from klondike._game.rules import CLASSIC
 from klondike._numbers import whole_number
 from klondike._parallel import in_order
 from klondike._players.catalogue import PLANNER
@@ -43,17 +42,8 @@ if TYPE_CHECKING:
 
 _USUAL_SEEDS = "1-1000"
 _LIST_NODES = 5_000_000
-_CONDITIONS = (
-    "winnable",
-    "unbeaten",
-    "unwinnable",
-    "unknown",
-    "easy",
-    "medium",
-    "hard",
-    "expert",
-    "any",
-)
+_GRADES = ("easy", "medium", "hard", "expert")
+_CONDITIONS = ("winnable", "unbeaten", "unwinnable", "unknown", *_GRADES, "any")
 
 
 @with_rule_options
@@ -72,18 +62,19 @@ def deal(
     Face-down cards are shown. With --moves it prints where they lead, under the variant's rules.
     """
     write = WRITERS[pick_name("format", format, WRITERS)]
+    has_rules, rules = moves or chosen_rules != RuleOptions(chosen_rules.config), CLASSIC
+    if has_rules or chosen_rules.config:
+        settings, variant = chosen_rules.config_and_variant()
+        rules = settings.rules_of(variant) if has_rules else rules
     if deal and (seed, numbering, place, moves) == (None, None, None, None):
-        positions = read_positions(deal, write)
+        positions = read_positions(deal, write, rules)
     else:
-        positions = [one_deal(seed, numbering, deal, place).position]
-    if moves or chosen_rules != RuleOptions(chosen_rules.config):
+        positions = [one_deal(seed, numbering, deal, place, rules).position]
+    if has_rules:
         from klondike._audit.move_files import read_moves
 
-        settings, variant = chosen_rules.config_and_variant()
-        rules, made = settings.rules_of(variant), read_moves(moves) if moves else []
+        made = read_moves(moves) if moves else []
         positions = [replay(position, rules, made).position for position in positions]
-    elif chosen_rules.config:
-        config_from(chosen_rules.config)
     texts = list(map(write, positions))
     print(*texts, sep="\n\n" if "\n" in texts[0] else "\n")
 
@@ -115,11 +106,13 @@ def list_deals(
 
     def check(position: Position) -> None:
         position.fresh_deal("list")
-        check_rules_fit(position, rules)
+        position.check_fits(rules)
 
     seeds = _USUAL_SEEDS if (seeds, deal) == (None, None) else seeds
-    deals = many_deals(seeds, numbering, deal, check)
+    deals = many_deals(seeds, numbering, deal, check, rules)
     condition, workers = pick_name("condition", where, _CONDITIONS), workers_from(cores)
+    if condition in _GRADES:
+        rules.check_classic("a grade")
     most = None if limit is None else whole_number("--limit", limit, 1, LAST_SEED + 1)
     budget, planner = node_budget(max_nodes, _LIST_NODES), PLANNER.at_effort(effort_from(effort))
 
@@ -159,4 +152,5 @@ def _print_list(listed: Iterator["Looked"], form: str) -> None:
     if form == "csv":
         print(*Graded._fields, sep=",")
     for graded, *_ in listed:
-        print(*(graded if form == "csv" else [graded.seed]), sep=",")
+        row = graded if form == "csv" else [graded.seed]
+        print(*("" if value is None else value for value in row), sep=",")

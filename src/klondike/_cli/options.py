@@ -17,9 +17,11 @@ from klondike._deals.choice import (
     numbered_deals,
     position_in_file,
 )
-from klondike._deals.numberings import NUMBERINGS
+from klondike._deals.numberings import NUMBERINGS, STUDY_NUMBERING
 from klondike._game.errors import InputError
+from klondike._game.family import FAMILY, KLONDIKE
 from klondike._game.position import Position
+from klondike._game.rules import Build, Rules, Spaces
 from klondike._numbers import whole_number
 from klondike._players.catalogue import MOST_EFFORT
 from klondike._solver.verdicts import MOST_NODES
@@ -76,6 +78,16 @@ class RuleOptions:
         bool | None, Option("--returns/--no-returns", help="Change its returns.")
     ] = None
     scoring: Annotated[str | None, Option(metavar="NAME", help="Change its scoring.")] = None
+    game: Annotated[
+        str | None, Option(metavar="NAME", help=f"Change its game: {', '.join(FAMILY)}.")
+    ] = None
+    build: Annotated[
+        str | None,
+        Option(metavar="NAME", help=f"Change how columns are built: {', '.join(Build)}."),
+    ] = None
+    spaces: Annotated[
+        str | None, Option(metavar="NAME", help=f"Change what enters a space: {', '.join(Spaces)}.")
+    ] = None
 
     def config_and_variant(self) -> tuple["Config", str]:
         """Changed rules make a new variant, whose records cannot pass for the old one's."""
@@ -135,23 +147,30 @@ def workers_from(text: str) -> int:
 
 
 def many_deals(
-    seeds: str | None, numbering: str | None, file: Path | None, check: Callable[[Position], object]
+    seeds: str | None,
+    numbering: str | None,
+    file: Path | None,
+    check: Callable[[Position], object],
+    rules: Rules,
 ) -> DealList:
     """`check` may refuse a position of the file."""
     if seeds is not None and file is None:
-        return numbered_deals(seeds, numbering)
+        deals = numbered_deals(seeds, numbering)
+        if deals.numbering != STUDY_NUMBERING and rules.game != KLONDIKE:
+            raise InputError(f"{deals.numbering} numbers only Klondike's deals, not {rules.game}'s")
+        return deals
     if file is not None and seeds is None and numbering is None:
-        return deals_in_file(file, check)
+        return deals_in_file(file, check, rules)
     raise InputError("give either --seeds FIRST-LAST or --deal FILE. --numbering goes with --seeds")
 
 
 def one_deal(
-    seed: str | None, numbering: str | None, file: Path | None, place: str | None
+    seed: str | None, numbering: str | None, file: Path | None, place: str | None, rules: Rules
 ) -> ChosenPosition:
     if seed is not None and file is None and place is None:
-        return numbered_deal(seed, numbering)
+        return numbered_deal(seed, numbering).in_game(rules.patience)
     if file is not None and seed is None and numbering is None:
-        return position_in_file(file, place)
+        return position_in_file(file, place, rules)
     raise InputError(
         "give either a SEED or --deal FILE. --numbering goes with one, --place with the other"
     )

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from klondike._cli.options import (
-    ConfigFile,
     Cores,
     DealFile,
     Effort,
@@ -15,7 +14,6 @@ from klondike._cli.options import (
     NumberingName,
     RuleOptions,
     check_writable,
-    config_from,
     effort_from,
     many_deals,
     node_budget,
@@ -25,7 +23,7 @@ from klondike._cli.options import (
 from klondike._deals.choice import DealList
 from klondike._game.errors import printable
 from klondike._game.position import Position
-from klondike._game.table import check_rules_fit
+from klondike._game.rules import Rules
 from klondike._progress import progress_bar
 from klondike._solver.verdicts import DEFAULT_MAX_NODES
 from klondike._startup import skip_pandas
@@ -39,20 +37,24 @@ Out = Annotated[
 ]
 
 
+@with_rule_options
 def openings(
     *,
     seeds: Seeds = None,
     numbering: NumberingName = None,
     deal: DealFile = None,
+    chosen_rules: RuleOptions,
     out: Out,
-    config: ConfigFile = None,
 ) -> None:
     """Record the facts of each opening layout."""
-    from klondike._records.tasks import Kind, Task
+    from klondike._records.tasks import openings_task
 
-    config_from(config)
-    deals = many_deals(seeds, numbering, deal, lambda each: each.fresh_deal("openings"))
-    _record(Task(Kind.OPENINGS), deals, deal, out, 1, "Inspecting")
+    settings, variant = chosen_rules.config_and_variant()
+    rules = settings.rules_of(variant)
+    deals = many_deals(seeds, numbering, deal, partial(_check_fresh, rules), rules)
+    _record(
+        openings_task(settings.variant_named(variant), rules), deals, deal, out, 1, "Inspecting"
+    )
 
 
 @with_rule_options
@@ -75,7 +77,9 @@ def simulate(
     settings, variant = chosen_rules.config_and_variant()
     seated = settings.player_named(player).at_effort(effort_from(effort))
     task = game_task(settings, settings.variant_named(variant), seated)
-    deals = many_deals(seeds, numbering, deal, partial(_check_playable, "simulate", task))
+    deals = many_deals(
+        seeds, numbering, deal, partial(_check_playable, "simulate", task), task.played_rules
+    )
     _record(task, deals, deal, out, workers_from(cores), "Playing")
 
 
@@ -100,13 +104,20 @@ def solve(
     task = solve_task(
         settings, settings.variant_named(variant), node_budget(max_nodes, DEFAULT_MAX_NODES)
     )
-    deals = many_deals(seeds, numbering, deal, partial(_check_playable, "solve", task))
+    deals = many_deals(
+        seeds, numbering, deal, partial(_check_playable, "solve", task), task.played_rules
+    )
     _record(task, deals, deal, out, workers_from(cores), "Solving")
+
+
+def _check_fresh(rules: Rules, position: Position) -> None:
+    """Whatever draw its file states, since an opening's record covers each."""
+    Position.of(position.fresh_deal("openings")).check_fits(rules)
 
 
 def _check_playable(command: str, task: "Task", position: Position) -> None:
     position.check_known(command)
-    check_rules_fit(position, task.played_rules)
+    position.check_fits(task.played_rules)
 
 
 def _record(

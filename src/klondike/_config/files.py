@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from klondike._config.model import STORED, Config
 from klondike._files import read_text
 from klondike._game.errors import InputError
+from klondike._game.family import FAMILY, KLONDIKE
 from klondike._players.own_files import source_named, stored_player_file
 from klondike._sources import PROJECT
 
@@ -42,9 +43,20 @@ def load_config(
         if not layers[0].is_whole:
             layers.insert(0, _read(path))
     try:
-        return Config.model_validate(reduce(_merged, (layer.settings for layer in layers)))
+        return Config.model_validate(reduce(_laid_over, (layer.settings for layer in layers)))
     except ValidationError as error:
         raise InputError(_explained(error, layers)) from error
+
+
+def _laid_over(beneath: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
+    """A variant with a draw and no game is Klondike, though a relative may ship under its name."""
+    ours, theirs = beneath.get("variants"), layer.get("variants")
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        taken = (n for n in FAMILY if isinstance(theirs.get(n), dict) and "draw" in theirs[n])
+        klondikes = [name for name in taken if "game" not in theirs[name] and name != KLONDIKE]
+        beneath = beneath | {"variants": ours | {name: {} for name in klondikes}}
+    merged: dict[str, Any] = _merged(beneath, layer)
+    return merged
 
 
 def stored_config(settings: dict[str, Any], path: Path) -> Config:

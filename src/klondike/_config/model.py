@@ -1,6 +1,7 @@
 """The config as one typed model. Values may arrive as text, from a file or the command line."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
@@ -16,7 +17,8 @@ from pydantic import (
 from klondike._deals.solvitaire import LAST_SEED
 from klondike._game.deal import STOCK_SIZE
 from klondike._game.errors import InputError, pick_name, unknown_name
-from klondike._game.rules import Rules
+from klondike._game.family import FAMILY, KLONDIKE
+from klondike._game.rules import Build, Rules, Spaces
 from klondike._game.scoring import Scoring, scoring_scheme
 from klondike._numbers import whole_number
 from klondike._players.catalogue import HEADLINE_EFFORT, MOST_EFFORT, PLAYERS, Player, Source
@@ -28,7 +30,15 @@ MOST_DEALS = LAST_SEED + 1
 MOST_PASSES = 100
 MOST_POINTS = 10_000
 
-ENGINES = ("openings", "games", *(f"planner-{name}" for name in TRAININGS), "solves")
+ENGINES = (
+    "openings",
+    "games",
+    *(f"planner-{name}" for name in TRAININGS),
+    "solves",
+    "column_openings",
+    "column_games",
+    "column_solves",
+)
 
 # The context for a config that another release stored, whose keys may be ones that are gone.
 STORED = "stored"
@@ -46,6 +56,11 @@ def _whole(least: int, most: int, none: tuple[str, ...] = ()) -> BeforeValidator
             raise InputError(f"{error}. It may also be {none[0]}" if none else error) from error
 
     return BeforeValidator(read)
+
+
+def _one_of(names: Iterable[str]) -> BeforeValidator:
+    plain = list(map(str, names))
+    return BeforeValidator(lambda value, info: pick_name(info.field_name, str(value), plain))
 
 
 def _flag(value: object) -> bool:
@@ -141,10 +156,26 @@ class Variant(_Section):
         ScoringSection,
         BeforeValidator(lambda given: {"like": given} if isinstance(given, str) else given),
     ] = ScoringSection.model_construct(like="standard")
+    game: Annotated[str, _one_of(FAMILY)] = KLONDIKE
+    build: Annotated[str, _one_of(Build)] = Rules.build.value
+    spaces: Annotated[str, _one_of(Spaces)] = Rules.spaces.value
+
+    @model_validator(mode="before")
+    @classmethod
+    def _let_a_relative_draw_one(cls, given: Any) -> Any:
+        """Only Klondike has no usual draw."""
+        game = given.get("game", KLONDIKE) if isinstance(given, dict) else KLONDIKE
+        return given if str(game).strip().lower() == KLONDIKE else {"draw": 1} | given
+
+    @model_validator(mode="after")
+    def _check_the_mix(self) -> Self:
+        self.rules  # noqa: B018 (it refuses one that makes no sense)
+        return self
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.draw, self.passes, self.returns, self.scoring.scheme(self.draw))
+        scoring, house = self.scoring.scheme(self.draw), (Build(self.build), Spaces(self.spaces))
+        return Rules(self.draw, self.passes, self.returns, scoring, self.game, *house)
 
 
 class Stage(_Section):

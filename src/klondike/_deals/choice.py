@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from klondike._deals.files import read_positions
 from klondike._deals.numberings import NUMBERINGS, STUDY_NUMBERING
+from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.errors import InputError, pick_name
+from klondike._game.family import Patience
 from klondike._game.position import Position
+from klondike._game.rules import Rules
 from klondike._numbers import seed_range, whole_number
 
 IN_FILE = "place in file"
@@ -21,6 +24,12 @@ class ChosenPosition(NamedTuple):
     position: Position
     title: str
     seed: int | None  # only in the study's numbering
+
+    def in_game(self, patience: Patience) -> "ChosenPosition":
+        """Only the study's numbering has a deal for every game."""
+        if self.seed is None or self.position.dealt_for == patience:
+            return self
+        return self._replace(position=Position.of(deal_from_seed(self.seed, patience)))
 
 
 class DealList(NamedTuple):
@@ -49,8 +58,8 @@ def numbered_deal(seed: object, numbering: str | None = None) -> ChosenPosition:
     return ChosenPosition(Position.of(deal(number)), f"Deal {number} of {name}", None)
 
 
-def position_in_file(path: Path, place: object = None) -> ChosenPosition:
-    positions = read_positions(path)
+def position_in_file(path: Path, place: object, rules: Rules) -> ChosenPosition:
+    positions = read_positions(path, rules=rules)
     if place is None and len(positions) > 1:
         raise InputError(f"{path} holds {len(positions):,} deals. Choose one with --place")
     number = 1 if place is None else whole_number("--place", place, 1, len(positions))
@@ -68,8 +77,8 @@ def numbered_deals(seeds: str, numbering: str | None) -> DealList:
     return DealList(name, chosen)
 
 
-def deals_in_file(path: Path, check: Callable[[Position], object]) -> DealList:
-    positions = read_positions(path, check)
+def deals_in_file(path: Path, check: Callable[[Position], object], rules: Rules) -> DealList:
+    positions = read_positions(path, check, rules)
     return DealList(IN_FILE, range(1, len(positions) + 1), positions)
 
 

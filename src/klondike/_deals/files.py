@@ -17,8 +17,10 @@ from klondike._deals.forms.shuffle import SHUFFLE
 from klondike._deals.forms.sigoden import SIGODEN
 from klondike._deals.forms.solvitaire import write_solvitaire
 from klondike._files import read_text
+from klondike._game.deal import Deal
 from klondike._game.errors import InputError
 from klondike._game.position import Position
+from klondike._game.rules import CLASSIC, Rules
 
 # The first that recognises the next lines reads them.
 FORMS = (JSON, KPATIENCE, DIGITS, GAME_NUMBER, PRINTOUT, DRAWN, KSOLVE, SHUFFLE, SIGODEN, PILES)
@@ -27,29 +29,43 @@ WRITERS: dict[str, Callable[[Position], str]] = {
     "text": write_text,
     "json": write_json,
     "solvitaire": write_solvitaire,
-    "pysol": lambda position: write_pysol(position.fresh_deal("PySol's form")),
-    "klondike-solver": lambda position: write_digits(position.fresh_deal("Klondike-Solver's form")),
+    "pysol": lambda position: write_pysol(_klondike(position, "PySol's form")),
+    "klondike-solver": lambda position: write_digits(_klondike(position, "Klondike-Solver's form")),
 }
 
 MOST_BYTES = 32 * 2**20
 
 
-def read_positions(path: Path, check: Callable[[Position], object] | None = None) -> list[Position]:
-    """`check` may refuse one, and the error then says where it is."""
+def _klondike(position: Position, form: str) -> Deal:
+    deal = position.fresh_deal(form)
+    if position.dealt_for != CLASSIC.patience:
+        raise InputError(f"{form} holds only Klondike's deals. Choose text, json or solvitaire")
+    return deal
+
+
+def read_positions(
+    path: Path, check: Callable[[Position], object] | None = None, rules: Rules = CLASSIC
+) -> list[Position]:
+    """`check` may refuse one, and the error then says where it is.
+
+    A game that has begun must be possible under the rules. A fresh deal may be of any game.
+    """
     text = read_text(path, MOST_BYTES)
     try:
-        return parse_positions(text, check)
+        return parse_positions(text, check, rules)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
-def parse_positions(text: str, check: Callable[[Position], object] | None = None) -> list[Position]:
+def parse_positions(
+    text: str, check: Callable[[Position], object] | None = None, rules: Rules = CLASSIC
+) -> list[Position]:
     lines, positions = Lines(text), []
     try:
         while lines.skip_blanks():
             lines.begun_at = lines.at
             for found in next(form for form in FORMS if form.starts_at(lines)).read(lines):
-                position = found.checked()
+                position = found.checked(rules)
                 if check:
                     check(position)
                 positions.append(position)

@@ -2,27 +2,39 @@
 
 import random
 
-from klondike._game.cards import PACK, Card
-from klondike._game.deal import COLUMNS, Deal
+from klondike._game.cards import PACK
+from klondike._game.deal import Deal
+from klondike._game.family import FAMILY, KLONDIKE, Patience
 
 LAST_SEED = 2**32 - 1
 
 
-def deal_from_seed(seed: int) -> Deal:
+def deal_from_seed(seed: int, patience: Patience = FAMILY[KLONDIKE]) -> Deal:
     twister = _classic_twister(seed)
-    cards = list(PACK)
+    cards = list(PACK * patience.packs)
     for i in range(len(cards) - 1, 0, -1):
         j = i + 1
         while j > i:
             j = twister.getrandbits(32) // (2**32 // (i + 1))
         cards[i], cards[j] = cards[j], cards[i]
+    *tableau, stock = (tuple(cards[place] for place in pile) for pile in places_dealt(patience))
+    return Deal(tuple(tableau), stock)
 
-    dealing, stock = cards[:28], cards[28:]
-    tableau: list[list[Card]] = [[] for _ in range(COLUMNS)]
-    for row in range(COLUMNS):
-        for column in reversed(tableau[row:]):
-            column.append(dealing.pop())
-    return Deal(tuple(map(tuple, tableau)), tuple(stock))
+
+def places_dealt(patience: Patience) -> list[list[int]]:
+    """The places in the shuffled pack that go to each column, and then those of the stock."""
+    sizes = [hidden + 1 for hidden in patience.face_down]
+    dealing, stock = list(range(sum(sizes))), list(range(sum(sizes), patience.cards))
+    tableau: list[list[int]] = [[] for _ in sizes]
+    for row in range(max(sizes)):
+        for column in range(patience.columns)[:: 1 if patience.deals_rightwards else -1]:
+            if row < sizes[column]:
+                tableau[column].append(dealing.pop())
+    for row in range(1, max(patience.face_up)):
+        for column in range(patience.columns):
+            if row < patience.face_up[column]:
+                tableau[column].append(stock.pop(0))
+    return [*tableau, stock]
 
 
 def _classic_twister(seed: int) -> random.Random:

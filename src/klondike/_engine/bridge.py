@@ -11,10 +11,11 @@ from klondike._engine.compile import Array
 from klondike._engine.position import UNLIMITED, UNSEEN, PackedPosition
 from klondike._engine.shuffle import STOCK_START
 from klondike._game.cards import CARD_NUMBERS, PACK, UNKNOWN, Card
-from klondike._game.deal import COLUMNS, STOCK_SIZE, Deal
+from klondike._game.deal import STOCK_SIZE, Deal
+from klondike._game.family import Patience
 from klondike._game.moves import ALL_MOVES, TRACE_START, Move
 from klondike._game.position import Position
-from klondike._game.rules import Rules
+from klondike._game.rules import CLASSIC, Rules
 from klondike._game.table import RefereeTable
 
 NO_CARD_YET = 255
@@ -29,9 +30,9 @@ def deal_rows(deals: Iterable[Deal | Position]) -> Array:
     return np.array(rows, np.uint8)
 
 
-def deal_from_row(row: Array) -> Deal:
+def deal_from_row(row: Array, patience: Patience = CLASSIC.patience) -> Deal:
     cards = (PACK[number] for number in row.tolist())
-    return Deal(tuple(tuple(islice(cards, size + 1)) for size in range(COLUMNS)), tuple(cards))
+    return Deal(tuple(tuple(islice(cards, size)) for size in patience.sizes), tuple(cards))
 
 
 def position_under(rules: Rules) -> PackedPosition:

@@ -25,7 +25,7 @@ class Card(NamedTuple):
         return self.suit in "HD"
 
     def fits_on(self, parent: "Card") -> bool:
-        """Columns are built down in alternate colours."""
+        """Under classic rules, in alternate colours."""
         return self.rank == parent.rank - 1 and self.is_red != parent.is_red
 
 
@@ -48,19 +48,20 @@ def parse_card(text: str) -> Card:
     return _BY_NAME[name]
 
 
-def check_pack(cards: Iterable[Card]) -> None:
-    """Each card must be there once, or have an unknown one to stand for it."""
+def check_packs(cards: Iterable[Card], packs: int) -> None:
+    """Each card must be there once for each pack, or have an unknown one to stand for it."""
     counts = Counter(cards)
-    unknown = counts.pop(UNKNOWN, 0)
-    if len(counts) == counts.total() == len(PACK) - unknown:
+    unknown, size = counts.pop(UNKNOWN, 0), packs * len(PACK)
+    if max(counts.values(), default=0) <= packs and counts.total() + unknown == size:
         return
-    faults = {"repeated": [str(card) for card in PACK if counts[card] > 1]}
+    too_often = "repeated" if packs == 1 else f"there more than {packs} times"
+    faults = {too_often: [str(card) for card in PACK if counts[card] > packs]}
     if not unknown:
-        faults["missing"] = [str(card) for card in PACK if counts[card] == 0]
+        faults["missing"] = [str(card) for card in PACK for _ in range(packs - counts[card])]
     found = [
         f"{len(names)} {'card is' if len(names) == 1 else 'cards are'} {fault}: {' '.join(names)}"
         for fault, names in faults.items()
         if names
     ]
     total = counts.total() + unknown
-    raise InputError("; ".join(found) or f"with its {unknown} ?? it has {total} cards, not 52")
+    raise InputError("; ".join(found) or f"with its {unknown} ?? it has {total} cards, not {size}")

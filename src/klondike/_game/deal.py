@@ -1,18 +1,19 @@
-"""A deal: where each of the 52 cards starts."""
+"""A deal: where each card starts."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from klondike._game.cards import PACK, UNKNOWN, Card, check_pack, parse_card
+from klondike._game.cards import PACK, UNKNOWN, Card, check_packs, parse_card
 from klondike._game.errors import InputError
+from klondike._game.family import FAMILY, KLONDIKE, Patience, packs_for, patience_dealt_as
 
-COLUMNS = 7
-STOCK_SIZE = 24
+# Klondike's, for the code that assumes classic rules.
+COLUMNS, STOCK_SIZE = FAMILY[KLONDIKE].columns, FAMILY[KLONDIKE].stock_size
 
 
 @dataclass(frozen=True)
 class Deal:
-    tableau: tuple[tuple[Card, ...], ...]  # seven columns, deepest card first
+    tableau: tuple[tuple[Card, ...], ...]  # each column from its deepest card
     stock: tuple[Card, ...]  # first drawn first
 
     def __post_init__(self) -> None:
@@ -21,20 +22,32 @@ class Deal:
             object.__setattr__(self, "stock", _pile(self.stock))
         except TypeError as error:
             raise InputError(
-                "a Deal takes seven lists of cards, and a list for the stock"
+                "a Deal takes a list of cards for each column, and a list for the stock"
             ) from error
-        check_pack(card for pile in (*self.tableau, self.stock) for card in pile)
+        cards = (card for pile in (*self.tableau, self.stock) for card in pile)
+        check_packs(cards, packs_for(len(self.tableau)))
+        self._patience  # noqa: B018 (it refuses any other layout)
+
+    @property
+    def _patience(self) -> Patience:
+        """The game that is dealt so."""
         sizes = [len(column) for column in self.tableau]
-        if sizes != list(range(1, COLUMNS + 1)):
-            raise InputError(f"the columns must hold 1 to 7 cards, in that order, not {sizes}")
+        if patience := patience_dealt_as(sizes):
+            return patience
+        raise InputError(
+            f"the columns must hold 1 to 7 cards, in that order, not {sizes}; or else as another "
+            "game of the family deals them"
+        )
 
     @property
     def face_up(self) -> list[Card]:
-        return [column[-1] for column in self.tableau]
+        dealt = zip(self.tableau, self._patience.face_down, strict=True)
+        return [card for column, hidden in dealt for card in column[hidden:]]
 
     @property
     def face_down(self) -> list[Card]:
-        return [card for column in self.tableau for card in column[:-1]]
+        dealt = zip(self.tableau, self._patience.face_down, strict=True)
+        return [card for column, hidden in dealt for card in column[:hidden]]
 
 
 def _pile(cards: Iterable[object]) -> tuple[Card, ...]:

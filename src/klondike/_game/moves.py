@@ -1,14 +1,17 @@
-"""Moves and their notation: `draw`, `redeal`, `7H:3`, `AS:F`."""
+"""Moves and their notation: `draw`, `redeal`, `7H:3`, `AS:F`, `7H@2:3`."""
 
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cache, lru_cache
+from itertools import product, starmap
 from typing import NamedTuple
 
 from klondike._game.cards import PACK, Card, parse_card
 from klondike._game.deal import COLUMNS
 from klondike._game.errors import MalformedMoveError
+from klondike._game.family import MOST_COLUMNS
 
-FOUNDATION = 0  # as a destination; columns are 1 to 7
+FOUNDATION, WASTE = 0, -1  # as places, beside the columns from 1
 
 
 class StockMove(StrEnum):
@@ -21,35 +24,42 @@ class CardMove(NamedTuple):
 
     card: Card
     to: int
+    source: int | None = None  # needed only where either of two equal cards could move
 
     def __str__(self) -> str:
-        return f"{self.card}:{'F' if self.to == FOUNDATION else self.to}"
+        source = "" if self.source is None else f"@{_PLACE_NAMES[self.source]}"
+        return f"{self.card}{source}:{_PLACE_NAMES[self.to]}"
 
 
 Move = StockMove | CardMove
+
+_PLACE_NAMES = {WASTE: "W", FOUNDATION: "F"} | {n: str(n) for n in range(1, MOST_COLUMNS + 1)}
+_SOURCES = {name.lower(): place for place, name in _PLACE_NAMES.items()}
+_DESTINATIONS = {name: place for name, place in _SOURCES.items() if place != WASTE}
 
 # A move's place here is its number in traces. Stored records depend on this order.
 ALL_MOVES: tuple[Move, ...] = (
     *(CardMove(card, to) for card in PACK for to in range(COLUMNS + 1)),
     StockMove.DRAW,
     StockMove.REDEAL,
+    *(CardMove(card, to) for card in PACK for to in range(COLUMNS + 1, MOST_COLUMNS + 1)),
+    *starmap(CardMove, product(PACK, _DESTINATIONS.values(), _SOURCES.values())),
 )
 MOVE_NUMBERS = {move: number for number, move in enumerate(ALL_MOVES)}
-MOVE_NAMES = {move: str(move) for move in ALL_MOVES}
-_BY_NAME = {name: move for move, name in MOVE_NAMES.items()}
+name_of = cache(str)
 
 TRACE_START = 0xCBF29CE484222325
 TRACE_PRIME = 0x100000001B3
 
-_DESTINATIONS = {"f": FOUNDATION} | {str(column): column for column in range(1, COLUMNS + 1)}
 
-
+@lru_cache(len(ALL_MOVES))
 def parse_move(text: str) -> Move:
-    if text in _BY_NAME:
-        return _BY_NAME[text]
     word, colon, to = (part.strip() for part in text.lower().partition(":"))
+    card, at, source = (part.strip() for part in word.partition("@"))
     try:
-        return CardMove(parse_card(word), _DESTINATIONS[to]) if colon else StockMove(word)
+        if not colon:
+            return StockMove(word)
+        return CardMove(parse_card(card), _DESTINATIONS[to], _SOURCES[source] if at else None)
     except (ValueError, KeyError) as error:
         raise MalformedMoveError(
             f"{text!r} is not a move. Write draw, redeal, 7H:3 (to column 3) or AS:F (home)"

@@ -1,13 +1,16 @@
 """A position: a game in progress, in which some cards may be unknown."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple, Self
 
-from klondike._game.cards import ACE, PACK, SUITS, UNKNOWN, Card, check_pack
-from klondike._game.deal import COLUMNS, STOCK_SIZE, Deal
+from klondike._game.cards import ACE, PACK, SUITS, UNKNOWN, Card, check_packs
+from klondike._game.deal import Deal
 from klondike._game.errors import InputError
+from klondike._game.family import FAMILY, Patience, packs_for, patience_dealt_as
+from klondike._game.rules import CLASSIC, Rules
 
 Pile = tuple[Card, ...]
 
@@ -33,15 +36,24 @@ class Position:
 
     @classmethod
     def of(cls, deal: Deal) -> Self:
-        tableau = tuple(ColumnCards(column[:-1], column[-1:]) for column in deal.tableau)
-        return cls(tableau, deal.stock, unseen=frozenset(deal.stock))
+        return cls(as_dealt(deal.tableau), deal.stock, unseen=frozenset(deal.stock))
+
+    @property
+    def dealt_for(self) -> Patience | None:
+        """The game whose fresh deal it is, if it lies as one does."""
+        patience = patience_dealt_as([len(down) + len(up) for down, up in self.tableau])
+        if patience and (len(self.stock), self.passes) == (patience.stock_size, 1):
+            is_dealt = tuple(len(down) for down, _ in self.tableau) == patience.face_down
+            return patience if is_dealt else None
+        return None
 
     @property
     def is_fresh(self) -> bool:
-        """Does it lie as it was dealt?"""
-        sizes = [(len(down), len(up)) for down, up in self.tableau]
-        is_dealt = sizes == [(hidden, 1) for hidden in range(COLUMNS)]
-        return is_dealt and len(self.stock) == STOCK_SIZE and self.passes == 1
+        return self.dealt_for is not None
+
+    @property
+    def packs(self) -> int:
+        return packs_for(len(self.tableau))
 
     @property
     def deal(self) -> Deal | None:
@@ -57,8 +69,7 @@ class Position:
     @property
     def unnamed(self) -> list[Card]:
         """The cards that its unknown ones must be."""
-        named = set(self._cards())
-        return [card for card in PACK if card not in named]
+        return list((Counter(PACK * self.packs) - Counter(self._cards())).elements())
 
     def as_dealers(self) -> Self:
         """As known to a dealer, and not to the player: a stock in its first pass is unseen."""
@@ -87,21 +98,61 @@ class Position:
         tableau = tuple(ColumnCards(filled(down), filled(up)) for down, up in self.tableau)
         return replace(self, tableau=tableau, waste=filled(self.waste), stock=filled(self.stock))
 
-    def check_pack(self) -> None:
-        check_pack(self._cards())
+    def check_packs(self) -> None:
+        check_packs(self._cards(), self.packs)
 
-    def checked(self) -> Self:
-        """Refuse what is impossible on its face, and work out a lone unknown card."""
-        if len(self.tableau) != COLUMNS:
-            raise InputError(f"a position has {COLUMNS} columns, and this has {len(self.tableau)}")
-        self.check_pack()
+    def checked(self, rules: Rules = CLASSIC) -> Self:
+        """Refuse what is impossible on its face, and work out a lone unknown card.
+
+        A fresh deal of any game passes, since it shows which game it is of.
+        """
+        if not self.is_fresh:
+            self._check_columns(rules.patience)
+        self.check_packs()
         lone = self.unnamed if self.unknown_count == 1 else []
         position = self.filled_with(lone) if lone else self
-        for number, column in enumerate(position.tableau, 1):
-            _check_column(number, column)
-        if (size := len(self.stock) + len(self.waste)) > STOCK_SIZE:
-            raise InputError(f"the stock and the waste hold {size} cards, but were dealt 24")
+        if not self.is_fresh:
+            position._check_piles(rules)
         return replace(position, unseen=self.unseen | set(lone)) if lone else position
+
+    def check_fits(self, rules: Rules) -> None:
+        """Can a game under these rules be in this position?"""
+        if (dealt_for := self.dealt_for) is None:
+            self._check_columns(rules.patience)
+            self._check_piles(rules)
+        elif dealt_for != rules.patience:
+            name = next(name for name in FAMILY if FAMILY[name] == dealt_for)
+            raise InputError(
+                f"this is a deal of {dealt_for.title}, but the variant's game is {rules.game}. "
+                f"Choose a variant whose game is {name}, or deal the seed for this variant"
+            )
+        if self.draw not in (None, rules.draw):
+            raise InputError(
+                f"the file's game draws {self.draw} at a time, but this variant draws "
+                f"{rules.draw}. Choose one that agrees, such as turn1 or turn3"
+            )
+        if rules.passes and self.passes > rules.passes:
+            raise InputError(
+                f"the position is in pass {self.passes}, but this variant allows {rules.passes}"
+            )
+
+    def _check_columns(self, patience: Patience) -> None:
+        if len(self.tableau) != patience.columns:
+            raise InputError(
+                f"a position has {patience.columns} columns in {patience.title}, and this has "
+                f"{len(self.tableau)}"
+            )
+
+    def _check_piles(self, rules: Rules) -> None:
+        patience = rules.patience
+        for number, column in enumerate(self.tableau, 1):
+            _check_column(number, column, rules)
+        if not patience.has_waste and (self.waste or self.passes > 1):
+            raise InputError(f"{patience.title} has no waste, and no second pass")
+        if (size := len(self.stock) + len(self.waste)) > patience.stock_size:
+            raise InputError(
+                f"the stock and the waste hold {size} cards, but were dealt {patience.stock_size}"
+            )
 
     def _piles(self) -> list[Pile]:
         return [*(pile for column in self.tableau for pile in column), self.waste, self.stock]
@@ -117,29 +168,44 @@ def foundation_up_to(top: Card) -> list[Card]:
     return [Card(rank, top.suit) for rank in range(ACE, top.rank + 1)]
 
 
-def foundation_tops(cards: Pile) -> Pile:
-    """Each suit may be given by its top card, or by all its cards."""
+def foundation_tops(cards: Pile, packs: int = 1) -> Pile:
+    """Each suit may be given by the top card of each of its foundations, or by all its cards."""
     if UNKNOWN in cards:
         raise InputError("a foundation's cards show, so none can be ??")
-    tops = []
-    for pile in filter(None, (sorted(c for c in cards if c.suit == suit) for suit in SUITS)):
-        if len(pile) > 1 and pile != foundation_up_to(pile[-1]):
-            names = " ".join(map(str, pile[:14]))
-            raise InputError(f"{names} is no foundation: give its top card, or all from the Ace")
-        tops.append(pile[-1])
-    return tuple(tops)
+    suits = (sorted(card for card in cards if card.suit == suit) for suit in SUITS)
+    return tuple(
+        top for pile in suits for top in (pile if len(pile) <= packs else tops_among(pile, packs))
+    )
 
 
-def _check_column(number: int, column: ColumnCards) -> None:
+def tops_among(cards: Sequence[Card], packs: int) -> list[Card]:
+    """The cards must be all those of some foundations."""
+    counts = Counter(cards)
+    tops = counts - Counter(Card(card.rank - 1, card.suit) for card in cards)
+    whole = Counter(card for top in tops.elements() for card in foundation_up_to(top))
+    if whole != counts or max(counts.values(), default=0) > packs:
+        names = " ".join(map(str, cards[:14]))
+        raise InputError(f"{names} is no foundation: give its top card, or all from the Ace")
+    return list(tops.elements())
+
+
+def as_dealt(columns: Sequence[Pile]) -> tuple[ColumnCards, ...]:
+    """Face up is what the game with such columns deals so; failing any, each last card."""
+    patience = patience_dealt_as(list(map(len, columns)))
+    hidden = patience.face_down if patience else [-1] * len(columns)
+    return tuple(ColumnCards(c[:down], c[down:]) for c, down in zip(columns, hidden, strict=True))
+
+
+def _check_column(number: int, column: ColumnCards, rules: Rules) -> None:
     face_down, face_up = column
-    if len(face_down) >= number:
+    if len(face_down) > (dealt := rules.patience.face_down[number - 1]):
         raise InputError(
-            f"column {number} has {len(face_down)} cards face down, but was dealt {number - 1}"
+            f"column {number} has {len(face_down)} cards face down, but was dealt {dealt}"
         )
     if face_down and not face_up:
         raise InputError(f"column {number} has face-down cards, and none face up")
     for parent, card in pairwise(face_up):
         if UNKNOWN in (parent, card):
             raise InputError(f"column {number} has ?? in its face-up run. Name that card")
-        if not card.fits_on(parent):
+        if rules.patience.shows_only_runs and not rules.fits(card, parent):
             raise InputError(f"column {number} has a broken run: {card} does not fit on {parent}")

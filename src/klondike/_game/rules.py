@@ -1,27 +1,101 @@
-"""What differs from one variant of Klondike to another."""
+"""What differs from one variant to another."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
 from math import inf
 
-from klondike._game.scoring import Scoring
+from klondike._game.cards import KING, Card
+from klondike._game.errors import InputError, pick_name
+from klondike._game.family import FAMILY, KLONDIKE, Patience
+from klondike._game.scoring import Scoring, scoring_scheme
+
+
+class Build(StrEnum):
+    """Columns are built down in rank, and in these suits."""
+
+    ALTERNATE_COLOURS = "alternate-colours"
+    SAME_SUIT = "same-suit"
+    ANY_SUIT = "any-suit"
+
+
+class Spaces(StrEnum):
+    """What may enter an empty column."""
+
+    KINGS = "kings"
+    ANY = "any"
+    NONE = "none"
+
+
+_SPACES_IN_WORDS = {
+    Spaces.KINGS: "Kings into spaces",
+    Spaces.ANY: "any card into a space",
+    Spaces.NONE: "no card into a space",
+}
+_FREEST_LAST = [Spaces.NONE, Spaces.KINGS, Spaces.ANY]
 
 
 @dataclass(frozen=True)
 class Rules:
-    draw: int  # cards turned by one draw
+    draw: int  # cards turned to the waste by one draw
     passes: int | None  # trips through the stock; None is unlimited
     returns: bool  # may a card come back from its foundation?
     scoring: Scoring
+    game: str = KLONDIKE
+    build: Build = Build.ALTERNATE_COLOURS
+    spaces: Spaces = Spaces.KINGS
+
+    def __post_init__(self) -> None:
+        for rule, names in (("build", Build), ("spaces", Spaces)):
+            object.__setattr__(self, rule, names(pick_name(rule, getattr(self, rule), names)))
+        object.__setattr__(self, "game", pick_name("game", self.game, FAMILY))
+        if not self.patience.has_waste:
+            for rule, is_set in (("draw", self.draw != 1), ("passes", self.passes is not None)):
+                if is_set:
+                    raise InputError(
+                        f"{rule} makes no sense in {self.game}, which has no waste. Leave it out"
+                    )
 
     def __str__(self) -> str:
-        return ", ".join(self.in_words().values())
+        return ", ".join(filter(None, self.in_words().values()))
+
+    @cached_property
+    def patience(self) -> Patience:
+        return FAMILY[self.game]
+
+    @cached_property
+    def is_classic(self) -> bool:
+        """Klondike with no house rule, whatever its draw, passes, returns and scoring."""
+        return self == Rules(self.draw, self.passes, self.returns, self.scoring)
+
+    def check_classic(self, what: str) -> None:
+        if not self.is_classic:
+            raise InputError(
+                f"{what} needs classic rules: Klondike in alternate colours, with Kings into "
+                f"spaces. These are: {self}"
+            )
+
+    def fits(self, card: Card, parent: Card) -> bool:
+        if self.build is Build.ALTERNATE_COLOURS:
+            return card.fits_on(parent)
+        is_in_suit = self.build is Build.ANY_SUIT or card.suit == parent.suit
+        return is_in_suit and 0 < card.rank == parent.rank - 1
+
+    def enters_space(self, card: Card) -> bool:
+        if self.spaces is Spaces.KINGS:
+            return card.rank == KING
+        return self.spaces is Spaces.ANY and card.rank > 0
 
     def in_words(self) -> dict[str, str]:
-        """Each rule of play, by its field."""
+        """Each rule of play, by its field. A classic game, build or rule on spaces gets no word."""
+        passes = "1 pass" if self.passes == 1 else f"{self.passes or 'unlimited'} passes"
         return {
-            "draw": f"draw {self.draw}",
-            "passes": "1 pass" if self.passes == 1 else f"{self.passes or 'unlimited'} passes",
+            "game": self.patience.title * (self.game != Rules.game),
+            "draw": f"draw {self.draw}" * self.patience.has_waste,
+            "passes": passes * self.patience.has_waste,
             "returns": "returns" if self.returns else "no returns",
+            "build": f"build in {self.build.replace('-', ' ')}" * (self.build != Rules.build),
+            "spaces": _SPACES_IN_WORDS[self.spaces] * (self.spaces != Rules.spaces),
         }
 
     def plays_like(self, other: "Rules") -> bool:
@@ -30,7 +104,16 @@ class Rules:
 
     def wins_carry_over_to(self, other: "Rules") -> bool:
         """Can a win under these rules always be copied under the other?"""
-        enough_passes = other.passes is None or (self.passes or inf) <= other.passes
-        is_freer = self.draw % other.draw == 0 and enough_passes and other.returns >= self.returns
-        freed = replace(self, draw=other.draw, passes=other.passes, returns=other.returns)
-        return is_freer and freed.plays_like(other)
+        is_freer = {
+            "draw": self.draw % other.draw == 0,
+            "passes": other.passes is None or (self.passes or inf) <= other.passes,
+            "returns": other.returns >= self.returns,
+            "build": other.build in (self.build, Build.ANY_SUIT),
+            "spaces": _FREEST_LAST.index(other.spaces) >= _FREEST_LAST.index(self.spaces),
+        }
+        if self.game != other.game or not all(is_freer.values()):
+            return False
+        return replace(self, **{rule: getattr(other, rule) for rule in is_freer}).plays_like(other)
+
+
+CLASSIC = Rules(1, None, True, scoring_scheme("standard", 1))

@@ -1,16 +1,18 @@
 """The table: the cards as they lie, the moves that are legal, and what each move does."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 
 from klondike._game.cards import KING, PACK, SUITS, UNKNOWN, Card
 from klondike._game.deal import Deal
-from klondike._game.errors import IllegalMoveError, InputError
-from klondike._game.moves import FOUNDATION, CardMove, Move, StockMove
+from klondike._game.errors import IllegalMoveError
+from klondike._game.family import Draws
+from klondike._game.moves import FOUNDATION, WASTE, CardMove, Move, StockMove
 from klondike._game.position import ColumnCards, Position, foundation_up_to
-from klondike._game.rules import Rules
+from klondike._game.rules import Rules, Spaces
 
-_KINGS = [card for card in PACK if card.rank == KING]
-_FITTING_ON = {top: [card for card in PACK if card.fits_on(top)] for top in (*PACK, UNKNOWN)}
 _NEXT_HOME = {suit: [Card(rank + 1, suit) for rank in range(KING + 1)] for suit in SUITS}
 
 
@@ -25,13 +27,19 @@ class RefereeTable:
 
     def __init__(self, start: Deal | Position, rules: Rules) -> None:
         self.start = start = Position.of(start) if isinstance(start, Deal) else start
-        check_rules_fit(start, rules)
-        self.rules = rules
+        start.check_fits(rules)
+        self.rules, self._welcome = rules, _welcome_under(rules)
         self.columns = [Column(list(down), list(up)) for down, up in start.tableau]
         self.stock = list(reversed(start.stock))
         self.waste = list(start.waste)
-        self.foundations: dict[str, list[Card]] = {suit: [] for suit in SUITS}
-        self.foundations |= {top.suit: foundation_up_to(top) for top in start.foundations}
+
+        # By suit. With two packs there are also C2 and so on, each no higher than its suit's first.
+        names = [suit + copy for copy in ("", "2")[: rules.patience.packs] for suit in SUITS]
+        self.foundations: dict[str, list[Card]] = {name: [] for name in names}
+        self._names = {suit: [name for name in names if name[0] == suit] for suit in SUITS}
+        for top in sorted(start.foundations, reverse=True):
+            next(pile for pile in self._homes(top) if not pile).extend(foundation_up_to(top))
+
         self.passes = start.passes
         # A position does not say how it came about, so only its cards home are scored.
         self.score = rules.scoring.to_foundation * self.cards_home - rules.scoring.stake
@@ -42,7 +50,7 @@ class RefereeTable:
         vars(table).update(vars(self))
         table.columns = [Column(c.face_down[:], c.face_up[:]) for c in self.columns]
         table.stock, table.waste, table.moves = self.stock[:], self.waste[:], self.moves[:]
-        table.foundations = {suit: pile[:] for suit, pile in self.foundations.items()}
+        table.foundations = {name: pile[:] for name, pile in self.foundations.items()}
         return table
 
     @property
@@ -61,31 +69,36 @@ class RefereeTable:
 
     @property
     def won(self) -> bool:
-        return self.cards_home == len(PACK)
+        return self.cards_home == self.rules.patience.cards
 
     def legal_moves(self) -> list[Move]:
         """Those with no objection. To save time, only cards that some pile wants are tried."""
-        wanted_by = {_NEXT_HOME[suit][len(p)]: [FOUNDATION] for suit, p in self.foundations.items()}
-        cards = []
+        wanted_by = {_NEXT_HOME[n[0]][len(p)]: [FOUNDATION] for n, p in self.foundations.items()}
+        showing = []
         for number, column in enumerate(self.columns, 1):
-            cards += column.face_up
-            for card in _FITTING_ON[column.face_up[-1]] if column.face_up else _KINGS:
+            showing += column.face_up
+            for card in self._welcome[column.face_up[-1] if column.face_up else None]:
                 wanted_by.setdefault(card, []).append(number)
-        cards += [pile[-1] for pile in (self.waste, *self.foundations.values()) if pile]
-        moves: list[Move] = [
-            CardMove(card, to) for card in cards if card in wanted_by for to in wanted_by[card]
-        ]
-        moves.append(StockMove.DRAW if self.stock else StockMove.REDEAL)
-        return [move for move in moves if self.objection(move) is None]
+        showing += [pile[-1] for pile in (self.waste, *self.foundations.values()) if pile]
+        moves: list[Move] = []
+        for card in () if self.won else dict.fromkeys(filter(wanted_by.__contains__, showing)):
+            for to in wanted_by[card]:
+                moves += _spelled(card, to, self._sources_for(CardMove(card, to)))
+        turn = StockMove.DRAW if self.stock else StockMove.REDEAL
+        return moves if self.objection(turn) else [*moves, turn]
 
     def objection(self, move: Move) -> str | None:
         """Why the move is illegal, or None if it is legal."""
         if self.won:
             return "the game is already won"
         if isinstance(move, CardMove):
-            return self._objection_to_lifting(move) or self._objection_to_placing(move)
+            return self._objection_to_card_move(move)
+        if self.rules.patience.draws is Draws.NEVER:
+            return f"{self.rules.patience.title} has no stock"
         if move is StockMove.DRAW:
             return None if self.stock else "the stock is empty"
+        if not self.rules.patience.has_waste:
+            return f"{self.rules.patience.title} has no waste"
         if self.stock:
             return "the stock is not empty yet"
         if not self.waste:
@@ -97,7 +110,10 @@ class RefereeTable:
         if objection := self.objection(move):
             raise IllegalMoveError(f"move {len(self.moves) + 1}, {move}, is illegal: {objection}")
         if isinstance(move, CardMove):
-            self.score += self._move_cards(move)
+            sources = self._sources_for(CardMove(move.card, move.to))
+            source = sources[0] if move.source is None else move.source
+            self.score += self._move_cards(move.card, source, move.to)
+            move = _spelled(move.card, move.to, sources)[sources.index(source)]
         elif move is StockMove.DRAW:
             self._draw()
         else:
@@ -106,43 +122,101 @@ class RefereeTable:
             self.score = max(self.score, 0)
         self.moves.append(move)
 
+    def source_of(self, move: CardMove) -> int:
+        """Where a legal move takes its card from: a column's number, WASTE or FOUNDATION."""
+        return self._sources_for(move)[0]
+
     def column_showing(self, card: Card) -> Column | None:
         for column in self.columns:
             if card in column.face_up:
                 return column
         return None
 
-    def _objection_to_lifting(self, move: CardMove) -> str | None:
-        card = move.card
-        if column := self.column_showing(card):
-            covered = card != column.face_up[-1]
-            return f"other cards lie on {card}" if covered and move.to == FOUNDATION else None
+    def _homes(self, card: Card) -> list[list[Card]]:
+        return [self.foundations[name] for name in self._names.get(card.suit, ())]
+
+    def _places_showing(self, move: CardMove) -> Iterator[int]:
+        """Of the move's card. With two packs there may be two, unless it names its source."""
+        card, places = move.card, []
+        for number, column in enumerate(self.columns, 1):
+            if card in column.face_up:
+                places.append(number)
         if self.waste[-1:] == [card]:
+            places.append(WASTE)
+        if [card] in [pile[-1:] for pile in self._homes(card)]:
+            places.append(FOUNDATION)
+        return (place for place in places if move.source in (None, place))
+
+    def _sources_for(self, move: CardMove) -> list[int]:
+        if self._objection_to_placing(move):
+            return []
+        return [p for p in self._places_showing(move) if not self._objection_to_lifting(move, p)]
+
+    def _objection_to_card_move(self, move: CardMove) -> str | None:
+        if len(sources := self._sources_for(move)) > 1:
+            either = " or ".join(map(str, _spelled(move.card, move.to, sources)))
+            return f"either {move.card} could go there. Write {either}"
+        if sources:
             return None
-        if self.foundations[card.suit][-1:] != [card]:
-            return f"{card} is not face up in a column, nor on top of the waste or a foundation"
+        objections = [self._objection_to_lifting(move, p) for p in self._places_showing(move)]
+        if not objections and move.source is not None:
+            return f"{move.card} does not show there"
+        if not objections:
+            return (
+                f"{move.card} is not face up in a column, nor on top of the waste or a foundation"
+            )
+        return objections[0] if all(objections) else self._objection_to_placing(move)
+
+    def _objection_to_lifting(self, move: CardMove, source: int) -> str | None:
+        card = move.card
+        if source == WASTE:
+            return None
+        if source == FOUNDATION:
+            if move.to == FOUNDATION:
+                return f"{card} is already home"
+            return None if self.rules.returns else "cards may not return from a foundation"
+        face_up = self.columns[source - 1].face_up
+        cards = face_up[face_up.index(card) :]
         if move.to == FOUNDATION:
-            return f"{card} is already home"
-        return None if self.rules.returns else "cards may not return from a foundation"
+            return f"other cards lie on {card}" if len(cards) > 1 else None
+        if self.rules.patience.moves_only_runs:
+            for parent, child in pairwise(cards):
+                if child not in self._welcome[parent]:
+                    return f"only a run may move, and {child} does not fit on {parent}"
+        return f"{card} is already in column {source}" if move.to == source else None
 
     def _objection_to_placing(self, move: CardMove) -> str | None:
         card = move.card
         if move.to == FOUNDATION:
-            wanted = _NEXT_HOME[card.suit][len(self.foundations[card.suit])]
-            return None if card == wanted else f"its foundation needs {wanted} next"
+            wanted = [_NEXT_HOME[card.suit][len(pile)] for pile in self._homes(card)]
+            if card in wanted:
+                return None
+            names = dict.fromkeys(str(each) for each in wanted if each.rank <= KING)
+            return f"its foundation needs {' or '.join(names)} next"
+        if move.to > len(self.columns):
+            return f"there are only {len(self.columns)} columns"
         run = self.columns[move.to - 1].face_up
-        if not run:
-            return None if card.rank == KING else "only a King may enter a space"
-        return None if card.fits_on(run[-1]) else f"{card} does not fit on {run[-1]}"
+        if card in self._welcome[run[-1] if run else None]:
+            return None
+        if run:
+            return f"{card} does not fit on {run[-1]}"
+        return (
+            f"{'no card' if self.rules.spaces is Spaces.NONE else 'only a King'} may enter a space"
+        )
 
-    def _move_cards(self, move: CardMove) -> int:
+    def _move_cards(self, card: Card, source: int, to: int) -> int:
         """Move the cards, turn up the one they uncover, and return the points earned."""
-        scoring = self.rules.scoring
-        card, going_home = move.card, move.to == FOUNDATION
-        cards = [card]
+        scoring, going_home, cards = self.rules.scoring, to == FOUNDATION, [card]
         points = scoring.to_foundation if going_home else 0
 
-        if column := self.column_showing(card):
+        if source == WASTE:
+            self.waste.pop()
+            points += 0 if going_home else scoring.waste_to_tableau
+        elif source == FOUNDATION:
+            next(pile for pile in reversed(self._homes(card)) if len(pile) == card.rank).pop()
+            points += scoring.from_foundation
+        else:
+            column = self.columns[source - 1]
             depth = column.face_up.index(card)
             column.face_up, cards = column.face_up[:depth], column.face_up[depth:]
             if column.face_down and not column.face_up:
@@ -151,20 +225,18 @@ class RefereeTable:
                     points += scoring.turn_up_by_foundation_move
                 else:
                     points += scoring.turn_up_by_tableau_move
-        elif card in self.waste:
-            self.waste.pop()
-            points += 0 if going_home else scoring.waste_to_tableau
-        else:
-            self.foundations[card.suit].pop()
-            points += scoring.from_foundation
 
-        pile = self.foundations[card.suit] if going_home else self.columns[move.to - 1].face_up
-        pile.extend(cards)
+        if going_home:
+            next(pile for pile in self._homes(card) if len(pile) == card.rank - 1).append(card)
+        else:
+            self.columns[to - 1].face_up.extend(cards)
         return points
 
     def _draw(self) -> None:
-        for _ in range(min(self.rules.draw, len(self.stock))):
-            self.waste.append(self.stock.pop())
+        to_waste = self.rules.patience.has_waste
+        piles = [self.waste] * self.rules.draw if to_waste else [c.face_up for c in self.columns]
+        for pile in piles[: len(self.stock)]:
+            pile.append(self.stock.pop())
 
     def _redeal(self) -> int:
         self.stock, self.waste = self.waste[::-1], []
@@ -173,13 +245,15 @@ class RefereeTable:
         return scoring.redeal if self.passes > scoring.free_passes else 0
 
 
-def check_rules_fit(position: Position, rules: Rules) -> None:
-    if position.draw not in (None, rules.draw):
-        raise InputError(
-            f"the file's game draws {position.draw} at a time, but this variant draws "
-            f"{rules.draw}. Choose one that agrees, such as turn1 or turn3"
-        )
-    if rules.passes and position.passes > rules.passes:
-        raise InputError(
-            f"the position is in pass {position.passes}, but this variant allows {rules.passes}"
-        )
+def _spelled(card: Card, to: int, sources: list[int]) -> list[CardMove]:
+    """A move names its source only where it must."""
+    return [CardMove(card, to, source if len(sources) > 1 else None) for source in sources]
+
+
+@cache
+def _welcome_under(rules: Rules) -> dict[Card | None, list[Card]]:
+    """The cards that each top card takes, and those that a space does."""
+    welcome: dict[Card | None, list[Card]] = {None: list(filter(rules.enters_space, PACK))}
+    for top in (*PACK, UNKNOWN):
+        welcome[top] = [card for card in PACK if rules.fits(card, top)]
+    return welcome

@@ -5,6 +5,7 @@ import re
 from itertools import zip_longest
 from pathlib import Path
 
+from klondike._checks.check import SECOND_OPINION
 from klondike._records.provenance import content_of
 from klondike._report.page import page_body
 from klondike._sources import bytes_digest
@@ -53,8 +54,9 @@ def published_files(results: Path) -> list[str]:
 def wrong_row(name: str, stored: Path, fresh: Path) -> int | None:
     """The number of its first wrong line. A table may have gained columns since."""
     theirs = list(csv.reader(_text(stored).splitlines()))
+    rows = csv.reader(_text(fresh).splitlines())
     width = _COLUMNS.get(Path(name).stem)
-    ours = [row[:width] for row in csv.reader(_text(fresh).splitlines())]
+    ours = [row[:width] for row in rows if row[0] != SECOND_OPINION]
     return next((n for n, (a, b) in enumerate(zip_longest(theirs, ours), 1) if a != b), None)
 
 

@@ -11,7 +11,14 @@ from pathlib import Path
 from klondike._files import atomically
 from klondike._game.errors import FAILURE, InputError, MismatchError, StudyFailedError
 from klondike._pipeline.plan_files import read_plan
-from klondike._pipeline.work import COMPILED, TRAINED, WORK, check_run_is_latest, compiled_file
+from klondike._pipeline.work import (
+    COMPILED,
+    TRAINED,
+    WORK,
+    check_run_is_latest,
+    compiled_file,
+    general_solver_file,
+)
 from klondike._records.series import Shard
 from klondike._records.study import Study
 from klondike._startup import skip_linear_algebra, skip_pandas, start_lean
@@ -40,9 +47,13 @@ def run_job(study: Study, name: str) -> None:
 def _compile(study: Study, name: str) -> None:
     from klondike._records.compute import warm_up
 
-    # One task for each player will do.
-    tasks = {s.task.who: s.task for s in study.series if not s.task.source}.values()
-    warm_up(task for task in tasks if compiled_file(task) == name)
+    # One task for each player and game will do.
+    ours = (s.task for s in study.series if not s.task.source and compiled_file(s.task) == name)
+    warm_up({(task.who, task.patience): task for task in ours}.values())
+    if name == general_solver_file():
+        from klondike._checks.second_opinion import warm_up_second_opinion
+
+        warm_up_second_opinion()
     (study.results / name).touch()
 
 

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from klondike._config.model import ENGINES, Config, Games, Solves, Stage
 from klondike._game.errors import InputError, MismatchError
+from klondike._game.family import KLONDIKE
 from klondike._players.catalogue import GUIDE, GUIDE_WITHOUT, Player
 from klondike._records.identity import record_id
 from klondike._records.provenance import read_provenance
 from klondike._records.series import Series, folder_for
 from klondike._records.study import Study
-from klondike._records.tasks import Kind, Task
+from klondike._records.tasks import Kind, Task, openings_task
 from klondike._solver.verdicts import HASTY_SOLVER
 
 MOST_SHARDS = 100_000
@@ -24,14 +25,10 @@ def plan_study(config: Config, results: Path) -> Study:
         (replace(task, player=HASTY_SOLVER), stages)
         for task, stages in _solves(config, [config.haste])
         # Under a pass limit, drawing on to fetch a low card would be no advice of anyone's.
-        if task.variant in solved and task.played_rules.passes is None
+        if task.variant in solved and task.played_rules.passes is None and task.is_classic
     ]
-    work = [
-        (Task(Kind.OPENINGS), [Stage.model_construct()]),
-        *_games(config),
-        *solves,
-        *hasty_solves,
-    ]
+    played = [*_games(config), *solves, *hasty_solves]
+    work = [(Task(Kind.OPENINGS), [Stage.model_construct()]), *_family_openings(played), *played]
     ids = _equivalent_ids(results) | config.earlier_engines
     series = [
         _series(config, replace(task, engine_digest=ids.get(task.engine, "")), stages, results)
@@ -56,6 +53,18 @@ def _equivalent_ids(results: Path) -> dict[str, str]:
     return {e: stored[e] for e in known if record_id(e, stored[e]) == record_id(e)}
 
 
+def _family_openings(
+    played: list[tuple[Task, Sequence[Stage]]],
+) -> Iterator[tuple[Task, Sequence[Stage]]]:
+    """Of as many deals as the variant is played or solved on."""
+    most: dict[Task, int] = {}
+    for task, stages in played:
+        if not task.is_classic:
+            openings = openings_task(task.variant, task.played_rules)
+            most[openings] = max(most.get(openings, 0), *(stage.at_most for stage in stages))
+    return ((task, [Stage.model_construct(at_most=deals)]) for task, deals in most.items())
+
+
 def _games(config: Config) -> Iterator[tuple[Task, Sequence[Stage]]]:
     guides = [player.name for player in (GUIDE, *GUIDE_WITHOUT.values())]
     entries: list[tuple[Stage, list[str]]] = [
@@ -71,7 +80,11 @@ def _games(config: Config) -> Iterator[tuple[Task, Sequence[Stage]]]:
             stages = [
                 s for s, players, chosen in selections if name in players and variant in chosen
             ]
-            if stages and player.can_play(config.variants[variant].rules):
+            rules = config.variants[variant].rules
+            if player.source and rules.game != KLONDIKE and config.study_variants == "all":
+                # It may have been written for Klondike alone, so it must be asked by name.
+                stages = [stage for stage in stages if stage.variants != "all"]
+            if stages and player.can_play(rules):
                 efforts = [stage.effort for stage in stages if isinstance(stage, Games)]
                 effort = None if player.effort is None else max(efforts)
                 yield game_task(config, variant, player.at_effort(effort)), stages

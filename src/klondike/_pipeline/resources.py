@@ -36,7 +36,7 @@ def _work_of(study: Study, name: str) -> tuple[Task | None, float]:
 
 def _seconds_a_deal(task: Task) -> float:
     if task.kind is Kind.SOLVES:
-        return 0.05
+        return 0.05 if task.is_classic else 0.2
     if task.source:
         return 0.5
     if task.budget is not None:

@@ -29,7 +29,16 @@ def checks_file(series: Series) -> str:
 
 def compiled_file(task: Task) -> str:
     """The tasks with one name here share their compiled code. An own player needs the shuffle."""
-    module = module_of(Kind.OPENINGS if task.source else task.engine)
+    return _compiled(Kind.OPENINGS if task.source else task.engine)
+
+
+def general_solver_file() -> str:
+    """For the second opinions, which need it even if no record does."""
+    return _compiled("column_solves")
+
+
+def _compiled(engine: str) -> str:
+    module = module_of(engine)
     return f"{COMPILED}/{module.rpartition('.')[2]}-{fingerprint(module)}"
 
 

@@ -147,7 +147,11 @@ class Run:
         for shard in shards:
             if not shard.task.is_current:
                 self._inspector.require(shard)
-        return inputs if is_fresh(self.study, output) else [*inputs, *self._force(name)]
+        if is_fresh(self.study, output):
+            return inputs
+        if name.startswith(work.CHECKS) and output.series[0].task.gets_second_opinion:
+            inputs.append(work.general_solver_file())
+        return [*inputs, *self._force(name)]
 
     def _requested(self) -> list[str]:
         """The files that were once asked for, so that none of them is left stale."""

@@ -67,16 +67,21 @@ class Player:
             raise InputError(f"player {self.name} takes no effort. Only planner does")
         return self if effort is None else replace(self, effort=effort)
 
+    @property
+    def needs_classic_rules(self) -> bool:
+        return self.strategy not in (Strategy.SIMPLE, Strategy.OWN)
+
     def can_play(self, rules: Rules) -> bool:
-        return rules.passes is None or not self.needs_unlimited_passes
+        has_its_passes = rules.passes is None or not self.needs_unlimited_passes
+        return has_its_passes and (rules.is_classic or not self.needs_classic_rules)
 
     def check_can_play(self, variant: str, rules: Rules) -> None:
         if not self.can_play(rules):
             able = ", ".join(player.name for player in MAIN_PLAYERS if player.can_play(rules))
-            raise InputError(
-                f"player {self.name} needs unlimited passes, and {variant} allows {rules.passes}. "
-                f"Players allowed there: {able}"
-            )
+            need = f"unlimited passes, and {variant} allows {rules.passes}"
+            if not rules.is_classic:
+                need = f"classic rules, and {variant} has others ({rules})"
+            raise InputError(f"player {self.name} needs {need}. Players allowed there: {able}")
 
 
 SIMPLE = Player("simple", Knowledge.FACE_UP, Strategy.SIMPLE)

@@ -22,7 +22,12 @@ class Playout(NamedTuple):
 
 
 def play_games(deals: Array, rules: Rules, player: Player, stream: int) -> Array:
-    """A GameRow for each deal."""
+    """A GameRow for each deal, by a player of ours."""
+    if not rules.is_classic:
+        from klondike._players.columns.games import play_on_columns
+
+        player.check_can_play("this game", rules)
+        return play_on_columns(deals, rules)
     batch = new_batch(deals, rules, stream)
     _play(batch, rules, player)
     return batch.rows
@@ -37,10 +42,16 @@ def play_from(table: RefereeTable, player: Player, stream: int) -> Playout:
     if player.source:
         with seated(player.name, player.source) as own:
             return play_own_from(table, own, stream)
-    batch, rules = batch_from(table, stream), table.rules
-    _play(batch, rules, player)
-    (row,) = batch.rows
-    return Playout(moves_from(batch.transcript[: row.moves]), list(Ending)[row.ending])
+    if table.rules.is_classic:
+        batch = batch_from(table, stream)
+        _play(batch, table.rules, player)
+        row, transcript = batch.rows[0], batch.transcript
+    else:
+        from klondike._players.columns.games import play_on_columns_from
+
+        player.check_can_play("this game", table.rules)
+        row, transcript = play_on_columns_from(table)
+    return Playout(moves_from(transcript[: row.moves]), list(Ending)[row.ending])
 
 
 def play_own_from(table: RefereeTable, own: SeatedPlayer, stream: int) -> Playout:

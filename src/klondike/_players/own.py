@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from klondike._game.errors import IllegalMoveError, InputError, PlayerError
-from klondike._game.moves import MOVE_NAMES, CardMove, Move, parse_move
+from klondike._game.moves import CardMove, Move, name_of, parse_move
 from klondike._game.outcome import CARD_MOVE_CAP, Ending
 from klondike._game.table import RefereeTable
 from klondike._players.catalogue import Knowledge, Source
@@ -66,7 +66,7 @@ def play_own(table: RefereeTable, own: SeatedPlayer, stream: int) -> Ending:
         visits[here] = times = visits.get(here, 0) + 1
         if times == MOST_VISITS:
             return Ending.REPEATED_POSITION
-        legal = [MOVE_NAMES[move] for move in table.legal_moves()]
+        legal = list(map(name_of, table.legal_moves()))
         if not legal:
             is_last_pass = table.passes == table.rules.passes
             return Ending.NO_PASSES_LEFT if is_last_pass else Ending.NO_PROGRESS

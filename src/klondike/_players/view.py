@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from klondike._game.cards import PACK, UNKNOWN, Card
+from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
 
 _KNOWN_NAMES = {card: str(card) for card in PACK}
@@ -35,6 +36,9 @@ class View:
     pass_limit: int | None
     returns: bool
     random: Random
+    game: str = Rules.game
+    build: str = Rules.build.value
+    spaces: str = Rules.spaces.value
 
 
 def columns_of(table: RefereeTable) -> tuple[ColumnView, ...]:
@@ -68,6 +72,9 @@ def view_of(
         pass_limit=table.rules.passes,
         returns=table.rules.returns,
         random=random_state,
+        game=table.rules.game,
+        build=table.rules.build.value,
+        spaces=table.rules.spaces.value,
     )
 
 

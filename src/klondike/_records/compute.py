@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from klondike._columns.shuffle import shuffle_for
 from klondike._engine.compile import Array
-from klondike._engine.shuffle import shuffle
 from klondike._game.errors import PlayerError
 from klondike._records.identity import module_of
 from klondike._records.retry import fill_in_decided, usable_files
@@ -23,7 +23,11 @@ def record_seeds(task: Task, seeds: range, path: Path, earlier: Sequence[Path] =
     origin = {"numbering": "solvitaire", "first_seed": seeds[0], "last_seed": seeds[-1]}
     work = worker(task)
     return record_rows(
-        task, origin, lambda some: rows_of(task, work, some, shuffle(some)), path, earlier
+        task,
+        origin,
+        lambda some: rows_of(task, work, some, shuffle_for(task.patience, some)),
+        path,
+        earlier,
     )
 
 
@@ -46,7 +50,7 @@ def worker(task: Task) -> Callable[[Array], Array]:
 def warm_up(tasks: Iterable[Task]) -> None:
     """Compile once into the cache, or each parallel job would pay in full."""
     for task in tasks:
-        worker(task)(shuffle(np.arange(1)))
+        worker(task)(shuffle_for(task.patience, np.arange(1)))
 
 
 def record_rows(

@@ -52,8 +52,10 @@ def _rows_of(results: Path, variant: str | None, player: str | None) -> list[Lis
         raise InputError(f"with a player, give variant= too. Allowed: {', '.join(variants)}")
     name = pick_name("variant", variant, variants)
     rows = [row for row in rows if row.variant == name]
-    players = dict.fromkeys(row.player for row in rows)
+    players = dict.fromkeys(row.player for row in rows if row.player)
     if not player:
+        if openings := [row for row in rows if not row.player]:
+            return openings
         raise InputError(f"with a variant, give player= too. Allowed: {', '.join(players)}")
     name = pick_name("player", player, players)
     return [row for row in rows if row.player == name]

@@ -8,18 +8,19 @@ from typing import Any, cast
 
 import numpy as np
 
+from klondike._columns.shuffle import shuffle_for
 from klondike._deals.choice import IN_FILE, DealList
 from klondike._deals.forms.own_json import write_json
 from klondike._deals.numberings import STUDY_NUMBERING
 from klondike._engine.bridge import deal_rows
 from klondike._engine.compile import Array
-from klondike._engine.shuffle import shuffle
 from klondike._game.errors import InputError, PlayerError
 from klondike._game.outcome import replay
 from klondike._game.position import Position
 from klondike._game.table import RefereeTable
 from klondike._parallel import in_order
 from klondike._records.compute import record_rows, rows_of, warm_up, worker
+from klondike._records.solvers import solver_for
 from klondike._records.tasks import Kind, Task
 from klondike._sources import digest
 
@@ -48,7 +49,7 @@ def record_run(
 
     def rows_for(seeds: Array) -> Array:
         if not len(seeds):
-            return worker(task)(shuffle(seeds))
+            return worker(task)(shuffle_for(task.patience, seeds))
         size = min(_piece_size(task, deals), ceil(len(seeds) / cores))
         pieces = (
             DealList(deals.numbering, cast(Sequence[int], some), _positions_at(deals, some))
@@ -80,7 +81,9 @@ def _piece_size(task: Task, deals: DealList) -> int:
 
 def _rows(task: Task, piece: DealList) -> Array:
     if piece.numbering == STUDY_NUMBERING:
-        return rows_of(task, worker(task), piece.seeds, shuffle(np.asarray(piece.seeds)))
+        return rows_of(
+            task, worker(task), piece.seeds, shuffle_for(task.patience, np.asarray(piece.seeds))
+        )
     positions = piece.dealt()
     if all(position.is_fresh for position in positions):
         return rows_of(task, worker(task), piece.seeds, deal_rows(positions))
@@ -89,15 +92,13 @@ def _rows(task: Task, piece: DealList) -> Array:
 
 
 def _solves(task: Task, positions: Sequence[Position]) -> Array:
-    from klondike._records.engines.solves import solver_for
-
     return solver_for(task).solve_tables([RefereeTable(p, task.played_rules) for p in positions])
 
 
 def _games(task: Task, positions: Sequence[Position]) -> Array:
     from klondike._players.games import play_game
     from klondike._players.loop import GameRow
-    from klondike._players.seats import write_outcome
+    from klondike._players.own_games import write_outcome
 
     rows, rules = GameRow.zeros(len(positions)), task.played_rules
     for place, position in enumerate(positions):

@@ -33,8 +33,13 @@ class Study:
 
     @property
     def openings(self) -> Series:
-        (series,) = self._of(Kind.OPENINGS)
+        """Under classic rules."""
+        (series,) = (each for each in self._of(Kind.OPENINGS) if each.task.is_classic)
         return series
+
+    @property
+    def family_openings(self) -> list[Series]:
+        return [each for each in self._of(Kind.OPENINGS) if not each.task.is_classic]
 
     @property
     def games(self) -> list[Series]:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from enum import StrEnum
 from typing import Any, Self
 
-from klondike._game.rules import Rules
+from klondike._game.family import Patience
+from klondike._game.rules import CLASSIC, Rules
 from klondike._game.scoring import Scoring
 from klondike._players.catalogue import PLANNER, PLAYERS, Knowledge, Player, Source
 from klondike._players.planner.settings import weight_set_for
@@ -43,7 +44,15 @@ class Task:
         """Which part of the code does the work."""
         if self.player == PLANNER.name and self.rules:
             return f"planner-{weight_set_for(self.rules)}"
-        return self.kind.value
+        return self.kind.value if self.is_classic else f"column_{self.kind}"
+
+    @property
+    def is_classic(self) -> bool:
+        return self.rules is None or self.rules.is_classic
+
+    @property
+    def patience(self) -> Patience:
+        return (self.rules or CLASSIC).patience
 
     @property
     def who(self) -> str:
@@ -51,9 +60,20 @@ class Task:
 
     @property
     def played_rules(self) -> Rules:
-        """In a task of games or solves."""
+        """In any task but the classic openings."""
         assert self.rules is not None
         return self.rules
+
+    @property
+    def solver_limits(self) -> tuple[int, int]:
+        """Nodes and megabytes, in a task of solves."""
+        assert self.budget is not None
+        assert self.memory_mb is not None
+        return self.budget, self.memory_mb
+
+    @property
+    def gets_second_opinion(self) -> bool:
+        return self.who == SOLVER and self.is_classic
 
     @property
     def knowledge(self) -> Knowledge:
@@ -90,6 +110,11 @@ class Task:
             "source": source and Source(**source),
         }
         return cls(**given | parts)
+
+
+def openings_task(variant: str, rules: Rules) -> Task:
+    """All classic variants share one."""
+    return Task(Kind.OPENINGS) if rules.is_classic else Task(Kind.OPENINGS, variant, rules)
 
 
 # The first release put these into every digest.

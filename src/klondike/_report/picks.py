@@ -1,6 +1,6 @@
 """Which rows of the tables the plots, the report and the terminal speak of."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.layouts import LayoutRate
@@ -22,9 +22,9 @@ def main_among(variants: Iterable[str]) -> list[str]:
     return [name for name in studied if name in _MAIN_VARIANTS] or studied[:4]
 
 
-def leads_among(variants: Iterable[str]) -> list[str]:
-    """Those that get a closer look: Turn 1 and Turn 3, in a study that has them."""
-    return main_among(variants)[:2]
+def leads_among(variants: Mapping[str, Rules]) -> list[str]:
+    """Those that get a closer look: Turn 1 and Turn 3, or else other classic ones."""
+    return main_among(name for name in variants if variants[name].is_classic)[:2]
 
 
 def main_variants(tables: Tables) -> list[str]:

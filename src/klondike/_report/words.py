@@ -1,6 +1,5 @@
 """How figures are worded, in the plots, the report and the terminal."""
 
-from dataclasses import replace
 from math import floor, log10
 
 from klondike._analysis.tables import Tables
@@ -10,7 +9,7 @@ from klondike._analysis.tables.pairs import Pair
 from klondike._analysis.tables.rules import Freedom
 from klondike._analysis.tables.win_rates import WinRate
 from klondike._analysis.tables.winnability import Winnability
-from klondike._game.rules import Rules
+from klondike._game.rules import CLASSIC, Rules
 from klondike._report.picks import (
     best_payoff,
     best_player,
@@ -107,15 +106,16 @@ def credited(row: Comparison) -> str:
 def in_brief(rules: Rules) -> str:
     """Returns go without saying."""
     words = rules.in_words()
-    return ", ".join(words[rule] for rule in words if not (rule == "returns" and rules.returns))
+    said = (words[rule] for rule in words if not (rule == "returns" and rules.returns))
+    return ", ".join(filter(None, said))
 
 
 def shared_rules(row: Freedom, tables: Tables) -> str:
     """Of its two variants. Returns and unlimited passes go without saying."""
     rules = rules_by_variant(tables)
     free, bound = rules[row.variant].in_words(), rules[row.without].in_words()
-    usual = replace(rules[row.variant], passes=None, returns=True).in_words()
-    shared = (rule for rule in free if free[rule] == bound[rule])
+    usual = CLASSIC.in_words()
+    shared = (rule for rule in free if free[rule] and free[rule] == bound[rule])
     return ", ".join(free[rule] for rule in shared if rule == "draw" or free[rule] != usual[rule])
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from klondike._game.cards import Card
-from klondike._game.deal import COLUMNS, STOCK_SIZE
+from klondike._game.deal import COLUMNS
 from klondike._game.errors import IllegalMoveError
-from klondike._game.moves import FOUNDATION, CardMove, Move, StockMove
+from klondike._game.moves import FOUNDATION, WASTE, CardMove, Move, StockMove
 from klondike._game.table import RefereeTable
 
 
@@ -43,9 +43,9 @@ def carry_out(table: RefereeTable, line: Sequence[Intent], index: int) -> None:
 def finish(table: RefereeTable) -> bool:
     """Send home all that will go, drawing as needed. Is the game won?"""
     idle_draws = 0
-    while not table.won and idle_draws <= 2 * (STOCK_SIZE + 1):
-        piles = [table.waste, *(column.face_up for column in table.columns)]
-        homeward = (CardMove(pile[-1], FOUNDATION) for pile in piles if pile)
+    while not table.won and idle_draws <= 2 * (table.rules.patience.stock_size + 1):
+        piles = [(WASTE, table.waste), *enumerate((c.face_up for c in table.columns), 1)]
+        homeward = (CardMove(pile[-1], FOUNDATION, source) for source, pile in piles if pile)
         move = next((m for m in (*homeward, *StockMove) if table.objection(m) is None), None)
         if move is None:
             break

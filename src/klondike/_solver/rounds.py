@@ -12,8 +12,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from klondike._engine.compile import Array, Struct, code_of, inlined, kernel, template
+from klondike._engine.compile import Array, Struct, inlined, kernel, template
 from klondike._solver.blocked import is_blocked
+from klondike._solver.rows import (
+    BY_BLOCK,
+    BY_EASIER_GAME,
+    BY_SEARCH,
+    BY_WINNING_LINE,
+    NO_PROOF,
+    UNDECIDED,
+    conclude,
+)
 from klondike._solver.search import (
     IN_DOUBT,
     LOST,
@@ -28,26 +37,11 @@ from klondike._solver.search import (
 )
 from klondike._solver.start import Start, adopt, set_out
 from klondike._solver.transpositions import forget
-from klondike._solver.verdicts import VERDICT_OF, Proof
-
-_NO_PROOF = code_of(Proof.NONE)
-_WINNING_LINE = code_of(Proof.WINNING_LINE)
-_BLOCKED = code_of(Proof.BLOCKED)
-_EASIER_GAME = code_of(Proof.EASIER_GAME)
-_SEARCH = code_of(Proof.SEARCH)
-_VERDICT_BY_PROOF = tuple(code_of(VERDICT_OF[proof]) for proof in Proof)
-_UNDECIDED = -1
 
 _FIRST_ROUND, _LONGEST_ROUND = 200, 100_000  # nodes; Ctrl-C is seen only between rounds
 _NOISE = 500
 _MORE_IN_ORDER = 3
 _EFFORT_TO_TIGHTEN = 1000  # nodes, times the square of the stock cards in order
-
-
-class SolveRow(Struct):
-    verdict: int  # an index into Verdict
-    nodes: int
-    proof: int  # an index into Proof
 
 
 class Attempt(Struct):
@@ -73,17 +67,12 @@ def work(searches: Searches, attempt: Attempt, starts: Array, rows: Array) -> No
     effort = 0
     while attempt.deal < len(starts) and effort < _LONGEST_ROUND:
         start: Start = starts[attempt.deal]
-        proof = _UNDECIDED if attempt.rounds else _open(searches, attempt, start)
+        proof = UNDECIDED if attempt.rounds else _open(searches, attempt, start)
         before = _nodes(searches)
-        if proof == _UNDECIDED:
+        if proof == UNDECIDED:
             proof = _play_round(searches, attempt, start)
         effort += _nodes(searches) - before + 1
-        if _nodes(searches) > attempt.max_nodes:
-            proof = _NO_PROOF  # even if it was found: a larger budget must give the same record
-        if proof != _UNDECIDED:
-            row: SolveRow = rows[attempt.deal]
-            row.proof, row.nodes = proof, min(_nodes(searches), attempt.max_nodes)
-            row.verdict = _VERDICT_BY_PROOF[proof]
+        if conclude(rows[attempt.deal], proof, _nodes(searches), attempt.max_nodes):
             attempt.deal += 1
             attempt.rounds = 0
 
@@ -104,7 +93,7 @@ def _open(searches: Searches, attempt: Attempt, start: Start) -> int:
     if attempt.has_easier_game:
         _put_at_root(easier, start, 0)
     blocked = real.problem.tests_for_blocks and is_blocked(real.problem, real.stack[0])
-    return _BLOCKED if blocked else _UNDECIDED
+    return BY_BLOCK if blocked else UNDECIDED
 
 
 @inlined
@@ -119,20 +108,20 @@ def _play_round(searches: Searches, attempt: Attempt, start: Start) -> int:
         search.progress.noise = _NOISE * (attempt.rounds % 2)
     result = _search_real(searches, attempt)
     if result in (WON, LOST, OUT_OF_ROOM):
-        return _WINNING_LINE if result == WON else _SEARCH if result == LOST else _NO_PROOF
+        return BY_WINNING_LINE if result == WON else BY_SEARCH if result == LOST else NO_PROOF
 
     if attempt.has_easier_game and _tighten(searches, attempt, start):
         _put_at_root(searches.easier, start, attempt.easier_in_order)
         result = _search_easier(searches, attempt, attempt.round_nodes)
         if result == LOST:
-            return _EASIER_GAME
+            return BY_EASIER_GAME
         attempt.easier_is_won = result == WON
 
     attempt.rounds += 1
     attempt.round_nodes = min(attempt.round_nodes * 11 // 10, _LONGEST_ROUND)
     if not searches.real.problem.keeps_losses:
         attempt.round_nodes = attempt.max_nodes  # a new round would learn nothing from this one
-    return _UNDECIDED
+    return UNDECIDED
 
 
 @inlined

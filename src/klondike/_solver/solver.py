@@ -1,7 +1,7 @@
 """The solver, as the rest of the package uses it."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
@@ -10,27 +10,22 @@ from klondike._engine.compile import Array
 from klondike._game.deal import STOCK_SIZE
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
-from klondike._solver.intents import Intent
+from klondike._solver.intents import Intent, moves_for
 from klondike._solver.line import Line, intents_in, read_line
-from klondike._solver.rounds import Attempt, Searches, SolveRow, work
+from klondike._solver.rounds import Attempt, Searches, work
+from klondike._solver.rows import SolveRow, result_of
 from klondike._solver.search import new_search
 from klondike._solver.start import Start, fresh_starts, problem_under, set_out, start_at
 from klondike._solver.state import State
+from klondike._solver.tidy import tidy_moves
 from klondike._solver.verdicts import (
     ALL_PRUNING,
     DEFAULT_MAX_NODES,
     DEFAULT_MEMORY_MB,
-    Proof,
     Pruning,
+    SearchResult,
     Verdict,
 )
-
-
-class SearchResult(NamedTuple):
-    verdict: Verdict
-    nodes: int
-    proof: Proof
-    line: list[Intent]  # `moves_for` turns it into real moves
 
 
 class Solver:
@@ -69,10 +64,13 @@ class Solver:
 
     def solve(self, table: RefereeTable) -> SearchResult:
         starts = start_at(table)
-        (row,) = self._solve(starts)
-        verdict = list(Verdict)[row.verdict]
-        line = self._winning_line(starts[0]) if verdict is Verdict.WINNABLE else []
-        return SearchResult(verdict, int(row.nodes), list(Proof)[row.proof], line)
+        result = result_of(self._solve(starts)[0])
+        if result.verdict is not Verdict.WINNABLE:
+            return result
+        found = table.copy(), self._winning_line(starts[0])
+        return result._replace(
+            moves=partial(moves_for, *found), tidy_moves=partial(tidy_moves, *found)
+        )
 
     def _winning_line(self, start: Start) -> list[Intent]:
         search, state, line = self._searches.real, State.new(), Line.new()

@@ -17,7 +17,7 @@ def tidy_moves(table: RefereeTable, line: list[Intent]) -> list[Move]:
     while True:
         line, shorter = _sweep(table.copy(), line, length)
         if shorter == length:
-            return _without_idle_moves(table, moves_for(table, line))
+            return without_idle_moves(table, moves_for(table, line))
         length = shorter
 
 
@@ -62,15 +62,14 @@ def _length_of_win(table: RefereeTable, line: list[Intent]) -> int | None:
     return len(table.moves) if finish(table) else None
 
 
-def _without_idle_moves(table: RefereeTable, moves: list[Move]) -> list[Move]:
+def without_idle_moves(table: RefereeTable, moves: list[Move]) -> list[Move]:
     """Drop each move between columns that the rest of the line can do without."""
-    played, kept = table.copy(), []
+    played = table.copy()
     for index, move in enumerate(moves):
         is_slide = isinstance(move, CardMove) and move.to and played.column_showing(move.card)
         if not (is_slide and _is_legal(played.copy(), moves[index + 1 :])):
             played.play(move)
-            kept.append(move)
-    return kept
+    return played.moves[len(table.moves) :]
 
 
 def _is_legal(table: RefereeTable, moves: list[Move]) -> bool:

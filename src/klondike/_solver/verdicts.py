@@ -1,6 +1,10 @@
 """What the solver can say, and its settings. Importing this compiles nothing."""
 
+from collections.abc import Callable
 from enum import IntFlag, StrEnum, auto
+from typing import NamedTuple
+
+from klondike._game.moves import Move
 
 DEFAULT_MAX_NODES = 200_000_000
 MOST_NODES = 10**15
@@ -31,6 +35,16 @@ VERDICT_OF = {
     Proof.EASIER_GAME: Verdict.UNWINNABLE,
     Proof.SEARCH: Verdict.UNWINNABLE,
 }
+
+
+class SearchResult(NamedTuple):
+    """A win's moves are worked out only for a caller who asks."""
+
+    verdict: Verdict
+    nodes: int
+    proof: Proof
+    moves: Callable[[], list[Move]] = list  # as found
+    tidy_moves: Callable[[], list[Move]] = list  # shortened, for a person to read
 
 
 class Pruning(IntFlag):

@@ -1,4 +1,4 @@
-"""Win rates by what the opening layout holds."""
+"""Win rates by what the opening layout holds, under classic rules."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -38,7 +38,10 @@ class LayoutRate:
 
 
 def series(study: Study) -> list[Series]:
-    return [study.openings, *study.games, *study.solves]
+    return [
+        study.openings,
+        *(each for each in (*study.games, *study.solves) if each.task.is_classic),
+    ]
 
 
 def rows(study: Study, _tables: Tables) -> list[LayoutRate]:

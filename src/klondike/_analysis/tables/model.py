@@ -50,7 +50,8 @@ class Split(NamedTuple):
 
 
 def series(study: Study) -> list[Series]:
-    return [each for each in (*study.games, *study.solves) if len(each.seeds) >= _FEWEST_DEALS]
+    classic = (each for each in (*study.games, *study.solves) if each.task.is_classic)
+    return [each for each in classic if len(each.seeds) >= _FEWEST_DEALS]
 
 
 def rows(study: Study, _tables: Tables) -> list[ModelWeight]:

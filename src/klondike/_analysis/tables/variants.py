@@ -11,7 +11,7 @@ from klondike._records.study import Study
 
 @dataclass(frozen=True)
 class VariantRules:
-    """The fields of its Rules, then those of its Scoring."""
+    """The fields of its Rules and of its Scoring."""
 
     variant: str
     draw: int
@@ -27,6 +27,9 @@ class VariantRules:
     free_passes: int
     stake: int
     floored: bool
+    game: str
+    build: str
+    spaces: str
 
     @property
     def rules(self) -> Rules:
@@ -45,4 +48,5 @@ def rows(study: Study, _tables: Tables) -> list[VariantRules]:
 
 def _row(variant: str, rules: Rules) -> VariantRules:
     points = dict(vars(rules.scoring))
-    return VariantRules(variant, **vars(rules) | {"scoring": points.pop("name")} | points)
+    play = {field.name: getattr(rules, field.name) for field in fields(Rules)}
+    return VariantRules(variant, **play | {"scoring": points.pop("name")} | points)

@@ -5,6 +5,7 @@ from typing import Any
 from klondike._deals.forms.card_names import card_named
 from klondike._game.cards import UNKNOWN
 from klondike._game.errors import InputError
+from klondike._game.family import packs_for
 from klondike._game.position import Pile, foundation_tops
 
 
@@ -15,7 +16,7 @@ def pile_from(data: Any) -> Pile:
     return tuple(UNKNOWN if name is None else card_named(name) for name in data)
 
 
-def foundations_from(data: dict[str, Any]) -> Pile:
+def foundations_from(data: dict[str, Any], columns: int) -> Pile:
     """One list, or a list for each suit. lonelybot's key is `foundation`."""
     if {"foundation", "foundations"} <= data.keys():
         raise InputError("ambiguous: it has both `foundation` and `foundations`")
@@ -23,7 +24,7 @@ def foundations_from(data: dict[str, Any]) -> Pile:
     if isinstance(given, list):
         given = [name for part in given for name in (part if isinstance(part, list) else [part])]
         given = [name for name in given if name not in (None, "")]
-    return foundation_tops(pile_from(given))
+    return foundation_tops(pile_from(given), packs_for(columns))
 
 
 def pile_as_data(pile: Pile) -> list[str]:

@@ -8,9 +8,9 @@ from typing import Any
 from klondike._deals.forms.json_piles import foundations_from, pile_as_data, pile_from
 from klondike._deals.forms.pile_lines import MOST_PASSES_BEGUN
 from klondike._game.cards import UNKNOWN
-from klondike._game.deal import COLUMNS, STOCK_SIZE
 from klondike._game.errors import InputError, unknown_name
-from klondike._game.position import ColumnCards, Position
+from klondike._game.family import MOST_COLUMNS, patience_dealt_as
+from klondike._game.position import ColumnCards, Position, as_dealt
 from klondike._numbers import whole_number
 
 _KEYS = ("tableau", "foundations", "waste", "stock", "passes")
@@ -42,15 +42,15 @@ def write_json(position: Position) -> str:
 def position_from_data(data: dict[str, Any]) -> Position:
     _check_keys(data)
     position = Position(
-        tuple(map(_column, data["tableau"])),
+        _tableau(data["tableau"]),
         pile_from(data.get("stock", [])),
         pile_from(data.get("waste", [])),
-        foundations_from(data),
+        foundations_from(data, len(data["tableau"])),
         whole_number("passes", data.get("passes", 1), 1, MOST_PASSES_BEGUN),
     )
     if "stock" not in data and position.unknown_count:
         left_over = len(position.unnamed) - position.unknown_count
-        position = replace(position, stock=(UNKNOWN,) * min(left_over, STOCK_SIZE))
+        position = replace(position, stock=(UNKNOWN,) * left_over)
     _check_plain_lists(data["tableau"], position)
     return position
 
@@ -65,6 +65,12 @@ def _check_keys(data: dict[str, Any]) -> None:
             raise unknown_name("key", key, _KEYS)
 
 
+def _tableau(columns: list[Any]) -> tuple[ColumnCards, ...]:
+    if any(isinstance(column, dict) for column in columns):
+        return tuple(map(_column, columns))
+    return as_dealt(list(map(pile_from, columns)))
+
+
 def _column(data: Any) -> ColumnCards:
     if not isinstance(data, dict):
         cards = pile_from(data)
@@ -73,16 +79,16 @@ def _column(data: Any) -> ColumnCards:
         raise unknown_name("key of a column", key, ColumnCards._fields)
     face_down = data.get("face_down", [])
     if isinstance(face_down, int | float):  # a count, as in a player's view
-        face_down = [None] * whole_number("face_down", face_down, 0, COLUMNS - 1)
+        face_down = [None] * whole_number("face_down", face_down, 0, MOST_COLUMNS - 1)
     return ColumnCards(pile_from(face_down), pile_from(data.get("face_up", [])))
 
 
 def _check_plain_lists(columns: list[Any], position: Position) -> None:
     """They do not say which cards are face up, so they serve only while the tableau is as dealt."""
     sizes = [len(down + up) for down, up in position.tableau]
-    is_dealt = sizes == list(range(1, COLUMNS + 1))
+    is_dealt = patience_dealt_as(sizes) is not None
     if not is_dealt and any(isinstance(column, list) and len(column) > 1 for column in columns):
-        position.check_pack()
+        position.check_packs()
         raise InputError(
             f"the columns of a fresh deal hold 1 to 7 cards, in that order, not {sizes}. In a game "
             'that has begun, write each as {"face_down": [...], "face_up": [...]}'

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from klondike._deals.forms import Lines
 from klondike._deals.forms.card_names import cards_in, words_in
 from klondike._game.deal import COLUMNS, STOCK_SIZE
+from klondike._game.family import MOST_STOCK, packs_for, patience_dealt_as
 from klondike._game.position import Pile, foundation_tops
 from klondike._numbers import whole_number
 
@@ -21,7 +22,7 @@ _LINE = re.compile(
     re.I | re.ASCII,
 )
 _SYNONYMS = {"home": "foundations", "pass": "passes"}  # the words of a drawn table
-_MOST_LINES = 16
+_MOST_LINES = 22
 
 
 class PileLine(NamedTuple):
@@ -48,7 +49,8 @@ class PileLines(NamedTuple):
     def foundations(self) -> Pile:
         """PySol writes `H-2` for a top card, and `H-0` for none."""
         text = " ".join(line.cards for line in self.labelled("foundation", "foundations"))
-        return foundation_tops(cards_in(re.sub(r"(?i)\b[chsd]-0\b|-", "", text)))
+        packs = packs_for(len(self.labelled(*COLUMN_LABELS)))
+        return foundation_tops(cards_in(re.sub(r"(?i)\b[chsd]-0\b|-", "", text)), packs)
 
     @property
     def passes(self) -> int | None:
@@ -76,8 +78,9 @@ def pile_lines(lines: Lines) -> PileLines:
             continue
         columns = len(found.labelled(*COLUMN_LABELS))
         is_repeat = line.label and line.pile in (each.pile for each in found.lines)
-        is_whole = found.labelled("drawcount") or columns == COLUMNS
-        if is_repeat or (line.label in COLUMN_LABELS and columns == COLUMNS):
+        is_whole = found.labelled("drawcount") or columns >= COLUMNS
+        is_surplus = columns >= COLUMNS and (line.label, line.number) != ("column", columns + 1)
+        if is_repeat or (line.label in COLUMN_LABELS and is_surplus):
             break
         if line.label == "" and found.labelled("tableau"):
             break
@@ -90,7 +93,10 @@ def pile_lines(lines: Lines) -> PileLines:
 def _is_wrapped(found: PileLines) -> bool:
     """Can the last line go on in the next? Only where every column has a label."""
     is_open = found.labelled("column") and found.lines[-1].label in ("stock", "waste")
-    return bool(is_open) and len(words_in(found.lines[-1].cards)) < STOCK_SIZE
+    if not is_open:
+        return False
+    patience = patience_dealt_as([len(words_in(line.cards)) for line in found.labelled("column")])
+    return len(words_in(found.lines[-1].cards)) < (patience.stock_size if patience else MOST_STOCK)
 
 
 def _has_columns(ahead: list[tuple[int, PileLine]]) -> bool:

@@ -18,9 +18,10 @@ from klondike._deals.forms import Form, Lines
 from klondike._deals.forms.card_names import cards_in, names_of
 from klondike._deals.forms.pile_lines import COLUMN_LABELS, STOCK_LABELS, PileLines, pile_lines
 from klondike._game.cards import UNKNOWN
-from klondike._game.deal import COLUMNS, STOCK_SIZE, Deal
+from klondike._game.deal import Deal
 from klondike._game.errors import InputError
-from klondike._game.position import ColumnCards, Position
+from klondike._game.family import COLUMN_COUNTS, patience_dealt_as
+from klondike._game.position import ColumnCards, Position, as_dealt
 
 
 def write_text(position: Position) -> str:
@@ -48,19 +49,23 @@ def position_in(found: PileLines) -> Position:
         if line.number not in (None, number):
             raise InputError(f"expected column {number}, not column {line.number}")
         columns.append(_column(number, line.cards))
-    if len(columns) != COLUMNS or not found.labelled(*STOCK_LABELS, "column"):
-        raise InputError("a deal needs seven columns and one line that starts Stock: or Talon:")
+    if len(columns) not in COLUMN_COUNTS or not found.labelled(*STOCK_LABELS, "column"):
+        raise InputError(
+            "a deal needs seven columns and one line that starts Stock: or Talon: (with two "
+            "packs, nine numbered columns)"
+        )
     stock, waste = found.cards(*STOCK_LABELS), found.cards("waste")
     position = Position(
         tuple(columns), stock, waste, found.foundations, found.passes or 1, draw=found.draw
     )
-    sizes = [len(down + up) for down, up in columns]
-    if sizes != list(range(1, COLUMNS + 1)) or len(stock) != STOCK_SIZE or found.passes:
+    piles = [down + up for down, up in columns]
+    patience = patience_dealt_as(list(map(len, piles)))
+    if not patience or len(stock) != patience.stock_size or found.passes:
         return position
-    dealt = (
-        each if each.face_down else ColumnCards(each[1][:-1], each[1][-1:]) for each in columns
+    both = zip(columns, as_dealt(piles), strict=True)
+    return replace(
+        position, tableau=tuple(ours if ours.face_down else dealt for ours, dealt in both)
     )
-    return replace(position, tableau=tuple(dealt))
 
 
 def _column(number: int, text: str) -> ColumnCards:

@@ -11,7 +11,10 @@ from klondike._deals.forms.shuffle import SHUFFLE
 from klondike._game.errors import InputError
 from klondike._game.position import Position
 
-_TITLE = re.compile(r"(?:Deal|Position|The deal|The position) .{1,500}, at \S{1,50}: draw (\d+)")
+_TITLE = re.compile(
+    r"(?:Deal|Position|The deal|The position) .{1,500}, at \S{1,50}: (?:[\w ]{1,20}, )??"
+    r"(?:draw (\d+)|(?:no )?returns)"
+)
 _OTHER_FORM = re.compile(
     r"(?i)(?:column ?1|stock|talon|nalot|nolat|tableau\d|game) ?:|[\[{<]|\d{20}"
 )
@@ -28,7 +31,7 @@ def _read(lines: Lines) -> Iterator[Position]:
     if not lines.skip_blanks():
         raise InputError("no table follows its title")
     for position in (DRAWN if DRAWN.starts_at(lines) else PILES).read(lines):
-        yield replace(position, draw=int(title[1][:3]))
+        yield replace(position, draw=int(title[1][:3]) if title[1] else None)
     while lines.skip_blanks() and not _starts_another(lines):
         lines.at += 1
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from klondike._deals.forms.json_piles import foundations_from, pile_from
 from klondike._game.cards import Card
-from klondike._game.deal import STOCK_SIZE
 from klondike._game.errors import InputError
-from klondike._game.position import ColumnCards, Position, foundation_up_to
+from klondike._game.family import patience_dealt_as
+from klondike._game.position import ColumnCards, Position, as_dealt, foundation_up_to
 
 
 def write_solvitaire(position: Position) -> str:
@@ -31,10 +31,11 @@ def position_from_solvitaire(data: dict[str, Any]) -> Position:
     """Its own sample marks no card face down, and is an ordinary deal."""
     columns = [_column(names) for names in data["tableau piles"]]
     stock = pile_from(data.get("stock", []))[::-1]
-    is_unmarked = all(not down and len(up) == size for size, (down, up) in enumerate(columns, 1))
-    if is_unmarked and len(stock) == STOCK_SIZE:
-        columns = [ColumnCards(cards[:-1], cards[-1:]) for _, cards in columns]
-    return Position(tuple(columns), stock, pile_from(data.get("waste", [])), foundations_from(data))
+    patience = patience_dealt_as([len(up) for _, up in columns])
+    if patience and len(stock) == patience.stock_size and not any(down for down, _ in columns):
+        columns = list(as_dealt([cards for _, cards in columns]))
+    waste, foundations = pile_from(data.get("waste", [])), foundations_from(data, len(columns))
+    return Position(tuple(columns), stock, waste, foundations)
 
 
 def _column(names: Any) -> ColumnCards:

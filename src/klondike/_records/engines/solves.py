@@ -1,4 +1,4 @@
-"""The solver's verdicts."""
+"""The classic solver's verdicts."""
 
 from collections.abc import Callable
 
@@ -9,10 +9,6 @@ from klondike._solver.verdicts import HASTY_SOLVER
 
 
 def worker(task: Task) -> Callable[[Array], Array]:
-    return solver_for(task).solve_deals
-
-
-def solver_for(task: Task) -> Solver:
-    if task.rules is None or task.budget is None or task.memory_mb is None:
-        raise ValueError(f"{task} is not a task for the solver")
-    return Solver(task.rules, task.budget, task.memory_mb, is_hasty=task.player == HASTY_SOLVER)
+    return Solver(
+        task.played_rules, *task.solver_limits, is_hasty=task.player == HASTY_SOLVER
+    ).solve_deals

@@ -6,12 +6,13 @@ from klondike._analysis.facts import FACTS
 from klondike._analysis.tables import Tables
 from klondike._records.study import Study
 from klondike._report.charts.facts import facts_chart
+from klondike._report.picks import leads_among
 
 TABLES = ("layouts", "variants")
 
 
 def applies(study: Study) -> bool:
-    return bool(study.rules)
+    return bool(leads_among(study.rules))
 
 
 def draw(tables: Tables) -> Figure:

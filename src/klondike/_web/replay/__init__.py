@@ -15,6 +15,7 @@ from klondike._solver.verdicts import SOLVER
 
 def story_as_page(story: Story) -> str:
     lines = [line for game in story.games for line in _lines(story, game)]
+    patience = story.rules.patience
     templates = Environment(
         loader=PackageLoader("klondike._web.replay", "."),
         autoescape=True,
@@ -23,11 +24,17 @@ def story_as_page(story: Story) -> str:
     return templates.get_template("page.html.jinja").render(
         title=printable(story.chosen.title),
         rules=text.rules_in_words(story),
-        opening=f"{opening_in_words(story.deal)} {text.forecast_in_words(story)}",
+        opening=f"{opening_in_words(story.deal, story.rules)} {text.forecast_in_words(story)}",
         verdict=text.verdict_in_words(story),
         records=[printable(line) for line in text.records_in_words(story) if "DIFFERS" in line],
         lines=lines or [_line(story, "the deal", "", [])],
-        draw=story.rules.draw,
+        layout={
+            "draw": story.rules.draw,
+            "columns": patience.columns,
+            "packs": patience.packs,
+            "hasStock": patience.stock_size > 0,
+            "hasWaste": patience.has_waste,
+        },
     )
 
 
@@ -47,7 +54,7 @@ def _lines(story: Story, game: Played) -> list[dict[str, Any]]:
 
 
 def _line(story: Story, name: str, summary: str, moves: list[Move]) -> dict[str, Any]:
-    table = RefereeTable(story.chosen.position, story.rules)
+    table = RefereeTable(story.position, story.rules)
     steps = [_step(table, "The deal" if story.deal else "The position", None)]
     steps += [_step(table, play_in_words(table, move), move) for move in moves]
     return {"name": name, "summary": summary, "steps": steps}
@@ -59,6 +66,7 @@ def _step(table: RefereeTable, words: str, move: Move | None) -> dict[str, Any]:
     return {
         "words": words,
         "card": str(move.card) if isinstance(move, CardMove) else "",
+        "to": move.to if isinstance(move, CardMove) else None,
         "piles": " ".join("".join(map(str, pile)) for pile in piles),
         "down": "".join(str(len(column.face_down)) for column in table.columns),
         "score": score_in_words(table.score, table.rules),

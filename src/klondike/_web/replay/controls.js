@@ -1,5 +1,5 @@
 // Chooses which position is drawn: whose game, and after which move.
-const { lines, draw } = JSON.parse(byId("story").textContent);
+const { lines, layout } = JSON.parse(byId("story").textContent);
 const PLAYING_PACE_MS = 450;
 let game = lines[0], line = game, at = 0, timer = null;
 
@@ -16,12 +16,13 @@ function remark(number) {
 function goTo(number) {
   at = Math.max(0, Math.min(number, line.steps.length - 1));
   const step = line.steps[at], list = byId("moves"), item = list.children[at];
-  drawPosition(step, draw, byId("reveal").checked, at === line.fatal);
+  drawPosition(step, layout, byId("reveal").checked, at === line.fatal);
   byId("scrub").value = at;
   byId("now").textContent = `${step.words}.${remark(at)}`;
   const [stock] = step.piles.split(" "), order = (stock.match(/../g) || []).reverse().join(" ");
-  byId("tally").textContent = `Move ${at} of ${line.steps.length - 1} · score ${step.score} · pass ${step.pass}` +
-    ` · stock: ${byId("reveal").checked && order ? order : stock.length / 2}`;
+  byId("tally").textContent = `Move ${at} of ${line.steps.length - 1} · score ${step.score}` +
+    (layout.hasWaste ? ` · pass ${step.pass}` : "") +
+    (layout.hasStock ? ` · stock: ${byId("reveal").checked && order ? order : stock.length / 2}` : "");
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   item.setAttribute("aria-current", "true");
   list.scrollTop = item.offsetTop - list.clientHeight / 2;
@@ -97,5 +98,5 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-layTable();
+layTable(layout);
 show(game, game, 0);

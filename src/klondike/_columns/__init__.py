@@ -1,0 +1,1 @@
+"""Any rules of the family, compiled on real columns. The referee checks them."""

@@ -1,0 +1,1 @@
+"""The general solver: a best-first search on real columns. docs/family-solver.md argues for it."""

@@ -1,0 +1,111 @@
+"""A position's key, and its cost: a guess at how far it is from a win."""
+
+import numpy as np
+
+from klondike._columns.layout import card_at, deepest_movable, how_many, size_of
+from klondike._columns.rules import children_under
+from klondike._columns.solver.state import (
+    Problem,
+    State,
+    Weights,
+    has_cards_to_deal,
+    twins_are_alike,
+)
+from klondike._engine.bits import count, lowest, scramble
+from klondike._engine.cards import ALL_CARDS
+from klondike._engine.compile import inlined, kernel
+
+Key = tuple[np.uint64, np.uint64]
+
+_ACE_TO_KING = ALL_CARDS // 0xF  # of the first suit
+_ONE, _OTHER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD1342543DE82EF95)
+_ZERO = np.uint64(0)
+
+
+@inlined
+def _with(key: Key, value: int) -> Key:
+    one, other = (key[0] ^ np.uint64(value)) * _ONE, (key[1] + np.uint64(value)) * _OTHER
+    return one ^ one >> np.uint64(29), other ^ other >> np.uint64(32)
+
+
+@kernel
+def key_of(problem: Problem, state: State) -> Key:
+    """A 128-bit hash. Built cards are left out where twins are alike, as the rest implies them."""
+    rules, layout, piles = problem.rules, state.layout, state.layout.piles
+    is_dealing, are_alike = has_cards_to_deal(problem, state), twins_are_alike(problem, state)
+    one = other = _ZERO
+    for column in range(rules.columns):
+        size, down = size_of(layout, column), int(layout.face_down[column])
+        if are_alike and size:
+            size = deepest_movable(rules, layout, column) + 1
+            is_in_space = size == 1 and down == 0
+            size -= is_in_space and 1 << card_at(layout, column, 0) & rules.space_takers != 0
+        if size == 0:
+            continue
+        key, word = (_ONE, _OTHER), (column + 1 << 4 | down if down or is_dealing else 0) + 1
+        for depth in range(size):
+            word = word << 6 | card_at(layout, column, depth)
+            if depth & 7 == 7:
+                key, word = _with(key, word), 1
+        key = _with(_with(key, word), size)
+        one, other = one + key[0], other + key[1]
+
+    # With free redeals, a waste of whole draws offers no more than an empty one.
+    waste = count(piles.waste)
+    waste = 0 if rules.pass_limit == 0 and (waste % rules.draw == 0 or piles.stock == 0) else waste
+    turn = waste << 32 | (piles.passes if rules.pass_limit else 0)
+    key = _with(_with(_with((one, other), piles.home.once), piles.stock | piles.waste), turn)
+    key = _with(_with(_with(key, piles.home.twice), state.loose.once), state.loose.twice)
+    return scramble(key[0]), key[1] | np.uint64(1)
+
+
+@kernel
+def cost_of(problem: Problem, state: State) -> int:
+    rules, layout, weights, piles = problem.rules, state.layout, problem.weights, state.layout.piles
+    cost = weights.in_stock * count(piles.stock | piles.waste) + weights.passes * piles.passes
+    cost += weights.home * how_many(rules, piles.home)
+    to_deal = piles.stock if has_cards_to_deal(problem, state) else 0
+    for column in range(rules.columns):
+        down, size = layout.face_down[column], size_of(layout, column)
+        beneath, fitting = problem.buried[column, down], 0 if down else rules.space_takers
+        cost += problem.buried_cost[column, down] + (0 if size else weights.space)
+        for depth in range(size):
+            card = card_at(layout, column, depth)
+            cost += _cost_of_card(weights, card, beneath, fitting >> card & 1 != 0)
+            beneath, fitting = beneath | 1 << card, children_under(rules, 1 << card)
+        if to_deal:
+            place = lowest(to_deal) + column
+            while to_deal >> place & 1:
+                card = int(problem.hidden.stock[place])
+                cost += _cost_of_card(weights, card, beneath, fitting >> card & 1 != 0)
+                beneath, fitting = beneath | 1 << card, children_under(rules, 1 << card)
+                place += rules.columns
+    return int(cost)
+
+
+@inlined
+def _cost_of_card(weights: Weights, card: int, beneath: int, is_built: bool) -> int:
+    lower = beneath & (1 << (card & ~3)) - 1
+    is_on_own_suit = lower & _ACE_TO_KING << (card & 3) != 0
+    if is_built:
+        return weights.built_on_own_suit * is_on_own_suit
+    own_suit = weights.unbuilt_on_own_suit * is_on_own_suit
+    return weights.unbuilt + weights.unbuilt_on_lower * count(lower) + own_suit
+
+
+@kernel
+def appraise_face_down(problem: Problem, state: State) -> None:
+    """Once for a deal, since they lie as they were dealt."""
+    weights = problem.weights
+    for column in range(problem.rules.columns):
+        beneath = cost = 0
+        problem.buried[column, 0] = problem.buried_cost[column, 0] = 0
+        for depth in range(state.layout.face_down[column]):
+            card = int(problem.hidden.face_down[column, depth])
+            cost += weights.face_down + weights.face_down_on_another * depth
+            cost += _cost_of_card(weights, card, beneath, False)
+            beneath |= 1 << card
+            problem.buried[column, depth + 1], problem.buried_cost[column, depth + 1] = (
+                beneath,
+                cost,
+            )

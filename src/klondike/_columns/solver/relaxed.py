@@ -1,0 +1,146 @@
+"""A relaxed game, in which nothing is used up. Every real move is among its moves.
+
+There a card that has once been uncovered stays a free parent, a space stays a space, and a card
+that has been home stays home. With two packs, what holds for either copy holds for both.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from klondike._columns.layout import card_at, is_built, size_of
+from klondike._columns.rules import children_under
+from klondike._columns.solver.state import Problem, State
+from klondike._columns.solver.successors import places_in_reach
+from klondike._engine.bits import highest, lowest
+from klondike._engine.cards import ALL_CARDS, foundation_tops, next_for_foundation
+from klondike._engine.compile import Array, Struct, inlined, kernel
+from klondike._game.cards import PACK
+
+_PACK_SIZE = len(PACK)
+FLOOR = 1 << _PACK_SIZE  # as what a card lies on
+
+
+class Survey(Struct):
+    """How the cards lie at the start. All but `spaces` is made of sets."""
+
+    beneath: Annotated[Array, np.int64, _PACK_SIZE]  # what each lies on
+    cover: Annotated[Array, np.int64, _PACK_SIZE]  # the face-up card that lies on it
+    released: Annotated[Array, np.int64, _PACK_SIZE]  # those that can move once it has left
+    tableau: int
+    built: int  # on a parent, or in a space that takes them
+    hosts: int  # the parents of those
+    deepest: int  # of each column
+    spaces: int
+    places: int  # of the stock and the waste
+
+
+class Relaxed(Struct):
+    """A position of the relaxed game. Its sets only grow, but for the last three."""
+
+    uncovered: int
+    movable: int
+    free: int  # as parents
+    at_hand: int  # loose, or in reach in the stock
+    home: int
+    gone: int  # from where they lay
+    played: int  # from the hand
+    unshaken: int  # places
+    returnable_once: int
+    returnable_twice: int
+
+
+@kernel
+def relax(problem: Problem, state: State, survey: Survey, relaxed: Relaxed) -> None:
+    rules, layout, piles = problem.rules, state.layout, state.layout.piles
+    for card in range(_PACK_SIZE):
+        survey.beneath[card] = survey.cover[card] = survey.released[card] = 0
+    uncovered = movable = 0
+    survey.tableau = survey.built = survey.hosts = survey.deepest = survey.spaces = 0
+    for column in range(rules.columns):
+        beneath, run, down = FLOOR, 0, int(layout.face_down[column])
+        for place in range(down + size_of(layout, column)):
+            depth = place - down
+            is_down = depth < 0
+            card = card_at(layout, column, max(depth, 0))
+            card = int(problem.hidden.face_down[column, place]) if is_down else card
+            survey.beneath[card] |= beneath
+            survey.released[card] |= run
+            survey.tableau |= 1 << card
+            survey.deepest |= (place == 0) << card
+            carries = False
+            if not is_down and is_built(rules, layout, column, depth):
+                survey.built, survey.hosts = survey.built | 1 << card, survey.hosts | beneath
+                carries = True
+            if depth > 0 and not rules.moves_only_runs:
+                survey.cover[lowest(beneath)], carries = 1 << card, True
+            beneath, run = 1 << card, 1 << card | (run if carries else 0)
+        uncovered, movable = uncovered | beneath, movable | run
+        survey.spaces += beneath == FLOOR
+
+    relaxed.uncovered = relaxed.free = uncovered
+    relaxed.movable, relaxed.home, relaxed.gone, relaxed.played = movable, piles.home.once, 0, 0
+    relaxed.at_hand = state.loose.once | _cards_at(problem, places_in_reach(problem, state))
+    relaxed.unshaken = survey.places = piles.stock | piles.waste
+    relaxed.returnable_once = piles.home.once if rules.returns else 0
+    relaxed.returnable_twice = piles.home.twice if rules.returns else 0
+
+
+@inlined
+def welcome_in(problem: Problem, relaxed: Relaxed) -> int:
+    welcome = children_under(problem.rules, relaxed.free & ALL_CARDS) | problem.loose_ranks
+    return welcome | (problem.rules.space_takers if relaxed.free & FLOOR else 0)
+
+
+@inlined
+def play_round(problem: Problem, survey: Survey, relaxed: Relaxed, held: int) -> bool:
+    """All that can move does so at once, but that held cards only go home. Did anything?"""
+    welcome, home = welcome_in(problem, relaxed), relaxed.home
+    due = home | next_for_foundation(home)
+    leaving = (relaxed.movable & welcome & ~held | relaxed.uncovered & due) & ~relaxed.gone
+    playing = relaxed.at_hand & (welcome | due) & ~relaxed.played
+    tops = foundation_tops(relaxed.returnable_once) | foundation_tops(relaxed.returnable_twice)
+    returning = tops & welcome
+    placed = relaxed.at_hand & welcome & ~relaxed.free
+
+    relaxed.home |= due & (relaxed.uncovered | relaxed.at_hand)
+    relaxed.played |= playing
+    relaxed.returnable_once &= ~returning
+    relaxed.returnable_twice &= ~returning
+    relaxed.free |= placed | returning
+    if playing and relaxed.unshaken:
+        shaken = _shaken_loose(problem, survey.places, playing)
+        relaxed.at_hand |= _cards_at(problem, shaken & relaxed.unshaken)
+        relaxed.unshaken &= ~shaken
+    leave(survey, relaxed, leaving)
+    return leaving | playing | returning | placed != 0 or relaxed.home != home
+
+
+@inlined
+def leave(survey: Survey, relaxed: Relaxed, cards: int) -> None:
+    relaxed.gone |= cards
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        relaxed.uncovered |= survey.beneath[card]
+        relaxed.movable |= survey.released[card]
+    relaxed.free |= relaxed.uncovered
+
+
+@inlined
+def _cards_at(problem: Problem, places: int) -> int:
+    cards = 0
+    while places:
+        cards |= 1 << int(problem.hidden.stock[lowest(places)])
+        places &= places - 1
+    return cards
+
+
+@inlined
+def _shaken_loose(problem: Problem, places: int, played: int) -> int:
+    """Playing a card can bring up the place before its own, or any later one, but no other."""
+    later = places
+    while later and not played >> int(problem.hidden.stock[lowest(later)]) & 1:
+        later &= later - 1
+    earlier = places ^ later
+    return later | (1 << highest(earlier) if earlier and later else 0)

@@ -1,0 +1,177 @@
+"""One search, which can be paused. It meets each position once, so when none waits it is lost."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from klondike._columns.layout import Start, add_card
+from klondike._columns.moves import MOST_MOVES
+from klondike._columns.solver.appraisal import appraise_face_down, cost_of, key_of
+from klondike._columns.solver.blocked import STUCK, Blocks, is_crowded, new_blocks, relaxed_rounds
+from klondike._columns.solver.frontier import (
+    NONE,
+    Entry,
+    Frontier,
+    new_frontier,
+    pop,
+    push,
+    start_frontier,
+)
+from klondike._columns.solver.pruning import BLOCKED, CROWDED
+from klondike._columns.solver.state import (
+    Problem,
+    State,
+    Stored,
+    has_cards_to_deal,
+    restore,
+    store,
+)
+from klondike._columns.solver.steps import Line, settle, take_step
+from klondike._columns.solver.successors import list_steps
+from klondike._columns.solver.transpositions import (
+    FEWEST_SLOTS,
+    KeySet,
+    clear,
+    expect,
+    is_new,
+    make_room,
+    new_key_set,
+)
+from klondike._engine.bits import lowest
+from klondike._engine.cards import ALL_CARDS
+from klondike._engine.compile import Array, Struct, inlined, kernel
+
+WON, LOST, PAUSED, OUT_OF_ROOM = range(4)
+
+_ENTRIES_A_NODE = 3
+_BYTES_A_KEY = 16 * 2 * 2  # with spare slots, and the smaller tables before
+_ROOT, _CURRENT, _FIRST_CHILD = range(3)
+_WINNING = -(2**30)  # as a cost
+
+
+class Progress(Struct):
+    nodes: int
+    stored: int
+    moves_on: int  # to the next contour: not after a dead end
+    winner: int  # the entry that won
+
+
+class Search(NamedTuple):
+    problem: Problem
+    progress: Progress
+    states: Array
+    stored: Array
+    frontier: Frontier
+    keys: KeySet
+    steps: Array
+    child_keys: Array
+    line: Line
+    blocks: Blocks
+
+
+def new_search(problem: Problem, most_bytes: int) -> Search:
+    """Its arrays cost nothing until they are written."""
+    an_entry = Entry.dtype().itemsize + _BYTES_A_KEY
+    nodes = min(most_bytes // (Stored.dtype().itemsize + _ENTRIES_A_NODE * an_entry), 2**29)
+    entries = nodes * _ENTRIES_A_NODE + 2 * MOST_MOVES
+    return Search(
+        problem,
+        Progress.new(),
+        State.zeros(_FIRST_CHILD + MOST_MOVES),
+        np.empty(nodes, Stored.dtype()),
+        new_frontier(entries),
+        new_key_set(entries),
+        np.empty(MOST_MOVES, np.int64),
+        np.empty((MOST_MOVES, 2), np.uint64),
+        Line.new(),
+        new_blocks(),
+    )
+
+
+@kernel
+def set_out(problem: Problem, start: Start, state: State, line: Line) -> None:
+    problem.hidden, state.layout = start.hidden, start.layout
+    piles = state.layout.piles
+    state.loose.once = state.loose.twice = line.length = 0
+    in_order = (1 << problem.places_in_order) - 1
+    places = (piles.stock | piles.waste) & ~in_order
+    piles.stock, piles.waste = piles.stock & in_order, piles.waste & in_order
+    while places:
+        add_card(problem.rules, state.loose, int(problem.hidden.stock[lowest(places)]))
+        places &= places - 1
+    appraise_face_down(problem, state)
+    settle(problem, state, True, line)
+
+
+@inlined
+def begin(search: Search, start: Start) -> None:
+    set_out(search.problem, start, search.states[_ROOT], search.line)
+    search.progress.stored, search.progress.moves_on = 0, True
+    start_frontier(search.frontier)
+    push(search.frontier, NONE, 0, 0)
+    clear(search.keys, FEWEST_SLOTS)
+
+
+@kernel
+def advance(search: Search, nodes: int) -> int:
+    """Expand at most so many more positions."""
+    problem, progress, frontier = search.problem, search.progress, search.frontier
+    state = search.states[_CURRENT]
+    for _ in range(nodes):
+        if frontier.contours.waiting == 0:
+            return LOST
+        is_full = frontier.contours.entries + MOST_MOVES > len(frontier.entries)
+        if is_full or progress.stored == len(search.stored):
+            return OUT_OF_ROOM
+        index = pop(frontier, progress.moves_on != 0)
+        entry = frontier.entries[index]
+        progress.nodes += 1
+        if entry.parent == NONE:
+            search.states[_CURRENT] = search.states[_ROOT]
+        else:
+            restore(search.stored[entry.parent], state)
+            take_step(problem, state, entry.step, search.line)
+        if state.layout.piles.home.twice == ALL_CARDS:
+            progress.winner = index
+            return WON
+        rounds = _rounds_left(search, state)
+        progress.moves_on = rounds != STUCK
+        if rounds != STUCK:
+            _expand(search, index, problem.weights.relaxed_rounds * rounds)
+    return PAUSED if frontier.contours.waiting else LOST
+
+
+@inlined
+def _rounds_left(search: Search, state: State) -> int:
+    problem = search.problem
+    if not problem.pruning & BLOCKED or has_cards_to_deal(problem, state):
+        return 0
+    rounds = relaxed_rounds(problem, state, search.blocks)
+    # Beyond the root, this costs more than it saves.
+    is_tried = (
+        search.progress.stored == 0 and problem.pruning & CROWDED and problem.rules.packs == 1
+    )
+    return STUCK if rounds != STUCK and is_tried and is_crowded(problem, search.blocks) else rounds
+
+
+@inlined
+def _expand(search: Search, entry: int, shared_cost: int) -> None:
+    problem, states, keys = search.problem, search.states, search.child_keys
+    parent = search.progress.stored
+    search.progress.stored += 1
+    store(states[_CURRENT], search.stored[parent])
+    search.stored[parent].entry = entry
+    found = list_steps(problem, states[_CURRENT], search.steps)
+    make_room(search.keys, found)
+    # In two passes, so that the waits for memory overlap.
+    for index in range(found):
+        states[_FIRST_CHILD + index] = states[_CURRENT]
+        take_step(problem, states[_FIRST_CHILD + index], search.steps[index], search.line)
+        key = keys[index, 0], keys[index, 1] = key_of(problem, states[_FIRST_CHILD + index])
+        expect(search.keys, key)
+    for index in range(found):
+        if is_new(search.keys, (keys[index, 0], keys[index, 1])):
+            child = states[_FIRST_CHILD + index]
+            is_won = child.layout.piles.home.twice == ALL_CARDS
+            cost = _WINNING if is_won else cost_of(problem, child) + shared_cost
+            push(search.frontier, parent, search.steps[index], cost)

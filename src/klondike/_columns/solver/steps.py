@@ -1,0 +1,163 @@
+"""A step is a move, with the draws or the slide that it needs, and the forced moves that follow.
+
+It is packed as a move is. From the stock, its depth is the card's place.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from klondike._columns.layout import (
+    Layout,
+    add_card,
+    card_at,
+    cut_column,
+    deepest_movable,
+    is_built,
+    move_pile,
+    place_card,
+    size_of,
+    take_card,
+    top_of,
+)
+from klondike._columns.moves import DRAW, HOME, WASTE, card_move, column_for, make, parts_of
+from klondike._columns.rules import ColumnRules, children_under, parents_under
+from klondike._columns.solver.pruning import RAISE, SAFE_CARDS
+from klondike._columns.solver.state import Problem, State, has_cards_to_deal, twins_are_alike
+from klondike._engine.bits import count, lowest
+from klondike._engine.cards import ALL_CARDS, next_for_foundation
+from klondike._engine.compile import Array, Struct, inlined, kernel
+from klondike._engine.stock import reachable
+
+LOOSE = WASTE + 1  # as a place
+
+_MOST_MOVES_IN_A_STEP = 256  # each card home, and a slide for each
+
+
+class Line(Struct):
+    """The moves of the last step. From the stock, a move's depth is the size of the waste."""
+
+    moves: Annotated[Array, np.int64, _MOST_MOVES_IN_A_STEP]
+    length: int
+
+
+@kernel
+def take_step(problem: Problem, state: State, step: int, line: Line) -> None:
+    rules, layout, hidden = problem.rules, state.layout, problem.hidden
+    card, source, depth, destination = parts_of(step)
+    line.length = 0
+    if step == DRAW:
+        make(rules, layout, hidden, DRAW)
+    elif source < HOME and destination < HOME:
+        move_pile(layout, hidden, source, depth, destination)
+    else:
+        if source == WASTE:
+            step = card_move(card, source, _draw_and_lift(rules, layout, depth), destination)
+        elif source == LOOSE:
+            take_card(rules, state.loose, card)
+        elif source == HOME:
+            take_card(rules, layout.piles.home, card)
+        else:
+            if depth + 1 < size_of(layout, source):
+                _slide(problem, layout, source, depth + 1, line)
+            cut_column(layout, hidden, source, depth)
+        if destination == HOME:
+            add_card(rules, layout.piles.home, card)
+        elif destination == LOOSE:
+            add_card(rules, state.loose, card)
+        else:
+            place_card(layout, destination, card)
+    _note(line, step)
+    # A card that was fetched as a parent must not be sent straight back.
+    is_fetch = step != DRAW and source in (HOME, LOOSE) and destination != HOME
+    settle(problem, state, not is_fetch, line)
+
+
+@inlined
+def _draw_and_lift(rules: ColumnRules, layout: Layout, place: int) -> int:
+    """Returns the size of the waste when that place was on top."""
+    piles = layout.piles
+    if rules.pass_limit:
+        piles.passes += reachable(piles.stock, piles.waste, rules.draw)[1] >> place & 1
+    rest = (piles.stock | piles.waste) ^ 1 << place
+    piles.waste = rest & (1 << place) - 1
+    piles.stock = rest ^ piles.waste
+    return count(piles.waste) + 1
+
+
+@inlined
+def _slide(problem: Problem, layout: Layout, source: int, depth: int, line: Line) -> None:
+    card = card_at(layout, source, depth)
+    destination = column_for(problem.rules, layout, card, source)
+    move_pile(layout, problem.hidden, source, depth, destination)
+    _note(line, card_move(card, source, depth, destination))
+
+
+@inlined
+def _note(line: Line, move: int) -> None:
+    line.moves[line.length] = move
+    line.length += 1
+
+
+@inlined
+def of_use_as_parents(problem: Problem, state: State) -> int:
+    """The cards on which one that has no better place could ever be built, even at a remove."""
+    rules, home = problem.rules, state.layout.piles.home.twice
+    needy = ALL_CARDS & ~home & ~problem.loose_ranks
+    if rules.moves_only_runs:
+        needy &= ~next_for_foundation(home)
+    parents = parents_under(rules, needy)
+    return parents | parents_under(rules, parents)
+
+
+@kernel
+def settle(problem: Problem, state: State, sends_home: bool, line: Line) -> None:
+    """Make every forced move."""
+    rules, layout, home = problem.rules, state.layout, state.layout.piles.home
+    raises = problem.pruning & RAISE and rules.returns and not has_cards_to_deal(problem, state)
+    frees_spaces = twins_are_alike(problem, state) and rules.space_takers == ALL_CARDS
+    has_moved = True
+    while has_moved:
+        has_moved, tops = False, 0
+        due = next_for_foundation(home.twice) if sends_home else 0
+        safe = 0
+        if due and problem.pruning & SAFE_CARDS:
+            safe = due & ~of_use_as_parents(problem, state)
+
+        for column in range(rules.columns):
+            top = top_of(layout, column)
+            tops |= top
+            if top & (due | problem.loose_ranks) == 0:
+                continue
+            card, depth = lowest(top), size_of(layout, column) - 1
+            if top & safe or (top & due and raises and is_built(rules, layout, column, depth)):
+                add_card(rules, home, card)
+                _note(line, card_move(card, column, depth, HOME))
+                due, safe = due ^ top, safe & ~top
+            elif top & problem.loose_ranks:
+                add_card(rules, state.loose, card)
+            else:
+                continue
+            cut_column(layout, problem.hidden, column, depth)
+            has_moved = True
+
+        while safe & state.loose.once:
+            card = lowest(safe & state.loose.once)
+            take_card(rules, state.loose, card)
+            add_card(rules, home, card)
+            _note(line, card_move(card, LOOSE, 0, HOME))
+            safe, has_moved = safe ^ 1 << card, True
+
+        if frees_spaces and not has_moved:
+            has_moved = _free_a_space(problem, layout, children_under(rules, tops), line)
+
+
+@inlined
+def _free_a_space(problem: Problem, layout: Layout, welcome: int, line: Line) -> bool:
+    for column in range(problem.rules.columns):
+        is_welcome = layout.sizes[column] and 1 << card_at(layout, column, 0) & welcome
+        is_alone = is_welcome and layout.face_down[column] == 0
+        if is_alone and deepest_movable(problem.rules, layout, column) == 0:
+            _slide(problem, layout, column, 0, line)
+            return True
+    return False

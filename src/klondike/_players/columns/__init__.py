@@ -1,0 +1,1 @@
+"""Games on the general engine, which plays any rules of the family."""
