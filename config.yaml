@@ -42,7 +42,8 @@ tips: {variants: [turn1, turn3], at_most: 100_000}
 solves:
   - {variants: [turn1, turn3], at_most: 10_000, max_nodes: 2_000_000}
   - {variants: [turn1-no-return, turn3-no-return], at_most: 10_000, max_nodes: 500_000}
-  - {variants: all, at_most: 1_000, max_nodes: 500_000}
+  - {variants: all, without: &relatives [double, easthaven, yukon], at_most: 1_000, max_nodes: 500_000}
+  - {variants: *relatives, at_most: 1_000, max_nodes: 30_000}
 solver_memory_mb: 1024  # For each job's tables. With less, a hard deal is slower or unknown, never wrong.
 
 # The solver again, made to send Aces, twos and threes home at once.

@@ -3,22 +3,36 @@ deals: 10_000_000
 shard_size: 2_500_000
 solver_memory_mb: 4096
 
-# To price each extra pass.
 variants:
+  # To price each extra pass.
   turn1-two-passes: {draw: 1, passes: 2}
   turn1-three-passes: {draw: 1, passes: 3}
   turn3-four-passes: {draw: 3, passes: 4}
+  # The grid of house rules.
+  alternate-any: {draw: 3, spaces: any}
+  alternate-none: {draw: 3, spaces: none}
+  same-suit-any: {draw: 3, build: same-suit, spaces: any}
+  same-suit-kings: {draw: 3, build: same-suit}
+  same-suit-none: {draw: 3, build: same-suit, spaces: none}
+  any-suit-any: {draw: 3, build: any-suit, spaces: any}
+  any-suit-kings: {draw: 3, build: any-suit}
+  any-suit-none: {draw: 3, build: any-suit, spaces: none}
 
 games:
   - {players: [simple, guide], variants: &main [turn1, turn3, vegas1, vegas3]}
-  - {players: [simple, guide], variants: all, at_most: 1_000_000}
+  - players: [simple]
+    variants: &family [double, easthaven, yukon, alternate-any, alternate-none, same-suit-any, same-suit-kings,
+                       same-suit-none, any-suit-any, any-suit-kings, any-suit-none]
+    at_most: 100_000
+  - {players: [simple, guide], variants: all, without: *family, at_most: 1_000_000}
   - {players: [random, greedy], variants: [turn1, turn3], at_most: 50_000}
   - {players: [planner], variants: *main, at_most: 10_000, shard_size: 1_000}
 tips: {at_most: 1_000_000}
 
 solves:
   - {variants: [turn1, turn3], at_most: 1_000_000, max_nodes: 20_000_000, shard_size: 50_000}
-  - {variants: all, at_most: 10_000, max_nodes: 20_000_000}
+  - {variants: all, without: *family, at_most: 10_000, max_nodes: 20_000_000}
+  - {variants: *family, at_most: 10_000, max_nodes: 500_000}
   - variants: [turn1-no-return, turn3-no-return, vegas1, vegas3, vegas3-one-pass, vegas3-one-redeal]
     at_most: 20_000
     max_nodes: 200_000_000

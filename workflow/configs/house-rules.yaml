@@ -14,4 +14,4 @@ study_variants: [turn3, alternate-any, alternate-none, same-suit-any, same-suit-
 games: [{players: [simple]}]
 tips: {variants: []}
 haste: {variants: []}
-solves: [{max_nodes: 1_000_000}]
+solves: [{max_nodes: 500_000}]

@@ -180,6 +180,7 @@ class Variant(_Section):
 
 class Stage(_Section):
     variants: Selection = "all"
+    without: Annotated[list[str], BeforeValidator(_names)] = []
     at_most: Count = MOST_DEALS
     shard_size: Annotated[int | None, _whole(1, MOST_DEALS, ("default", "null"))] = None
 
@@ -237,7 +238,7 @@ class Config(_Section):
         if not self._named(self.study_variants):
             raise InputError("study_variants is empty. Name a variant, or write all")
         for stage in (*self.games, self.tips, *self.solves, self.haste, *self.players.values()):
-            self._named(stage.variants)
+            self.variants_of(stage)
         for name in self.players.keys() & {*PLAYERS, SOLVER, HASTY_SOLVER}:
             raise InputError(f"the name {name} is taken by a player of ours")
         for games in self.games:
@@ -270,9 +271,12 @@ class Config(_Section):
         return self.variants[self.variant_named(variant)].rules
 
     def selected(self, selection: Selection) -> list[str]:
-        """The variants of a stage that are in the study, in the catalogue's order."""
+        """Those of these variants that are in the study, in the catalogue's order."""
         wanted = set(self._named(selection)) & set(self._named(self.study_variants))
         return [name for name in self.variants if name in wanted]
+
+    def variants_of(self, stage: Stage) -> set[str]:
+        return set(self.selected(stage.variants)) - set(self._named(stage.without))
 
     def _named(self, selection: Selection) -> list[str]:
         return list(self.variants if selection == "all" else map(self.variant_named, selection))

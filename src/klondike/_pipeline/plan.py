@@ -72,9 +72,7 @@ def _games(config: Config) -> Iterator[tuple[Task, Sequence[Stage]]]:
         (config.tips, guides),
         *((own, [name]) for name, own in config.players.items()),
     ]
-    selections = [
-        (stage, players, set(config.selected(stage.variants))) for stage, players in entries
-    ]
+    selections = [(stage, players, config.variants_of(stage)) for stage, players in entries]
     for variant in config.selected("all"):
         for name, player in config.every_player.items():
             stages = [
@@ -91,7 +89,7 @@ def _games(config: Config) -> Iterator[tuple[Task, Sequence[Stage]]]:
 
 
 def _solves(config: Config, entries: list[Solves]) -> Iterator[tuple[Task, Sequence[Stage]]]:
-    selections = [(stage, set(config.selected(stage.variants))) for stage in entries]
+    selections = [(stage, config.variants_of(stage)) for stage in entries]
     for variant in config.selected("all"):
         if stages := [stage for stage, chosen in selections if variant in chosen]:
             yield solve_task(config, variant, max(stage.max_nodes for stage in stages)), stages

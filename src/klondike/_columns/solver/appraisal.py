@@ -62,7 +62,9 @@ def key_of(problem: Problem, state: State) -> Key:
 @kernel
 def cost_of(problem: Problem, state: State) -> int:
     rules, layout, weights, piles = problem.rules, state.layout, problem.weights, state.layout.piles
-    cost = weights.in_stock * count(piles.stock | piles.waste) + weights.passes * piles.passes
+    cost = weights.in_stock * count(piles.stock | piles.waste)
+    if rules.pass_limit:
+        cost += weights.passes * piles.passes + weights.in_waste * count(piles.waste)
     cost += weights.home * how_many(rules, piles.home)
     to_deal = piles.stock if has_cards_to_deal(problem, state) else 0
     for column in range(rules.columns):

@@ -26,7 +26,8 @@ class Weights(Struct):
     built_on_own_suit: int
     in_stock: int
     space: int
-    passes: int  # under a limit
+    passes: int  # this and the next count only under a limit
+    in_waste: int
     relaxed_rounds: int  # of its parent
 
 

@@ -1,6 +1,6 @@
 """What makes the search quick under each kind of rules. None of it can change a verdict.
 
-The weights were found by an evolution strategy, on seeds 20,001 to 28,000.
+The weights were found on seeds 20,001 to 28,000, most of them by an evolution strategy.
 """
 
 from typing import NamedTuple
@@ -18,7 +18,8 @@ _WEIGHTS = {
     "built_on_own_suit": (18, -4, 24),
     "in_stock": (85, -55, 0),
     "space": (-9, 41, -32),
-    "passes": (100, 0, 0),
+    "passes": (1100, 0, 0),
+    "in_waste": (70, 0, 0),
     "relaxed_rounds": (44, 9, 60),
 }
 

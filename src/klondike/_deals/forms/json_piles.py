@@ -5,8 +5,7 @@ from typing import Any
 from klondike._deals.forms.card_names import card_named
 from klondike._game.cards import UNKNOWN
 from klondike._game.errors import InputError
-from klondike._game.family import packs_for
-from klondike._game.position import Pile, foundation_tops
+from klondike._game.position import Pile, foundation_tops, tops_among
 
 
 def pile_from(data: Any) -> Pile:
@@ -16,15 +15,21 @@ def pile_from(data: Any) -> Pile:
     return tuple(UNKNOWN if name is None else card_named(name) for name in data)
 
 
-def foundations_from(data: dict[str, Any], columns: int) -> Pile:
-    """One list, or a list for each suit. lonelybot's key is `foundation`."""
+def foundations_from(data: dict[str, Any], packs: int, lists_every_card: bool = False) -> Pile:
+    """One list, or a list for each foundation. lonelybot's key is `foundation`.
+
+    With two packs an Ace and a two may be one foundation or two, so the form must tell.
+    """
     if {"foundation", "foundations"} <= data.keys():
         raise InputError("ambiguous: it has both `foundation` and `foundations`")
     given = data.get("foundations", data.get("foundation", []))
     if isinstance(given, list):
+        lists_every_card |= any(isinstance(part, list) and len(part) > 1 for part in given)
         given = [name for part in given for name in (part if isinstance(part, list) else [part])]
         given = [name for name in given if name not in (None, "")]
-    return foundation_tops(pile_from(given), packs_for(columns))
+    if packs > 1 and lists_every_card:
+        return foundation_tops(tuple(tops_among(pile_from(given), packs)), packs)
+    return foundation_tops(pile_from(given), packs)
 
 
 def pile_as_data(pile: Pile) -> list[str]:

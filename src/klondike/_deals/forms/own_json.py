@@ -9,7 +9,7 @@ from klondike._deals.forms.json_piles import foundations_from, pile_as_data, pil
 from klondike._deals.forms.pile_lines import MOST_PASSES_BEGUN
 from klondike._game.cards import UNKNOWN
 from klondike._game.errors import InputError, unknown_name
-from klondike._game.family import MOST_COLUMNS, patience_dealt_as
+from klondike._game.family import MOST_COLUMNS, packs_for, patience_dealt_as
 from klondike._game.position import ColumnCards, Position, as_dealt
 from klondike._numbers import whole_number
 
@@ -45,7 +45,7 @@ def position_from_data(data: dict[str, Any]) -> Position:
         _tableau(data["tableau"]),
         pile_from(data.get("stock", [])),
         pile_from(data.get("waste", [])),
-        foundations_from(data, len(data["tableau"])),
+        foundations_from(data, packs_for(len(data["tableau"]))),
         whole_number("passes", data.get("passes", 1), 1, MOST_PASSES_BEGUN),
     )
     if "stock" not in data and position.unknown_count:

@@ -6,7 +6,7 @@ from typing import Any
 from klondike._deals.forms.json_piles import foundations_from, pile_from
 from klondike._game.cards import Card
 from klondike._game.errors import InputError
-from klondike._game.family import patience_dealt_as
+from klondike._game.family import packs_for, patience_dealt_as
 from klondike._game.position import ColumnCards, Position, as_dealt, foundation_up_to
 
 
@@ -34,7 +34,8 @@ def position_from_solvitaire(data: dict[str, Any]) -> Position:
     patience = patience_dealt_as([len(up) for _, up in columns])
     if patience and len(stock) == patience.stock_size and not any(down for down, _ in columns):
         columns = list(as_dealt([cards for _, cards in columns]))
-    waste, foundations = pile_from(data.get("waste", [])), foundations_from(data, len(columns))
+    waste = pile_from(data.get("waste", []))
+    foundations = foundations_from(data, packs_for(len(columns)), lists_every_card=True)
     return Position(tuple(columns), stock, waste, foundations)
 
 

@@ -1,19 +1,28 @@
 """Our win rates in the other variants, beside the published ones."""
 
+from collections.abc import Mapping
+
 from matplotlib.figure import Figure
 
 from klondike._analysis.tables import Tables
+from klondike._game.family import KLONDIKE
+from klondike._game.rules import Rules
 from klondike._records.study import Study
 from klondike._report.charts.odds import odds_chart
-from klondike._report.picks import main_among, main_variants, rules_by_variant
+from klondike._report.picks import main_among, rules_by_variant
 
 TABLES = ("comparison", "variants", "win_rates", "winnability")
 
 
 def applies(study: Study) -> bool:
-    return len(study.rules) > len(main_among(study.rules))
+    return bool(_others(study.rules))
 
 
 def draw(tables: Tables) -> Figure:
-    main = main_variants(tables)
-    return odds_chart(tables, [name for name in rules_by_variant(tables) if name not in main])
+    return odds_chart(tables, _others(rules_by_variant(tables)))
+
+
+def _others(variants: Mapping[str, Rules]) -> list[str]:
+    """Klondike's house rules have a figure of their own."""
+    shown = (n for n, rules in variants.items() if rules.is_classic or rules.game != KLONDIKE)
+    return [name for name in shown if name not in main_among(variants)]

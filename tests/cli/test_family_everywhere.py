@@ -1,0 +1,153 @@
+"""Relatives and house rules, wherever a variant goes."""
+
+import json
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import klondike as api
+from helpers import RELATIVES, ROOT, forge, klondike, read_csv, rules_of, shard_in, study
+from klondike._analysis.literature import literature
+from klondike._audit.drawing import table_as_text
+from klondike._config.files import load_config
+from klondike._deals.files import WRITERS, parse_positions
+from klondike._deals.solvitaire import deal_from_seed
+from klondike._game.errors import InputError
+from klondike._game.table import RefereeTable
+from klondike._pipeline.plan import plan_study
+
+FIRST_MOVE = """
+class First:
+    knowledge = "memory"
+
+    def choose(self, view, legal):
+        return legal[0]
+"""
+STUDY = """
+deals: 60
+variants: {same: {draw: 3, build: same-suit}}
+study_variants: [same, double, yukon]
+players: {first: {file: first.py, variants: [double], at_most: 3}}
+games: [{players: [simple, guide], variants: all}]
+solves: [{max_nodes: 3000}]
+referee: {original: 5, others: 5}
+"""
+
+
+def config_of(tmp_path, text):
+    (tmp_path / "first.py").write_text(FIRST_MOVE)
+    (tmp_path / "config.yaml").write_text(text)
+    return load_config(folder=tmp_path)
+
+
+def test_a_study_of_the_family_runs_and_can_be_audited(tmp_path):
+    config_of(tmp_path, STUDY)
+    study(tmp_path, "--cores", 2)
+    tables = {path.stem: read_csv(path) for path in (tmp_path / "results/tables").glob("*.csv")}
+    assert [row["variant"] for row in tables["winnability"]] == ["double", "yukon", "same"]
+    assert {row["player"] for row in tables["win_rates"]} == {"simple", "first"}
+    assert {row["variant"] for row in tables["family_openings"]} == {"double", "yukon", "same"}
+    assert not tables["layouts"]
+    compared = [
+        (row["variant"], row["published"]) for row in tables["comparison"] if row["variant"]
+    ]
+    assert compared == [("same", "0.068945")]
+    report = (tmp_path / "results/README.md").read_text()
+    assert "need classic rules" in report
+    assert "figures/house_rules.png" in report
+
+    story = json.loads(klondike("audit", 2, "--variant", "double", "--json", cwd=tmp_path))
+    assert [game["player"] for game in story["games"]] == ["simple", "first", "solver"]
+    assert [check["differences"] for check in story["records"]] == [[]] * 4
+    assert len(api.load_records(tmp_path / "results", "yukon").hidden_aces) == 60
+
+
+@pytest.mark.xdist_group("workflow")
+def test_the_second_opinion_catches_a_wrong_loss_that_no_player_won(folder):
+    solves = api.load_records(folder / "results", "vegas3", "solver")
+    games = api.load_records(folder / "results", "vegas3", "simple")[: len(solves)]
+    row = solves[(solves.verdict == "winnable") & ~games.won].nodes[:20].idxmin()
+    forge(shard_in(folder, "solves/vegas3/*/*/*.parquet"), "verdict", row, "unwinnable")
+    said = study(folder, "--", "checks", "--config", "referee={others: 60}", status=1)
+    assert f"seed {row + 1}: stored as unwinnable, but won by:" in said
+
+
+def test_a_stored_config_keeps_its_meaning(tmp_path):
+    """Both were possible before there were relatives."""
+    config = config_of(tmp_path, "variants: {double: {draw: 2}}\nplayers: {first: first.py}")
+    assert config.rules_of("double") == rules_of(2)
+    tasks = [series.task for series in plan_study(config, Path("nowhere")).series]
+    assert {task.rules.game for task in tasks if task.source} == {"klondike"}
+    changed = config_of(tmp_path, "variants: {yukon: {returns: no}}").rules_of("yukon")
+    assert changed == replace(RELATIVES["yukon"], returns=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("variants: {mine: {game: yukon, passes: 2}}", "passes makes no sense in yukon"),
+        ("variants: {mine: {game: spider}}", "unknown game"),
+        ("variants: {mine: {draw: 1, build: same suits}}", "same-suit"),
+        ("games: [{players: [guide], variants: [yukon]}]", "guide needs classic rules"),
+    ],
+)
+def test_a_mix_that_makes_no_sense_is_refused_by_name(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        config_of(tmp_path, text)
+
+
+def test_a_published_figure_is_matched_by_every_rule():
+    config = load_config([ROOT / "workflow/configs/house-rules.yaml"])
+    for name, variant in config.variants.items():
+        matched = [f for f in literature().every_figure if f.rules and f.rules.match(variant.rules)]
+        assert variant.rules.is_classic or len(matched) == (name not in ("double", "yukon")), name
+
+
+@pytest.mark.parametrize("variant", RELATIVES)
+def test_a_position_reads_back_from_each_form(variant):
+    rules, random_state = RELATIVES[variant], random.Random(0)
+    table = RefereeTable(deal_from_seed(5, rules.patience), rules)
+    for _ in range(60):
+        for form in ("text", "json", "solvitaire"):
+            text, position = WRITERS[form](table.position), table.position
+            expected = replace(position, passes=1) if form == "solvitaire" else position
+            assert parse_positions(f"{text}\n\n{text}", rules=rules) == [expected] * 2, text
+        (drawn,) = parse_positions(table_as_text(table), rules=rules)
+        assert (
+            table_as_text(RefereeTable(drawn, rules)).split("Score")[0]
+            == (table_as_text(table).split("Score")[0])
+        )
+        homeward = [move for move in table.legal_moves() if str(move).endswith(":F")]
+        table.play(random_state.choice(homeward or table.legal_moves()))
+
+
+@pytest.mark.parametrize("variant", RELATIVES)
+def test_the_python_names(variant):
+    deal = api.deal(2, variant=variant)
+    solution = api.solve(deal, variant, max_nodes=10_000)
+    halfway = api.replay(deal, solution.moves, variant).table(len(solution.moves) // 2)
+    assert api.replay(halfway, api.solve(halfway).moves).won
+    assert api.play(halfway).cards_home >= halfway.cards_home
+    assert halfway.view.game == variant
+    for refused in (lambda: api.advise(halfway), lambda: api.play(halfway, player="planner")):
+        with pytest.raises(InputError, match="needs classic rules"):
+            refused()
+
+
+def test_the_commands(tmp_path):
+    typed = "hint\nsolver\ny\nsave game.txt\n"
+    played = klondike("play", 2, "--game", "yukon", typed=typed, cwd=tmp_path)
+    assert "The planner needs classic rules" in played
+    position = klondike("deal", 2, "--variant", "yukon", "--moves", "game.txt", cwd=tmp_path)
+    (tmp_path / "game.deal").write_text(position)
+    options = "--deal", "game.deal", "--variant", "yukon", "--out", "out.csv"
+    assert "1 winnable" in klondike("solve", *options, cwd=tmp_path)
+
+    listed = klondike("list", "--seeds", "2-2", "--variant", "easthaven", "--format", "json")
+    ((deal),) = json.loads(listed)
+    assert (deal["grade"], deal["difficulty"]) == (None, None)
+    assert api.replay(api.Deal(deal["tableau"], deal["stock"]), deal["solution"], "easthaven").won
+    numbered = "--seeds", "1-2", "--numbering", "pysol", "--variant", "double"
+    assert "only Klondike's deals" in klondike("list", *numbered, status=2)
