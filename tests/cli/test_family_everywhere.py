@@ -1,6 +1,7 @@
 """Relatives and house rules, wherever a variant goes."""
 
 import json
+import pickle
 import random
 from dataclasses import replace
 from pathlib import Path
@@ -126,7 +127,7 @@ def test_a_position_reads_back_from_each_form(variant):
 @pytest.mark.parametrize("variant", RELATIVES)
 def test_the_python_names(variant):
     deal = api.deal(2, variant=variant)
-    solution = api.solve(deal, variant, max_nodes=10_000)
+    solution = pickle.loads(pickle.dumps(api.solve(deal, variant, max_nodes=10_000)))
     halfway = api.replay(deal, solution.moves, variant).table(len(solution.moves) // 2)
     assert api.replay(halfway, api.solve(halfway).moves).won
     assert api.play(halfway).cards_home >= halfway.cards_home

@@ -21,9 +21,8 @@ from klondike._deals.solvitaire import deal_from_seed
 from klondike._engine.shuffle import shuffle
 from klondike._game.outcome import replay
 from klondike._game.table import RefereeTable
-from klondike._solver.intents import carry_out, moves_for
+from klondike._solver.intents import carry_out
 from klondike._solver.solver import Solver
-from klondike._solver.tidy import tidy_moves
 from klondike._solver.verdicts import ALL_PRUNING, Pruning, Verdict
 from late_positions import table_from
 from plain_search import can_win
@@ -41,7 +40,7 @@ def judged(solver, table):
     solution = solver.solve(table)
     if solution.verdict is Verdict.WINNABLE:
         played = table.copy()
-        for move in moves_for(table, solution.line):
+        for move in solution.moves():
             played.play(move)
         assert played.won
     return solution.verdict
@@ -162,7 +161,8 @@ def test_the_hasty_solver_keeps_its_habit_and_no_pruning_changes_its_verdicts(va
         assert all(a == b or "unknown" in (a, b) for a, b in zip(ours, others, strict=True))
     for seed in seeds[:40]:
         table = RefereeTable(deal_from_seed(seed), rules)
-        line = hasty.solve(table).line
+        found = hasty.solve(table)
+        _, line = found.moves.args if found.verdict == "winnable" else (None, [])  # its intents
         for index, (card, goes_home) in enumerate(line):
             assert card not in table.foundations[card.suit][:3]
             assert goes_home or not low_cards_at_hand(table)
@@ -184,10 +184,10 @@ def test_wins_replay_and_tidying_only_shortens_them(variant):
     for deal in map(deal_from_seed, range(1, 150)):
         table = RefereeTable(deal, rules)
         if judged(solver, table) == "winnable" and len(saved) < 4:
-            line = solver.solve(table).line
-            tidy = tidy_moves(table, line)
+            found = solver.solve(table)
+            tidy = found.tidy_moves()
             assert replay(deal, rules, tidy).won
-            saved.append(len(moves_for(table, line)) - len(tidy))
+            saved.append(len(found.moves()) - len(tidy))
     assert min(saved) >= 0
     assert sum(saved) > 0
 

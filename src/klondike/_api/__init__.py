@@ -17,6 +17,7 @@ from klondike._game.deal import Deal as Deal
 from klondike._game.errors import InputError as InputError
 from klondike._game.moves import Move, parse_move, trace_of
 from klondike._game.position import Position
+from klondike._game.rules import CLASSIC
 from klondike._game.table import RefereeTable
 from klondike._numbers import whole_number
 from klondike._players.catalogue import MOST_EFFORT, PLAYERS
@@ -41,12 +42,8 @@ def deal(
 
     It is Klondike's, unless a variant of another game is given.
     """
-    chosen = numbered_deal(seed, numbering)
-    if variant is not None:
-        rules = kept_config(config).rules_of(variant)
-        chosen = chosen.in_game(rules.patience)
-        chosen.position.check_fits(rules)
-    return chosen.position.fresh_deal("deal")
+    rules = CLASSIC if variant is None else kept_config(config).rules_of(variant)
+    return numbered_deal(seed, numbering, rules).position.fresh_deal("deal")
 
 
 def read_deals(path: FilePath) -> list[Deal]:

@@ -27,6 +27,9 @@ finish     send the remaining cards home         u, undo   take it back
 restart    begin again                           ?, help   show this again
 save FILE  write the moves, for audit --moves    q, quit   leave"""
 
+_NO_PLANNER = "\nUnder these rules only solver gives hints."
+_TWO_PACKS = "\n7H@2 3     move the 7H of column 2. The waste is W, and a foundation F"
+
 _OFFER_TO_SAVE = "This game is not saved. Type save FILE to keep it, or q again to leave."
 
 
@@ -44,6 +47,11 @@ class Sitting:
     def has_unsaved_moves(self) -> bool:
         return bool(self.table.moves) and not self.table.won and self.table.moves != self._saved
 
+    @property
+    def help(self) -> str:
+        rules = self.table.rules
+        return HELP + _TWO_PACKS * (rules.patience.packs > 1) + _NO_PLANNER * (not rules.is_classic)
+
     def answer(self, typed: str) -> str:
         """Do what was typed, and say what happened."""
         word, _, rest = typed.strip().partition(" ")
@@ -54,7 +62,7 @@ class Sitting:
             ("u", "undo"): self._undo,
             ("finish", "auto"): self._finish,
             ("restart",): self._restart,
-            ("?", "help"): lambda: HELP,
+            ("?", "help"): lambda: self.help,
         }
         command = next((do for words, do in commands.items() if word.lower() in words), None)
         try:
@@ -133,7 +141,7 @@ def play_in_terminal(sitting: Sitting) -> None:
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401 (gives `input` line editing and history)
-    said = HELP
+    said = sitting.help
     while True:
         if console.is_terminal and sys.stdin.isatty():
             console.clear()

@@ -27,7 +27,9 @@ def make_typed(table: RefereeTable, typed: str) -> list[str]:
 
 
 def _stock_move(table: RefereeTable) -> Move:
-    return StockMove.DRAW if table.stock else StockMove.REDEAL
+    return (
+        StockMove.REDEAL if table.rules.patience.has_waste and not table.stock else StockMove.DRAW
+    )
 
 
 def _moves_meant(table: RefereeTable, part: str) -> list[Move]:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-SECOND_OPINION = "losses tried by the general solver"
+LOSSES_TRIED = "losses tried by the general solver"
+LOSSES_CONFIRMED = "losses confirmed by the general solver"
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from klondike._checks.check import SECOND_OPINION, Check
+from klondike._checks.check import LOSSES_CONFIRMED, LOSSES_TRIED, Check
 from klondike._checks.referee import mismatch
 from klondike._checks.verdicts import sample_with
 from klondike._columns.solver.pruning import EVERY_RULE, ColumnPruning
@@ -18,15 +18,22 @@ NODES = 1000
 PRUNINGS = (EVERY_RULE, ColumnPruning(0))
 
 
-def check_second_opinion(series: Series, size: int) -> Check:
+def check_second_opinion(series: Series, size: int) -> list[Check]:
     rules, losses = series.task.played_rules, sample_with(Verdict.UNWINNABLE, series, size)
     solvers = [ColumnSolver(rules, NODES, pruning=pruning) for pruning in PRUNINGS]
+    confirmed = set()
     for record, solver in product(losses, solvers):
         found = solver.solve(RefereeTable(deal_from_seed(record["seed"]), rules))
         if found.verdict is Verdict.WINNABLE:
             moves = " ".join(map(str, found.moves()))
             raise mismatch(series, record["seed"], f"stored as unwinnable, but won by: {moves}")
-    return Check(SECOND_OPINION, series.task.variant, series.task.who, len(losses))
+        if found.verdict is Verdict.UNWINNABLE:
+            confirmed.add(record["seed"])
+    about = series.task.variant, series.task.who
+    return [
+        Check(LOSSES_TRIED, *about, len(losses)),
+        Check(LOSSES_CONFIRMED, *about, len(confirmed)),
+    ]
 
 
 def warm_up_second_opinion() -> None:

@@ -36,7 +36,7 @@ def check_series(series: Series, size: int) -> list[Check]:
     if series.task.gets_second_opinion:
         from klondike._checks.second_opinion import check_second_opinion
 
-        checks.append(check_second_opinion(series, size))
+        checks += check_second_opinion(series, size)
     return checks
 
 

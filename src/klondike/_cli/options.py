@@ -1,6 +1,7 @@
 """Options that several commands share, and how they are read."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
@@ -17,9 +18,9 @@ from klondike._deals.choice import (
     numbered_deals,
     position_in_file,
 )
-from klondike._deals.numberings import NUMBERINGS, STUDY_NUMBERING
+from klondike._deals.numberings import NUMBERINGS
 from klondike._game.errors import InputError
-from klondike._game.family import FAMILY, KLONDIKE
+from klondike._game.family import FAMILY
 from klondike._game.position import Position
 from klondike._game.rules import Build, Rules, Spaces
 from klondike._numbers import whole_number
@@ -97,7 +98,13 @@ class RuleOptions:
         if not changes:
             return config, self.variant
         rules = config.variants[config.variant_named(self.variant)].model_dump() | changes
-        return config_from(self.config, overrides={"variants": {_TRIAL: rules}}), _TRIAL
+        try:
+            return config_from(self.config, overrides={"variants": {_TRIAL: rules}}), _TRIAL
+        except InputError as error:
+            where = rf"--config, at variants\.{_TRIAL}[\w.]*"
+            raise InputError(
+                re.sub(where, f"{self.variant} with these options", str(error))
+            ) from error
 
 
 def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -155,10 +162,7 @@ def many_deals(
 ) -> DealList:
     """`check` may refuse a position of the file."""
     if seeds is not None and file is None:
-        deals = numbered_deals(seeds, numbering)
-        if deals.numbering != STUDY_NUMBERING and rules.game != KLONDIKE:
-            raise InputError(f"{deals.numbering} numbers only Klondike's deals, not {rules.game}'s")
-        return deals
+        return numbered_deals(seeds, numbering, rules)
     if file is not None and seeds is None and numbering is None:
         return deals_in_file(file, check, rules)
     raise InputError("give either --seeds FIRST-LAST or --deal FILE. --numbering goes with --seeds")
@@ -168,7 +172,7 @@ def one_deal(
     seed: str | None, numbering: str | None, file: Path | None, place: str | None, rules: Rules
 ) -> ChosenPosition:
     if seed is not None and file is None and place is None:
-        return numbered_deal(seed, numbering).in_game(rules.patience)
+        return numbered_deal(seed, numbering, rules)
     if file is not None and seed is None and numbering is None:
         return position_in_file(file, place, rules)
     raise InputError(

@@ -9,9 +9,9 @@ from klondike._deals.files import read_positions
 from klondike._deals.numberings import NUMBERINGS, STUDY_NUMBERING
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.errors import InputError, pick_name
-from klondike._game.family import Patience
+from klondike._game.family import KLONDIKE, Patience
 from klondike._game.position import Position
-from klondike._game.rules import Rules
+from klondike._game.rules import CLASSIC, Rules
 from klondike._numbers import seed_range, whole_number
 
 IN_FILE = "place in file"
@@ -48,12 +48,16 @@ class DealList(NamedTuple):
         return [Position.of(NUMBERINGS[self.numbering].deal(int(seed))) for seed in self.seeds]
 
 
-def numbered_deal(seed: object, numbering: str | None = None) -> ChosenPosition:
-    name, text = _numbering_of(str(seed), numbering)
+def numbered_deal(
+    seed: object, numbering: str | None = None, rules: Rules = CLASSIC
+) -> ChosenPosition:
+    name, text = _numbering_of(str(seed), numbering, rules)
     first, last, deal = NUMBERINGS[name]
     if name == STUDY_NUMBERING:
         number = whole_number("a seed", text, first, last)
-        return ChosenPosition(Position.of(deal(number)), f"Deal {number}", number)
+        return ChosenPosition(Position.of(deal(number)), f"Deal {number}", number).in_game(
+            rules.patience
+        )
     number = whole_number(f"a {name} seed", text, first, last)
     return ChosenPosition(Position.of(deal(number)), f"Deal {number} of {name}", None)
 
@@ -69,8 +73,8 @@ def position_in_file(path: Path, place: object, rules: Rules) -> ChosenPosition:
     return ChosenPosition(position, title, None)
 
 
-def numbered_deals(seeds: str, numbering: str | None) -> DealList:
-    name, text = _numbering_of(seeds, numbering)
+def numbered_deals(seeds: str, numbering: str | None, rules: Rules = CLASSIC) -> DealList:
+    name, text = _numbering_of(seeds, numbering, rules)
     chosen = seed_range(text, *NUMBERINGS[name][:2])
     if chosen.stop - chosen.start > _MOST_SEEDS:
         raise InputError(f"a range may hold {_MOST_SEEDS:,} seeds, and {seeds!r} has more")
@@ -82,9 +86,13 @@ def deals_in_file(path: Path, check: Callable[[Position], object], rules: Rules)
     return DealList(IN_FILE, range(1, len(positions) + 1), positions)
 
 
-def _numbering_of(seeds: str, numbering: str | None) -> tuple[str, str]:
+def _numbering_of(seeds: str, numbering: str | None, rules: Rules) -> tuple[str, str]:
     """With the seeds as plain numbers. PySol writes `ms123456` for Microsoft's shuffle."""
     name = STUDY_NUMBERING if numbering is None else pick_name("numbering", numbering, NUMBERINGS)
     if _PYSOL_PREFIX.match(seeds.strip()) and (numbering is None or name.startswith("pysol")):
-        return "pysol-ms", _PYSOL_PREFIX.sub("", seeds)
+        name, seeds = "pysol-ms", _PYSOL_PREFIX.sub("", seeds)
+    if name != STUDY_NUMBERING and rules.game != KLONDIKE:
+        raise InputError(
+            f"{name} numbers only Klondike's deals. For {rules.game}, leave out the numbering"
+        )
     return name, seeds

@@ -107,5 +107,10 @@ class Struct:
         return np.zeros(count, cls.dtype()).view(np.recarray)
 
     @classmethod
+    def unwritten(cls, count: int) -> Array:
+        """Room that costs nothing until it is written, which it must be before it is read."""
+        return np.empty(count, cls.dtype()).view(np.recarray)
+
+    @classmethod
     def new(cls) -> Any:
         return cls.zeros(1)[0]

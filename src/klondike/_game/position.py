@@ -79,7 +79,7 @@ class Position:
         if count := self.unknown_count:
             raise InputError(
                 f"{what} needs every card, and {count} are unknown. For a plan and its chance "
-                "without them, use `klondike advise`, or `advise` in Python"
+                "without them, under classic rules, use `klondike advise` or `advise` in Python"
             )
 
     def fresh_deal(self, what: str) -> Deal:

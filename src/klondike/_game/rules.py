@@ -53,7 +53,8 @@ class Rules:
             for rule, is_set in (("draw", self.draw != 1), ("passes", self.passes is not None)):
                 if is_set:
                     raise InputError(
-                        f"{rule} makes no sense in {self.game}, which has no waste. Leave it out"
+                        f"{rule} makes no sense in {self.game}, which has no waste. Leave it out, "
+                        "or start from a variant that does"
                     )
 
     def __str__(self) -> str:
@@ -87,7 +88,7 @@ class Rules:
         return self.spaces is Spaces.ANY and card.rank > 0
 
     def in_words(self) -> dict[str, str]:
-        """Each rule of play, by its field. A classic game, build or rule on spaces gets no word."""
+        """Each rule of play, by its field. What goes without saying in Klondike gets no word."""
         passes = "1 pass" if self.passes == 1 else f"{self.passes or 'unlimited'} passes"
         return {
             "game": self.patience.title * (self.game != Rules.game),
@@ -95,7 +96,8 @@ class Rules:
             "passes": passes * self.patience.has_waste,
             "returns": "returns" if self.returns else "no returns",
             "build": f"build in {self.build.replace('-', ' ')}" * (self.build != Rules.build),
-            "spaces": _SPACES_IN_WORDS[self.spaces] * (self.spaces != Rules.spaces),
+            "spaces": _SPACES_IN_WORDS[self.spaces]
+            * ((self.game, self.spaces) != (Rules.game, Rules.spaces)),
         }
 
     def plays_like(self, other: "Rules") -> bool:

@@ -1,6 +1,6 @@
 """The table: the cards as they lie, the moves that are legal, and what each move does."""
 
-from collections.abc import Iterator
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -74,19 +74,19 @@ class RefereeTable:
 
     def legal_moves(self) -> list[Move]:
         """Those with no objection. To save time, only cards that some pile wants are tried."""
+        if self.won:
+            return []
         wanted_by = {_NEXT_HOME[n[0]][len(p)]: [FOUNDATION] for n, p in self.foundations.items()}
-        showing = []
         for number, column in enumerate(self.columns, 1):
-            showing += column.face_up
             for card in self._welcome[column.face_up[-1] if column.face_up else None]:
                 wanted_by.setdefault(card, []).append(number)
-        showing += [pile[-1] for pile in (self.waste, *self.foundations.values()) if pile]
         moves: list[Move] = []
-        for card in () if self.won else dict.fromkeys(filter(wanted_by.__contains__, showing)):
+        for card, places in self._showing(wanted_by).items():
             for to in wanted_by[card]:
-                moves += _spelled(card, to, self._sources_for(CardMove(card, to)))
+                sources = [p for p in places if not self._objection_to_lifting(card, p, to)]
+                moves += _spelled(card, to, sources) if sources else ()
         turn = StockMove.DRAW if self.stock else StockMove.REDEAL
-        return moves if self.objection(turn) else [*moves, turn]
+        return moves if self._objection_to_turning(turn) else [*moves, turn]
 
     def objection(self, move: Move) -> str | None:
         """Why the move is illegal, or None if it is legal."""
@@ -94,27 +94,18 @@ class RefereeTable:
             return "the game is already won"
         if isinstance(move, CardMove):
             return self._objection_to_card_move(move)
-        if self.rules.patience.draws is Draws.NEVER:
-            return f"{self.rules.patience.title} has no stock"
-        if move is StockMove.DRAW:
-            return None if self.stock else "the stock is empty"
-        if not self.rules.patience.has_waste:
-            return f"{self.rules.patience.title} has no waste"
-        if self.stock:
-            return "the stock is not empty yet"
-        if not self.waste:
-            return "the waste is empty"
-        return "no pass is left" if self.passes == self.rules.passes else None
+        return self._objection_to_turning(move)
 
     def play(self, move: Move) -> None:
         """Make a move, or raise IllegalMoveError and leave the table as it was."""
         if objection := self.objection(move):
             raise IllegalMoveError(f"move {len(self.moves) + 1}, {move}, is illegal: {objection}")
         if isinstance(move, CardMove):
-            sources = self._sources_for(CardMove(move.card, move.to))
-            source = sources[0] if move.source is None else move.source
-            self.score += self._move_cards(move.card, source, move.to)
-            move = _spelled(move.card, move.to, sources)[sources.index(source)]
+            card, to, source = move
+            sources = self._sources_for(CardMove(card, to))
+            source = sources[0] if source is None else source
+            self.score += self._move_cards(card, source, to)
+            move = _spelled(card, to, sources)[sources.index(source)]
         elif move is StockMove.DRAW:
             self._draw()
         else:
@@ -136,22 +127,40 @@ class RefereeTable:
     def _homes(self, card: Card) -> list[list[Card]]:
         return [self.foundations[name] for name in self._names.get(card.suit, ())]
 
-    def _places_showing(self, move: CardMove) -> Iterator[int]:
-        """Of the move's card. With two packs there may be two, unless it names its source."""
-        card, places = move.card, []
+    def _showing(self, cards: Container[Card]) -> dict[Card, list[int]]:
+        """The places where each of these cards shows. With two packs there may be two."""
+        places: dict[Card, list[int]] = {}
         for number, column in enumerate(self.columns, 1):
-            if card in column.face_up:
-                places.append(number)
-        if self.waste[-1:] == [card]:
-            places.append(WASTE)
-        if [card] in [pile[-1:] for pile in self._homes(card)]:
-            places.append(FOUNDATION)
-        return (place for place in places if move.source in (None, place))
+            for card in column.face_up:
+                if card in cards:
+                    places.setdefault(card, []).append(number)
+        if self.waste and self.waste[-1] in cards:
+            places.setdefault(self.waste[-1], []).append(WASTE)
+        for pile in self.foundations.values():
+            if pile and pile[-1] in cards and FOUNDATION not in places.setdefault(pile[-1], []):
+                places[pile[-1]].append(FOUNDATION)
+        return places
+
+    def _places_for(self, move: CardMove) -> list[int]:
+        places = self._showing({move.card}).get(move.card, [])
+        return places if move.source is None else [p for p in places if p == move.source]
 
     def _sources_for(self, move: CardMove) -> list[int]:
-        if self._objection_to_placing(move):
-            return []
-        return [p for p in self._places_showing(move) if not self._objection_to_lifting(move, p)]
+        places = [] if self._objection_to_placing(move) else self._places_for(move)
+        return [p for p in places if not self._objection_to_lifting(move.card, p, move.to)]
+
+    def _objection_to_turning(self, move: StockMove) -> str | None:
+        if self.rules.patience.draws is Draws.NEVER:
+            return f"{self.rules.patience.title} has no stock"
+        if move is StockMove.DRAW:
+            return None if self.stock else "the stock is empty"
+        if not self.rules.patience.has_waste:
+            return f"{self.rules.patience.title} has no waste"
+        if self.stock:
+            return "the stock is not empty yet"
+        if not self.waste:
+            return "the waste is empty"
+        return "no pass is left" if self.passes == self.rules.passes else None
 
     def _objection_to_card_move(self, move: CardMove) -> str | None:
         if len(sources := self._sources_for(move)) > 1:
@@ -159,7 +168,9 @@ class RefereeTable:
             return f"either {move.card} could go there. Write {either}"
         if sources:
             return None
-        objections = [self._objection_to_lifting(move, p) for p in self._places_showing(move)]
+        objections = [
+            self._objection_to_lifting(move.card, p, move.to) for p in self._places_for(move)
+        ]
         if not objections and move.source is not None:
             return f"{move.card} does not show there"
         if not objections:
@@ -168,23 +179,22 @@ class RefereeTable:
             )
         return objections[0] if all(objections) else self._objection_to_placing(move)
 
-    def _objection_to_lifting(self, move: CardMove, source: int) -> str | None:
-        card = move.card
+    def _objection_to_lifting(self, card: Card, source: int, to: int) -> str | None:
         if source == WASTE:
             return None
         if source == FOUNDATION:
-            if move.to == FOUNDATION:
+            if to == FOUNDATION:
                 return f"{card} is already home"
             return None if self.rules.returns else "cards may not return from a foundation"
         face_up = self.columns[source - 1].face_up
         cards = face_up[face_up.index(card) :]
-        if move.to == FOUNDATION:
+        if to == FOUNDATION:
             return f"other cards lie on {card}" if len(cards) > 1 else None
         if self.rules.patience.moves_only_runs:
             for parent, child in pairwise(cards):
                 if child not in self._welcome[parent]:
                     return f"only a run may move, and {child} does not fit on {parent}"
-        return f"{card} is already in column {source}" if move.to == source else None
+        return f"{card} is already in column {source}" if to == source else None
 
     def _objection_to_placing(self, move: CardMove) -> str | None:
         card = move.card

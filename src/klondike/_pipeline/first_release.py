@@ -5,7 +5,7 @@ import re
 from itertools import zip_longest
 from pathlib import Path
 
-from klondike._checks.check import SECOND_OPINION
+from klondike._checks.check import LOSSES_CONFIRMED, LOSSES_TRIED
 from klondike._records.provenance import content_of
 from klondike._report.page import page_body
 from klondike._sources import bytes_digest
@@ -56,7 +56,7 @@ def wrong_row(name: str, stored: Path, fresh: Path) -> int | None:
     theirs = list(csv.reader(_text(stored).splitlines()))
     rows = csv.reader(_text(fresh).splitlines())
     width = _COLUMNS.get(Path(name).stem)
-    ours = [row[:width] for row in rows if row[0] != SECOND_OPINION]
+    ours = [row[:width] for row in rows if row[0] not in (LOSSES_TRIED, LOSSES_CONFIRMED)]
     return next((n for n, (a, b) in enumerate(zip_longest(theirs, ours), 1) if a != b), None)
 
 

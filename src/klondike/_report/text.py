@@ -10,7 +10,7 @@ from PIL import Image
 from klondike._analysis.facts import FACTS
 from klondike._analysis.literature import literature
 from klondike._analysis.tables import Tables
-from klondike._checks.check import SECOND_OPINION, Check
+from klondike._checks.check import LOSSES_CONFIRMED, LOSSES_TRIED, Check
 from klondike._csv_files import read_rows
 from klondike._records.identity import engine_fingerprint
 from klondike._records.listing import read_listing
@@ -36,7 +36,8 @@ def write_report(study: Study, figures: list[str], path: Path) -> None:
         heading=_heading,
         cells=_cells,
         facts=FACTS,
-        second_opinion=SECOND_OPINION,
+        losses_tried=LOSSES_TRIED,
+        losses_confirmed=LOSSES_CONFIRMED,
         audit=_audit_command,
         certified=_certified(study),
         earlier=[series.task for series in study.series if not series.task.is_current],

@@ -140,8 +140,10 @@ def headlines(tables: Tables) -> list[tuple[str, str, str, str]]:
     def line(what: str, row: OpeningRate | WinRate | Winnability) -> tuple[str, str, str, str]:
         return what, percent(row.rate, 2), span(row.low, row.high), f"{row.deals:,}"
 
+    is_classic = all(rules_by_variant(tables)[name].is_classic for name in main_variants(tables))
+    classic = "" if is_classic else "Classic Klondike: "
     lines = [
-        line(MEASURES[row.statistic], row)
+        line(f"{classic}{MEASURES[row.statistic]}", row)
         for row in tables.openings
         if row.statistic in ("hidden_ace", "no_opening_move")
     ]

@@ -60,7 +60,8 @@ class Search(NamedTuple):
 
 
 def new_search(problem: Problem, table_bytes: int) -> Search:
-    stack, frames = State.zeros(_MOST_STATES), _Frame.zeros(_MOST_FRAMES)
+    stack, frames = State.unwritten(_MOST_STATES), _Frame.zeros(_MOST_FRAMES)
+    stack[0] = State.new()  # every other state starts as a copy
     drafts, transpositions = Draft.zeros(MOST_DRAFTS), new_transposition_table(table_bytes)
     return Search(problem, stack, frames, drafts, transpositions, _Progress.new())
 

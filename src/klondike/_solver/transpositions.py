@@ -11,8 +11,8 @@ import numpy as np
 
 from klondike._engine.bits import prefetch, scramble
 from klondike._engine.compile import Array, Struct, inlined, kernel
-from klondike._game.errors import InputError
 from klondike._solver.state import MOST_REDEALS, Problem, State, key_of
+from klondike._solver.verdicts import memory_at_hand
 
 _WAYS = 8  # entries in a bucket, which is one cache line
 _FEWEST_BUCKETS = 32
@@ -32,10 +32,8 @@ class TranspositionTable(NamedTuple):
 
 def new_transposition_table(most_bytes: int) -> TranspositionTable:
     buckets = max(1 << (most_bytes // (8 * _WAYS)).bit_length() >> 1, _FEWEST_BUCKETS)
-    try:
+    with memory_at_hand():
         memory = np.empty((buckets + 1) * _WAYS, np.uint64)  # costs nothing until it is written
-    except MemoryError as error:
-        raise InputError("solver_memory_mb is more than this machine can give. Lower it") from error
     aligned = memory[-memory.ctypes.data // 8 % _WAYS :][: buckets * _WAYS]
     return TranspositionTable(aligned.reshape(buckets, _WAYS), _Fill.new())
 

@@ -1,9 +1,11 @@
 """What the solver can say, and its settings. Importing this compiles nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import IntFlag, StrEnum, auto
 from typing import NamedTuple
 
+from klondike._game.errors import InputError
 from klondike._game.moves import Move
 
 DEFAULT_MAX_NODES = 200_000_000
@@ -60,3 +62,11 @@ class Pruning(IntFlag):
 
 
 ALL_PRUNING = ~Pruning(0)
+
+
+@contextmanager
+def memory_at_hand() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError as error:
+        raise InputError("solver_memory_mb is more than this machine can give. Lower it") from error

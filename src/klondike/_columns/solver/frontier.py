@@ -39,7 +39,7 @@ class Frontier(NamedTuple):
 
 
 def new_frontier(most_entries: int) -> Frontier:
-    return Frontier(np.empty(most_entries, Entry.dtype()), _Contours.new())
+    return Frontier(Entry.unwritten(most_entries), _Contours.new())
 
 
 @inlined

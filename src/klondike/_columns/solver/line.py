@@ -13,6 +13,7 @@ from klondike._game.cards import PACK
 from klondike._game.errors import IllegalMoveError
 from klondike._game.moves import CardMove, Move, StockMove
 from klondike._game.table import RefereeTable
+from klondike._solver.tidy import without_idle_moves
 
 
 def winning_steps(search: Search) -> list[int]:
@@ -38,6 +39,12 @@ def moves_of(problem: Problem, start: Start, steps: list[int], table: RefereeTab
     if not played.won:
         raise IllegalMoveError("the line ends before the game is won")
     return played.moves[len(table.moves) :]
+
+
+def tidy_moves_of(
+    problem: Problem, start: Start, steps: list[int], table: RefereeTable
+) -> list[Move]:
+    return without_idle_moves(table, moves_of(problem, start, steps, table))
 
 
 def _packed_moves(problem: Problem, start: Start, steps: list[int]) -> Iterator[int]:

@@ -77,8 +77,8 @@ def new_search(problem: Problem, most_bytes: int) -> Search:
     return Search(
         problem,
         Progress.new(),
-        State.zeros(_FIRST_CHILD + MOST_MOVES),
-        np.empty(nodes, Stored.dtype()),
+        State.unwritten(_FIRST_CHILD + MOST_MOVES),
+        Stored.unwritten(nodes),
         new_frontier(entries),
         new_key_set(entries),
         np.empty(MOST_MOVES, np.int64),

@@ -6,7 +6,7 @@ from functools import partial
 
 from klondike._columns.bridge import starts_at, starts_of
 from klondike._columns.rules import rules_for
-from klondike._columns.solver.line import moves_of, winning_steps
+from klondike._columns.solver.line import moves_of, tidy_moves_of, winning_steps
 from klondike._columns.solver.pruning import EVERY_RULE, ColumnPruning
 from klondike._columns.solver.rounds import Attempt, Searches, work
 from klondike._columns.solver.search import new_search
@@ -16,12 +16,12 @@ from klondike._engine.compile import Array
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
 from klondike._solver.rows import SolveRow, result_of
-from klondike._solver.tidy import without_idle_moves
 from klondike._solver.verdicts import (
     DEFAULT_MAX_NODES,
     DEFAULT_MEMORY_MB,
     SearchResult,
     Verdict,
+    memory_at_hand,
 )
 
 
@@ -40,7 +40,8 @@ class ColumnSolver:
 
         room = memory_mb * 2**20
         spared = room // 2 if games else 0
-        self._searches = Searches(new_search(real, room - spared), new_search(easier, spared))
+        with memory_at_hand():
+            self._searches = Searches(new_search(real, room - spared), new_search(easier, spared))
         self._attempt: Attempt = Attempt.new()
         self._attempt.max_nodes, self._attempt.easier_games = max_nodes, len(games)
         for index, game in enumerate(games):
@@ -58,9 +59,10 @@ class ColumnSolver:
         result = result_of(self._solve(starts)[0])
         if result.verdict is not Verdict.WINNABLE:
             return result
-        table = table.copy()
-        moves = partial(moves_of, search.problem, starts[0], winning_steps(search), table)
-        return result._replace(moves=moves, tidy_moves=lambda: without_idle_moves(table, moves()))
+        found = search.problem, starts[0], winning_steps(search), table.copy()
+        return result._replace(
+            moves=partial(moves_of, *found), tidy_moves=partial(tidy_moves_of, *found)
+        )
 
     def _solve(self, starts: Array) -> Array:
         rows = SolveRow.zeros(len(starts))
