@@ -59,7 +59,7 @@ def main():
     parser.add_argument(
         "--peer", required=True, help="the path of Solvitaire, which you have built"
     )
-    parser.add_argument("--deals", type=int, default=100, help="from seed 0")
+    parser.add_argument("--deals", type=int, default=150, help="from seed 0")
     parser.add_argument("--timeout-ms", type=int, default=500, help="Solvitaire's, for each deal")
     parser.add_argument("variants", nargs="*", help="by default, all that both can play")
     given, config = parser.parse_args(), load_config([GRID])

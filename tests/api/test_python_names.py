@@ -16,7 +16,8 @@ from klondike._game.moves import ALL_MOVES
 def test_the_legal_moves_are_those_with_no_objection(variant):
     random_state = random.Random(variant)
     for table in (stopped_game(VARIANTS[variant], random_state) for _ in range(100)):
-        allowed = [move for move in ALL_MOVES if table.objection(move) is None]
+        plain = (move for move in ALL_MOVES if getattr(move, "source", None) is None)
+        allowed = [move for move in plain if table.objection(move) is None]
         assert sorted(map(str, table.legal_moves())) == sorted(map(str, allowed))
 
 

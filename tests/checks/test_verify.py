@@ -61,7 +61,7 @@ def test_later_code_says_what_it_could_check_only_by_hash(folder, tmp_path):
         tmp_path / "project",
         ("_players/simple.py", "longest_first=True", "longest_first=False"),
         ("_analysis/statistics.py", "LEVEL = 0.05", "LEVEL = 0.1"),
-        ("_game/rules.py", "    scoring: Scoring\n", "    scoring: Scoring\n    new: int = 0\n"),
+        ("_game/rules.py", "= Spaces.KINGS\n", "= Spaces.KINGS\n    new: int = 0\n"),
         (
             "_analysis/tables/variants.py",
             "    floored: bool\n",

@@ -154,7 +154,8 @@ def test_a_provenance_of_the_wrong_shape_is_called_damaged(tmp_path):
     stored = json.loads((DATA / "format-1/results/provenance.json").read_text())
     (tmp_path / "provenance.json").write_text(json.dumps(stored | {"engine_digests": ["x"]}))
     assert "provenance.json is damaged" in klondike("verify", tmp_path, status=1)
-    assert "engine_digests" not in klondike("deal", 1, "--config", tmp_path / "provenance.json")
+    told = klondike("deal", 1, "--config", tmp_path / "provenance.json", status=2)
+    assert "cannot read the player" in told  # so its config was read all the same
 
 
 @pytest.mark.xdist_group("workflow")

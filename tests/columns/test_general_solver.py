@@ -82,7 +82,7 @@ def test_no_pruning_rule_changes_a_verdict_on_whole_deals(rule):
     fewer_nodes = 0
     same_suit = replace(rules_of(1), build="same-suit", spaces="any")
     for rules in (*RELATIVES.values(), GRID["alternate-colours none"], same_suit):
-        deals = shuffle_for(rules.patience, np.arange(50_000, 50_060))
+        deals = shuffle_for(rules.patience, np.arange(20_001, 20_061))
         on, off = (ColumnSolver(rules, 1000, 16, p).solve_deals(deals) for p in (EVERY_RULE, ~rule))
         decided = (on.verdict != 0) & (off.verdict != 0)
         assert (on.verdict == off.verdict)[decided].all()

@@ -79,7 +79,7 @@ def test_every_move_reads_back_from_its_notation():
     assert [parse_move(str(move)) for move in ALL_MOVES] == list(ALL_MOVES)
 
 
-@pytest.mark.parametrize("text", ["", "7H", "7H:8", "1H:3", "7H:3:4", "undo"])
+@pytest.mark.parametrize("text", ["", "7H", "7H:10", "7H:W", "7H@:3", "1H:3", "7H:3:4", "undo"])
 def test_a_malformed_move_is_its_own_error(text):
     with pytest.raises(MalformedMoveError):
         parse_move(text)

@@ -17,7 +17,7 @@ REPORT = {"report_text", "report", "provenance"}
 def test_a_comment_a_docstring_or_a_reformat_reruns_nothing(folder, tmp_path):
     edits = [
         ("_engine/stock.py", "The stock and the waste.", "Reworded."),
-        ("_game/table.py", "COLUMNS + 1", "(COLUMNS  # why\n+ 1)"),
+        ("_game/table.py", "KING + 1", "(KING  # why\n+ 1)"),
         ("_analysis/statistics.py", '"""McNemar\'s exact test."""', ""),
     ]
     assert jobs_due(folder, env=edited_project(tmp_path / "project", *edits)) == set()

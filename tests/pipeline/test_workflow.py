@@ -132,7 +132,8 @@ def test_a_wrong_record_fails_the_study_and_is_named(folder):
 def test_a_loss_that_a_player_won_fails_the_study(folder):
     won = next(row for row in read_csv(DATA / "simple-player.csv") if row["vegas3"] == "52")
     forge(shard_in(folder, "solves/*/*/*/*"), "verdict", int(won["seed"]) - 1, "unwinnable")
-    told = study(folder, "--", "checks", status=1)
+    # With so small a sample, the second opinion does not get there first.
+    told = study(folder, "--", "checks", "--config", "referee={others: 1}", status=1)
     assert f"seed {won['seed']}: stored as unwinnable, but won in games" in told
 
 

@@ -7,7 +7,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from helpers import VARIANTS, klondike, moves
+from helpers import RELATIVES, VARIANTS, klondike, moves
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import replay
 
@@ -97,3 +97,25 @@ def test_the_fatal_move_is_marked_in_words_and_the_solver_wins_from_there(page, 
 
 def test_it_fits_a_phone(page):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_two_packs_lie_where_the_referee_has_them(audited, tmp_path):
+    choice = ("audit", 2, "--variant", "double", "--player", "simple", "--max-nodes", 1)
+    told = json.loads(klondike(*choice, "--json", "--html", "a.html", cwd=tmp_path))
+    page = audited[0].new_page(viewport={"width": 360, "height": 740}, reduced_motion="reduce")
+    page.goto((tmp_path / "a.html").as_uri())
+    page.locator("#scrub").fill("90")
+    rules = RELATIVES["double"]
+    table = replay(deal_from_seed(2, rules.patience), rules, moves(" ".join(told["moves"][:90])))
+    piles = [table.stock, table.waste, *table.foundations.values()]
+    piles += [column.face_down + column.face_up for column in table.columns]
+    shown = page.locator(".card").evaluate_all(
+        "cards => cards.map(c => [+c.dataset.pile, +c.style.zIndex, c.dataset.card, "
+        "c.getBoundingClientRect().right])"
+    )
+    assert sorted(card[:3] for card in shown) == [
+        [index, place, str(card)]
+        for index, pile in enumerate(piles)
+        for place, card in enumerate(pile, 1)
+    ]
+    assert max(card[3] for card in shown) < 360

@@ -107,7 +107,7 @@ def welcome_on(rules: ColumnRules, layout: Layout, column: int) -> int:
 def lies_on_parent(rules: ColumnRules, layout: Layout, column: int, depth: int) -> bool:
     if depth == 0:
         return False
-    fitting = children_under(rules, 1 << card_at(layout, column, depth - 1))
+    fitting: int = rules.children[card_at(layout, column, depth - 1)]
     return fitting >> card_at(layout, column, depth) & 1 != 0
 
 

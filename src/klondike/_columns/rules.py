@@ -1,8 +1,15 @@
 """The rules as data, and what they say of sets of cards."""
 
+from dataclasses import replace
+from functools import cache
+from typing import Annotated
+
+import numpy as np
+
 from klondike._engine.cards import ALL_CARDS, KINGS, opposites_of, twins_of
-from klondike._engine.compile import Struct, code_of, inlined
-from klondike._game.rules import Build, Rules, Spaces
+from klondike._engine.compile import Array, Struct, code_of, inlined
+from klondike._game.cards import PACK
+from klondike._game.rules import CLASSIC, Build, Rules, Spaces
 
 _ALTERNATE_COLOURS, _SAME_SUIT = code_of(Build.ALTERNATE_COLOURS), code_of(Build.SAME_SUIT)
 _SPACE_TAKERS = {Spaces.KINGS: KINGS, Spaces.ANY: ALL_CARDS, Spaces.NONE: 0}
@@ -18,6 +25,7 @@ class ColumnRules(Struct):
     draw: int
     pass_limit: int  # 0 is none
     returns: int
+    children: Annotated[Array, np.int64, len(PACK)]  # by card, to save working them out
 
 
 def rules_for(rules: Rules) -> ColumnRules:
@@ -28,7 +36,14 @@ def rules_for(rules: Rules) -> ColumnRules:
     compiled.build, compiled.space_takers = code_of(rules.build), _SPACE_TAKERS[rules.spaces]
     compiled.draw, compiled.pass_limit = rules.draw, rules.passes or 0
     compiled.returns = rules.returns
+    compiled.children[:] = _children_by_card(rules.build)
     return compiled
+
+
+@cache
+def _children_by_card(build: Build) -> list[int]:
+    fits = replace(CLASSIC, build=build).fits
+    return [sum(1 << n for n, card in enumerate(PACK) if fits(card, parent)) for parent in PACK]
 
 
 @inlined

@@ -1,12 +1,18 @@
 """One search, which can be paused. It meets each position once, so when none waits it is lost."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from klondike._columns.layout import Start, add_card
 from klondike._columns.moves import MOST_MOVES
-from klondike._columns.solver.appraisal import appraise_face_down, cost_of, key_of
+from klondike._columns.solver.appraisal import (
+    Shares,
+    appraise_face_down,
+    cost_of,
+    key_of,
+    share_out,
+)
 from klondike._columns.solver.blocked import STUCK, Blocks, is_crowded, new_blocks, relaxed_rounds
 from klondike._columns.solver.frontier import (
     NONE,
@@ -45,7 +51,7 @@ WON, LOST, PAUSED, OUT_OF_ROOM = range(4)
 
 _ENTRIES_A_NODE = 3
 _BYTES_A_KEY = 16 * 2 * 2  # with spare slots, and the smaller tables before
-_ROOT, _CURRENT, _FIRST_CHILD = range(3)
+_ROOT, _CURRENT, _CHILD = range(3)
 _WINNING = -(2**30)  # as a cost
 
 
@@ -56,6 +62,11 @@ class Progress(Struct):
     winner: int  # the entry that won
 
 
+class _Child(Struct):
+    key: Annotated[Array, np.uint64, 2]
+    cost: int
+
+
 class Search(NamedTuple):
     problem: Problem
     progress: Progress
@@ -64,7 +75,8 @@ class Search(NamedTuple):
     frontier: Frontier
     keys: KeySet
     steps: Array
-    child_keys: Array
+    children: Array
+    shares: Shares
     line: Line
     blocks: Blocks
 
@@ -77,12 +89,13 @@ def new_search(problem: Problem, most_bytes: int) -> Search:
     return Search(
         problem,
         Progress.new(),
-        State.unwritten(_FIRST_CHILD + MOST_MOVES),
+        State.zeros(3),
         Stored.unwritten(nodes),
         new_frontier(entries),
         new_key_set(entries),
         np.empty(MOST_MOVES, np.int64),
-        np.empty((MOST_MOVES, 2), np.uint64),
+        _Child.unwritten(MOST_MOVES),
+        Shares.new(),
         Line.new(),
         new_blocks(),
     )
@@ -156,22 +169,24 @@ def _rounds_left(search: Search, state: State) -> int:
 
 @inlined
 def _expand(search: Search, entry: int, shared_cost: int) -> None:
-    problem, states, keys = search.problem, search.states, search.child_keys
+    problem, states, line, shares = search.problem, search.states, search.line, search.shares
     parent = search.progress.stored
     search.progress.stored += 1
     store(states[_CURRENT], search.stored[parent])
     search.stored[parent].entry = entry
+    share_out(problem, states[_CURRENT], shares)
     found = list_steps(problem, states[_CURRENT], search.steps)
     make_room(search.keys, found)
     # In two passes, so that the waits for memory overlap.
     for index in range(found):
-        states[_FIRST_CHILD + index] = states[_CURRENT]
-        take_step(problem, states[_FIRST_CHILD + index], search.steps[index], search.line)
-        key = keys[index, 0], keys[index, 1] = key_of(problem, states[_FIRST_CHILD + index])
+        states[_CHILD] = states[_CURRENT]
+        state, child = states[_CHILD], search.children[index]
+        take_step(problem, state, search.steps[index], line)
+        key = child.key[0], child.key[1] = key_of(problem, state, line.touched, shares)
         expect(search.keys, key)
+        is_won = state.layout.piles.home.twice == ALL_CARDS
+        child.cost = _WINNING if is_won else cost_of(problem, state, line.touched, shares)
     for index in range(found):
-        if is_new(search.keys, (keys[index, 0], keys[index, 1])):
-            child = states[_FIRST_CHILD + index]
-            is_won = child.layout.piles.home.twice == ALL_CARDS
-            cost = _WINNING if is_won else cost_of(problem, child) + shared_cost
-            push(search.frontier, parent, search.steps[index], cost)
+        child = search.children[index]
+        if is_new(search.keys, (child.key[0], child.key[1])):
+            push(search.frontier, parent, search.steps[index], child.cost + shared_cost)

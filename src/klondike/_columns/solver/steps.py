@@ -39,13 +39,14 @@ class Line(Struct):
 
     moves: Annotated[Array, np.int64, _MOST_MOVES_IN_A_STEP]
     length: int
+    touched: int  # a set of columns, among other places
 
 
 @kernel
 def take_step(problem: Problem, state: State, step: int, line: Line) -> None:
     rules, layout, hidden = problem.rules, state.layout, problem.hidden
     card, source, depth, destination = parts_of(step)
-    line.length = 0
+    line.length = line.touched = 0
     if step == DRAW:
         make(rules, layout, hidden, DRAW)
     elif source < HOME and destination < HOME:
@@ -97,6 +98,8 @@ def _slide(problem: Problem, layout: Layout, source: int, depth: int, line: Line
 def _note(line: Line, move: int) -> None:
     line.moves[line.length] = move
     line.length += 1
+    _, source, _, destination = parts_of(move)
+    line.touched |= -1 if move == DRAW else 1 << source | 1 << destination
 
 
 @inlined
@@ -136,6 +139,7 @@ def settle(problem: Problem, state: State, sends_home: bool, line: Line) -> None
                 due, safe = due ^ top, safe & ~top
             elif top & problem.loose_ranks:
                 add_card(rules, state.loose, card)
+                line.touched |= 1 << column
             else:
                 continue
             cut_column(layout, problem.hidden, column, depth)

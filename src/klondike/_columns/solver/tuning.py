@@ -39,11 +39,8 @@ def weights_for(rules: Rules) -> dict[str, int]:
 
 def easier_games_for(rules: Rules) -> list[EasierGame]:
     """In the order that they are tried."""
-    patience = rules.patience
-    if not patience.moves_only_runs:
-        return []  # a low card can carry high ones, so it cannot be set aside
-    if not patience.has_waste:
-        return [EasierGame(ranks, patience.stock_size) for ranks in (9, 6)]
+    if not (rules.patience.has_waste and rules.patience.moves_only_runs):
+        return []  # it saves nothing without a waste, and a low card may carry high ones
     if rules.draw > 1:
         return [EasierGame(*game) for game in _DEEPER_INTO_THE_STOCK]
     is_easiest = rules.passes is None and rules.returns
