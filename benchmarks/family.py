@@ -64,7 +64,9 @@ def main():
     parser.add_argument("variants", nargs="*", help="by default, all that both can play")
     given, config = parser.parse_args(), load_config([GRID])
     both = [*(name for name in config.selected("all") if name != "turn3"), *PRESETS]
-    print("| Variant | It decides | Its CPU seconds | Ours | Ratio | Verdicts that differ |")
+    print(
+        "| Variant | Deals | It decides | Its CPU seconds | Ours | Ratio | Verdicts that differ |"
+    )
     for variant in given.variants or both:
         rules = config.rules_of(variant)
         theirs = peer(given.peer, rules, given.deals, given.timeout_ms)
@@ -72,7 +74,10 @@ def main():
         differing = [s for s, ours in zip(theirs, verdicts, strict=True) if theirs[s][0] != ours]
         their_seconds = sum(milliseconds for _, milliseconds in theirs.values()) / 1000
         times = f"{their_seconds:.2f} | {seconds:.4f} | {their_seconds / seconds:.0f}"
-        print(f"| `{variant}` | {len(theirs)} | {times} | {differing or 0} |", flush=True)
+        print(
+            f"| `{variant}` | {given.deals:,} | {len(theirs):,} | {times} | {differing or 0} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -87,7 +87,9 @@ def test_engine_and_referee_agree_under_random_play(draw, passes, returns):
 
 PLAY_EVERYONE = """
 import numpy as np
-from helpers import VARIANTS
+from helpers import RELATIVES, VARIANTS
+from klondike._columns.shuffle import shuffle_for
+from klondike._columns.solver.solver import ColumnSolver
 from klondike._engine.openings import inspect_openings
 from klondike._engine.shuffle import shuffle
 from klondike._players.catalogue import MAIN_PLAYERS
@@ -104,6 +106,10 @@ for rules in VARIANTS.values():
             print(play_games(deals[:5], rules, player.at_effort(1), 0)["trace"].sum())
         elif player.can_play(rules):
             print(play_games(deals, rules, player, 0)["trace"].sum())
+for rules in (*RELATIVES.values(), VARIANTS["vegas3"]):
+    deals = shuffle_for(rules.patience, np.arange(30))
+    print(ColumnSolver(rules, 3000, 1).solve_deals(deals)["nodes"].sum())
+    print(play_games(deals, rules, MAIN_PLAYERS[0], 0)["trace"].sum())
 print(sum(_play_guide.stats.cache_hits.values()))
 """
 

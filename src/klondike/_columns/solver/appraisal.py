@@ -4,7 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from klondike._columns.layout import card_at, deepest_movable, how_many, size_of
+from klondike._columns.layout import card_at, deepest_movable, how_many, lies_on_parent, size_of
+from klondike._columns.moves import HOME, parts_of
 from klondike._columns.solver.state import (
     Problem,
     State,
@@ -106,6 +107,13 @@ def cost_of(problem: Problem, state: State, touched: int, parents: Shares) -> in
         touched &= touched - 1
         cost += _cost_of_column(problem, state, column) - parents.costs[column]
     return int(cost)
+
+
+@inlined
+def cost_of_step(problem: Problem, state: State, step: int) -> int:
+    _, source, depth, destination = parts_of(step)
+    is_slide = source < HOME and lies_on_parent(problem.rules, state.layout, source, depth)
+    return problem.weights.idle_step if destination < HOME and (is_slide or source == HOME) else 0
 
 
 @inlined

@@ -10,6 +10,7 @@ from klondike._columns.solver.appraisal import (
     Shares,
     appraise_face_down,
     cost_of,
+    cost_of_step,
     key_of,
     share_out,
 )
@@ -50,7 +51,7 @@ from klondike._engine.compile import Array, Struct, inlined, kernel
 WON, LOST, PAUSED, OUT_OF_ROOM = range(4)
 
 _ENTRIES_A_NODE = 3
-_BYTES_A_KEY = 16 * 2 * 2  # with spare slots, and the smaller tables before
+_BYTES_A_KEY = 86  # at most, with spare slots and the smaller tables before
 _ROOT, _CURRENT, _CHILD = range(3)
 _WINNING = -(2**30)  # as a cost
 
@@ -187,6 +188,7 @@ def _expand(search: Search, entry: int, shared_cost: int) -> None:
         is_won = state.layout.piles.home.twice == ALL_CARDS
         child.cost = _WINNING if is_won else cost_of(problem, state, line.touched, shares)
     for index in range(found):
-        child = search.children[index]
+        child, step = search.children[index], search.steps[index]
         if is_new(search.keys, (child.key[0], child.key[1])):
-            push(search.frontier, parent, search.steps[index], child.cost + shared_cost)
+            cost = child.cost + shared_cost + cost_of_step(problem, states[_CURRENT], step)
+            push(search.frontier, parent, step, cost)

@@ -28,6 +28,7 @@ class Weights(Struct):
     space: int
     passes: int  # this and the next count only under a limit
     in_waste: int
+    idle_step: int  # if the last one only moved a built card, or returned one
     relaxed_rounds: int  # of its parent
 
 

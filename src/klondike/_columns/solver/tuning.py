@@ -20,6 +20,7 @@ _WEIGHTS = {
     "space": (-9, 41, -32),
     "passes": (1100, 0, 0),
     "in_waste": (70, 0, 0),
+    "idle_step": (0, 1000, 0),
     "relaxed_rounds": (44, 9, 60),
 }
 
