@@ -194,10 +194,8 @@ class Story:
     def _settle_by(self, stored: Stored | None) -> None:
         """The first record that is found settles the rules."""
         if stored and self._rules is None:
-            rules, variant = (
-                self._settle(stored.task.played_rules),
-                self.config.variants.get(self.variant),
-            )
+            rules = self._settle(stored.task.played_rules)
+            variant = self.config.variants.get(self.variant)
             if variant and variant.rules != rules:
                 self.notes.append(
                     f"These are the stored rules of {self.variant}, not the config's."
