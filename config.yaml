@@ -28,7 +28,8 @@ players: {}  # Your own, each a class in a file: see docs/add-a-player.md.
 # Who plays what. A pair that two entries name gets the larger number of deals.
 games:
   - {players: [simple, guide], variants: [turn1, turn3]}
-  - {players: [simple, guide], variants: all, at_most: 100_000}
+  - {players: [simple, guide], variants: all, without: &relatives [double, easthaven, yukon], at_most: 100_000}
+  - {players: [simple], variants: *relatives, at_most: 10_000}
   - {players: [random, greedy], variants: [turn1, turn3], at_most: 10_000}
   # A light effort. workflow/configs/full.yaml has the planner at its full strength.
   - {players: [planner], variants: [turn1, vegas3], at_most: 1_000, effort: 4}
@@ -42,7 +43,7 @@ tips: {variants: [turn1, turn3], at_most: 100_000}
 solves:
   - {variants: [turn1, turn3], at_most: 10_000, max_nodes: 2_000_000}
   - {variants: [turn1-no-return, turn3-no-return], at_most: 10_000, max_nodes: 500_000}
-  - {variants: all, without: &relatives [double, easthaven, yukon], at_most: 1_000, max_nodes: 500_000}
+  - {variants: all, without: *relatives, at_most: 1_000, max_nodes: 500_000}
   - {variants: *relatives, at_most: 1_000, max_nodes: 30_000}
 solver_memory_mb: 1024  # For each job's tables. With less, a hard deal is slower or unknown, never wrong.
 

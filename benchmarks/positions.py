@@ -25,6 +25,7 @@ COMMAND = [sys.executable, "-m", "klondike"]
 OWN_PLAYER = """
 import klondike, time
 deals = [klondike.deal(seed) for seed in range(1, 101)]
+klondike.play(deals[0], "turn1", "eager.py")  # imports are not timed
 start = time.process_time()
 games = [klondike.play(deal, "turn1", "eager.py") for deal in deals]
 print(len(games) / (time.process_time() - start), sum(game.trace for game in games))
@@ -108,9 +109,10 @@ def compare_releases(folder):
 
     now, (before,) = moves_a_second(), map(float, run(BY_REPLAYING, folder, first))
     print(f"A move and the legal moves: {now:,.0f} a second, against {before:,.0f}")
-    (now, traces), (before, same) = (run(OWN_PLAYER, folder, each) for each in (ROOT, first))
-    assert traces == same
-    now, before = float(now), float(before)
+    # In turns, and the best of each, since a shared machine's speed drifts.
+    turns = [[run(OWN_PLAYER, folder, each) for each in (ROOT, first)] for _ in range(3)]
+    assert len({traces for turn in turns for _, traces in turn}) == 1
+    now, before = (max(float(speed) for speed, _ in runs) for runs in zip(*turns, strict=True))
     print(f"The guide's player: {now:.0f} games a second, {now / before:.1f} times {before:.1f}")
 
 

@@ -15,7 +15,7 @@ from klondike._deals.choice import numbered_deal
 from klondike._deals.files import read_positions
 from klondike._game.deal import Deal as Deal
 from klondike._game.errors import InputError as InputError
-from klondike._game.moves import Move, parse_move, trace_of
+from klondike._game.moves import Move, name_of, parse_move, trace_of
 from klondike._game.position import Position
 from klondike._game.rules import CLASSIC
 from klondike._game.table import RefereeTable
@@ -88,22 +88,27 @@ def play(
     config: FilePath | None = None,
 ) -> Game:
     """Have a player play: one named in the config, a file `mine.py`, or a class or an object."""
-    from klondike._players.games import play_from, play_own_from
-    from klondike._players.own import seated_object
+    from klondike._players.own import play_own, seated, seated_object
 
     if hasattr(variant, "choose") or (isinstance(deal, Table) and variant in PLAYERS):
         raise InputError("the second argument is the variant. Give a player as player=")
     start = _table_of(deal, variant, config)
     start._table.start.check_known("play")
+    end = start._table.copy()
     if not isinstance(player, str | Path):
         if effort is not None:
             raise InputError("your own player takes no effort. Only planner does")
-        return _game(start, *play_own_from(start._table, seated_object(player), start._stream))
+        return _game(start, end, play_own(end, seated_object(player), start._stream))
     settings = kept_config(config)
     settings = fresh_config(config) if settings.players else settings
-    seated = settings.player_named(str(player)).at_effort(_samples(effort))
-    seated.check_can_play(variant or "this table", start._table.rules)
-    return _game(start, *play_from(start._table, seated, start._stream))
+    named = settings.player_named(str(player)).at_effort(_samples(effort))
+    named.check_can_play(variant or "this table", end.rules)
+    if named.source:
+        with seated(named.name, named.source) as own:
+            return _game(start, end, play_own(end, own, start._stream))
+    from klondike._players.games import play_from  # Numba, which an own player does without
+
+    return _replayed(start, *play_from(end, named, start._stream))
 
 
 def replay(
@@ -115,7 +120,7 @@ def replay(
 ) -> Game:
     """Make these moves. An illegal one raises InputError, which says why."""
     words = moves.split() if isinstance(moves, str) else map(str, moves)
-    return _game(_table_of(deal, variant, config), list(map(parse_move, words)), "stopped")
+    return _replayed(_table_of(deal, variant, config), list(map(parse_move, words)), "stopped")
 
 
 def solve(
@@ -178,11 +183,16 @@ def _tidy_line(found: SearchResult) -> list[str]:
     return list(map(str, found.tidy_moves()))
 
 
-def _game(start: Table, moves: list[Move], ending: str) -> Game:
+def _replayed(start: Table, moves: list[Move], ending: str) -> Game:
     end = start._table.copy()
     for move in moves:
         end.play(move)
-    ending, names = "won" if end.won else str(ending), list(map(str, moves))
+    return _game(start, end, ending)
+
+
+def _game(start: Table, end: RefereeTable, ending: str) -> Game:
+    moves = end.moves[len(start._table.moves) :]
+    ending, names = "won" if end.won else str(ending), list(map(name_of, moves))
     return Game(
         end.won, end.cards_home, end.score, end.passes, trace_of(moves), ending, names, start
     )

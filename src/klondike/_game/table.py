@@ -70,7 +70,7 @@ class RefereeTable:
 
     @property
     def won(self) -> bool:
-        return self.cards_home == self.rules.patience.cards
+        return not (self.stock or self.waste) and self.cards_home == self.rules.patience.cards
 
     def legal_moves(self) -> list[Move]:
         """Those with no objection. To save time, only cards that some pile wants are tried."""
@@ -83,8 +83,11 @@ class RefereeTable:
         moves: list[Move] = []
         for card, places in self._showing(wanted_by).items():
             for to in wanted_by[card]:
-                sources = [p for p in places if not self._objection_to_lifting(card, p, to)]
-                moves += _spelled(card, to, sources) if sources else ()
+                sources: tuple[int, ...] = ()
+                for place in places:
+                    if not self._objection_to_lifting(card, place, to):
+                        sources += (place,)
+                moves += _spelled(card, to, sources)
         turn = StockMove.DRAW if self.stock else StockMove.REDEAL
         return moves if self._objection_to_turning(turn) else [*moves, turn]
 
@@ -145,9 +148,9 @@ class RefereeTable:
         places = self._showing({move.card}).get(move.card, [])
         return places if move.source is None else [p for p in places if p == move.source]
 
-    def _sources_for(self, move: CardMove) -> list[int]:
+    def _sources_for(self, move: CardMove) -> tuple[int, ...]:
         places = [] if self._objection_to_placing(move) else self._places_for(move)
-        return [p for p in places if not self._objection_to_lifting(move.card, p, move.to)]
+        return tuple([p for p in places if not self._objection_to_lifting(move.card, p, move.to)])
 
     def _objection_to_turning(self, move: StockMove) -> str | None:
         if self.rules.patience.draws is Draws.NEVER:
@@ -256,9 +259,10 @@ class RefereeTable:
         return scoring.redeal if self.passes > scoring.free_passes else 0
 
 
-def _spelled(card: Card, to: int, sources: list[int]) -> list[CardMove]:
+@cache
+def _spelled(card: Card, to: int, sources: tuple[int, ...]) -> tuple[CardMove, ...]:
     """A move names its source only where it must."""
-    return [CardMove(card, to, source if len(sources) > 1 else None) for source in sources]
+    return tuple(CardMove(card, to, source if len(sources) > 1 else None) for source in sources)
 
 
 @cache

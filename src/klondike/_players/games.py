@@ -12,7 +12,7 @@ from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
 from klondike._players.catalogue import Player, Strategy
 from klondike._players.loop import Batch, batch_from, new_batch
-from klondike._players.own import SeatedPlayer, play_own, seated
+from klondike._players.own import play_own, seated
 from klondike._players.seats import play_batch
 
 
@@ -41,7 +41,9 @@ def play_from(table: RefereeTable, player: Player, stream: int) -> Playout:
     """The rest of a game, with its moves written out for the referee. The table is untouched."""
     if player.source:
         with seated(player.name, player.source) as own:
-            return play_own_from(table, own, stream)
+            played = table.copy()
+            ending = play_own(played, own, stream)
+        return Playout(played.moves[len(table.moves) :], ending)
     if table.rules.is_classic:
         batch = batch_from(table, stream)
         _play(batch, table.rules, player)
@@ -52,12 +54,6 @@ def play_from(table: RefereeTable, player: Player, stream: int) -> Playout:
         player.check_can_play("this game", table.rules)
         row, transcript = play_on_columns_from(table)
     return Playout(moves_from(transcript[: row.moves]), list(Ending)[row.ending])
-
-
-def play_own_from(table: RefereeTable, own: SeatedPlayer, stream: int) -> Playout:
-    played = table.copy()
-    ending = play_own(played, own, stream)
-    return Playout(played.moves[len(table.moves) :], ending)
 
 
 def _play(batch: Batch, rules: Rules, player: Player) -> None:

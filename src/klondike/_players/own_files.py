@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
@@ -148,10 +148,15 @@ def _helpers_of(path: Path) -> dict[str, Module]:
 
 
 def _parsed(name: str, path: Path) -> Module:
+    return _parsed_as_it_is(name, path, _read(path))
+
+
+@lru_cache(256)
+def _parsed_as_it_is(name: str, path: Path, code: bytes) -> Module:
     try:
         return parse_module(name, path)
     except (SyntaxError, ValueError):  # running it will say why
-        return Module(bytes_digest(_read(path)), [])
+        return Module(bytes_digest(code), [])
 
 
 @contextmanager
