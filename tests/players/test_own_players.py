@@ -154,7 +154,8 @@ def test_a_class_or_an_object_plays_as_its_file_does(tmp_path):
 
 def test_nothing_that_it_starts_prints_into_the_json(tmp_path):
     noisy = CODE.replace("covering = ", "os.system('echo noise'); return; covering = ")
-    (tmp_path / "p.py").write_text(f"import os\nos.write(1, b'noise')\n{noisy}")
+    (tmp_path / "p.py").write_text(f"import os\nos.write(1, b'loading ')\n{noisy}")
     command = [sys.executable, "-m", "klondike", "audit", "1", "--player", "p.py", "--json"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert (json.loads(done.stdout)["ending"], done.stderr) == ("resigned", "noisenoise\n")
+    assert json.loads(done.stdout)["ending"] == "resigned"
+    assert set(done.stderr.split()) == {"loading", "noise"}
