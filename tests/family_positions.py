@@ -120,6 +120,8 @@ def disagreements(positions, pruning):
     """A win's line is replayed too, when every rule is on."""
     for table, verdict in positions:
         found = solver(table.rules, pruning, 10**5).solve(table)
+        if found.verdict is Verdict.UNKNOWN:  # with no pruning, a win can need more memory
+            found = ColumnSolver(table.rules, pruning=pruning).solve(table)
         if found.verdict != verdict:
             yield table.rules, table.position, verdict, found.verdict
         elif pruning == EVERY_RULE:
