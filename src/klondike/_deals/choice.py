@@ -55,9 +55,8 @@ def numbered_deal(
     first, last, deal = NUMBERINGS[name]
     if name == STUDY_NUMBERING:
         number = whole_number("a seed", text, first, last)
-        return ChosenPosition(Position.of(deal(number)), f"Deal {number}", number).in_game(
-            rules.patience
-        )
+        position = Position.of(deal_from_seed(number, rules.patience))
+        return ChosenPosition(position, f"Deal {number}", number)
     number = whole_number(f"a {name} seed", text, first, last)
     return ChosenPosition(Position.of(deal(number)), f"Deal {number} of {name}", None)
 
