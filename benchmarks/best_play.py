@@ -2,7 +2,6 @@
 
 import argparse
 import csv
-import os
 import re
 import resource
 import subprocess
@@ -78,18 +77,17 @@ def most_home(seeds):
 def peer(program, table, folder):
     """What it proved, a length or "unwinnable", or None; its CPU seconds; and its megabytes.
 
-    A child starts as a copy of this process, so the last are never below our own peak.
+    GNU time starts it, since a child of this process would inherit our own peak.
     """
     piles = [table.start.stock, *table.start.deal.tableau]
     (folder / "deal").write_text("Talon: " + "".join(" ".join(map(str, p)) + "\n" for p in piles))
     options = f"-t 1 -o 2 -dc {table.rules.draw} -mxm {PEERS_MOVES}".split()
-    running = subprocess.Popen(
-        [program, *options, folder / "deal"], stdout=subprocess.PIPE, text=True
-    )
-    said, (_, _, used) = running.stdout.read(), os.wait4(running.pid, 0)
+    command = ["time", "-f", "%U %S %M", "-o", folder / "used", program, *options, folder / "deal"]
+    said = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
+    user, system, kilobytes = map(float, (folder / "used").read_text().split()[-3:])
     length = re.search(r"Minimal solution in (\d+) moves", said)
     proved = int(length[1]) if length else "unwinnable" if "Unsolvable" in said else None
-    return proved, used.ru_utime + used.ru_stime, used.ru_maxrss // 1024
+    return proved, user + system, int(kilobytes) // 1024
 
 
 def fewest_moves(program, variant, seeds):

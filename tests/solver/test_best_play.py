@@ -110,7 +110,7 @@ def test_short_lines_are_near_the_published_lengths_and_no_bound_passes_one():
     for row in PUBLISHED[::3]:
         table = published(row)
         win = solver_under(table.rules, 10**7).solve(table).moves()
-        line, bound, _ = shortest_line(table, win, 2000, 16)
+        line, bound, *_ = shortest_line(table, win, 2000, 16)
         assert after(table, line).won
         assert 76 - 16 * (table.rules.draw == 3) < bound <= int(row["length"]), row
         ratios.append(length_of(line) / int(row["length"]))

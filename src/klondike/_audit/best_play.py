@@ -18,7 +18,7 @@ def best_play_in_words(story: Story) -> Iterator[str]:
     if story.freer_verdicts:
         yield _freer_rules(story.freer_verdicts)
     if story.goal is Goal.FEWEST_MOVES and story.best.value is not None:
-        yield _fewest_moves(story, story.best)
+        yield _fewest_moves(story.best)
 
 
 def _most_home(story: Story, best: Best) -> str:
@@ -33,23 +33,18 @@ def _most_home(story: Story, best: Best) -> str:
     found = f"The best line brings {best.value} of {every_card} cards home{paying(best.value)}."
     if best.value == best.bound:
         return found + " None brings more." * (best.value < every_card)
-    return f"{found} One may bring up to {best.bound}{paying(best.bound)}; {_more(story, best)}"
+    return f"{found} One may bring up to {best.bound}{paying(best.bound)}; {_more(best)}"
 
 
-def _fewest_moves(story: Story, best: Best) -> str:
+def _fewest_moves(best: Best) -> str:
     found = f"The shortest win found takes {best.value} moves, with no redeal counted."
     if best.value == best.bound:
         return f"{found} None takes fewer."
-    return f"{found} None takes under {best.bound}; {_more(story, best)}"
+    return f"{found} None takes under {best.bound}; {_more(best)}"
 
 
-def _more(story: Story, best: Best) -> str:
-    limit = "--max-nodes"
-    if best.goal is Goal.MOST_HOME and not story.rules.is_classic:
-        limit += " or solver_memory_mb"
-    elif best.goal is Goal.FEWEST_MOVES and 2 * best.result.nodes < story.max_nodes:
-        limit = "solver_memory_mb"
-    return f"a larger {limit} may tell."
+def _more(best: Best) -> str:
+    return f"a larger {'solver_memory_mb' if best.lacked_memory else '--max-nodes'} may tell."
 
 
 def _freer_rules(verdicts: dict[str, Verdict]) -> str:

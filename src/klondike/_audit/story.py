@@ -36,6 +36,8 @@ YOU = "you"
 _BLAME_NODES = 100_000
 _MOST_HOME_NODES = 2_000_000  # where it is not the goal
 
+_ONLY_CLASSIC = "Our other players, the grade and the forecast need classic rules."
+
 
 @dataclass(frozen=True)
 class Played:
@@ -101,10 +103,10 @@ class Story:
 
     @cached_property
     def solution(self) -> SearchResult:
+        """A win here is the solver's own line, since blame has no use for a short one."""
         if self.goal is not Goal.WIN:
             return self.best.result
-        with compiling(SHORTENING):
-            return self._solver(self.max_nodes).solve(self._table)
+        return self._solver(self.max_nodes).solve(self._table)
 
     @cached_property
     def best(self) -> Best:
@@ -148,17 +150,21 @@ class Story:
         won = any(game.outcome.won for game in self.games)
         return Verdict.WINNABLE if won else self.solution.verdict
 
+    def _is_winnable(self) -> bool:
+        return self.solution.verdict is Verdict.WINNABLE
+
     def add_everyone(self) -> None:
         everyone = [*MAIN_PLAYERS, *map(self.config.player_named, self.config.players)]
         self._settle_by(self._find(Kind.GAMES, self.variant, everyone[0].name))
         able = [player for player in everyone if player.can_play(self.rules)]
-        if self.rules.is_classic:
-            with compiling(PLANNING):
-                self._add_players(able[: able.index(PLANNER)])
-            able = able[able.index(PLANNER) :]
-        else:
-            self.notes.append("Our other players, the grade and the forecast need classic rules.")
-        self._add_players(able)
+        with compiling(SHORTENING, self._is_winnable):
+            if self.rules.is_classic:
+                with compiling(PLANNING):
+                    self._add_players(able[: able.index(PLANNER)])
+                able = able[able.index(PLANNER) :]
+            else:
+                self.notes.append(_ONLY_CLASSIC)
+            self._add_players(able)
         self.add_solver()
         if self.deal and self.rules.is_classic:
             (wins,) = jury_wins(deal_rows([self.deal]), self.rules)
@@ -194,16 +200,18 @@ class Story:
 
     def add_solver(self) -> None:
         if self.goal is Goal.WIN:
-            if stored := self._find_under_our_rules(Kind.SOLVES):
-                self._check_solution(stored, self.solution)
+            stored = self._find_under_our_rules(Kind.SOLVES)
+            with compiling(SHORTENING, self._is_winnable):
+                if stored:
+                    self._check_solution(stored, self.solution)
             moves = short_moves(self._table, self.solution)
         else:
             if stored := self._find_under_our_rules(Kind.SOLVES, self.goal):
                 fault = contradiction(stored.record, self.best)
                 self.checks.append(RecordCheck(stored.path, [fault] if fault else []))
             moves = self.solution.moves()
-        is_won = self.solution.verdict is Verdict.WINNABLE
-        self._add(SOLVER, Knowledge.THOUGHTFUL, moves, Ending.WON if is_won else "stopped")
+        ending = Ending.WON if self._is_winnable() else "stopped"
+        self._add(SOLVER, Knowledge.THOUGHTFUL, moves, ending)
 
     def add_best_payoff(self) -> None:
         """The line that pays the most, where that is no win."""
@@ -236,7 +244,7 @@ class Story:
     ) -> Played:
         start, blame = self.position, None
         outcome = outcome_of(replay(start, self.rules, moves))
-        if not outcome.won and self.solution.verdict is Verdict.WINNABLE:
+        if not outcome.won and self._is_winnable():
             budget = self.max_nodes if self.is_budget_given else _BLAME_NODES
             blame = find_blame(start, moves, self._solver(budget), self.solution)
         self.games.append(Played(player, knowledge, moves, outcome, ending, blame, effort))

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from klondike._deals.solvitaire import deal_from_seed
@@ -14,8 +14,8 @@ PLANNING, SHORTENING = "klondike._players.planner.games", "klondike._columns.sho
 
 
 @contextmanager
-def compiling(module: str) -> Iterator[None]:
-    """It is in the cache when the block ends. If it is not, it is compiled as usual."""
+def compiling(module: str, is_needed: Callable[[], bool] = lambda: True) -> Iterator[None]:
+    """If it is needed when the block ends, it is then in the cache, or is compiled as usual."""
     if os.cpu_count() == 1 or not lacks_kernels(module):
         yield
         return
@@ -23,7 +23,8 @@ def compiling(module: str) -> Iterator[None]:
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as other:
         try:
             yield
-            other.wait()
+            if is_needed():
+                other.wait()
         finally:
             other.kill()
 

@@ -59,6 +59,11 @@ def highest(bits: int) -> int:
 
 
 @inlined
+def without_lowest(bits: int) -> int:
+    return bits & bits - 1
+
+
+@inlined
 def count(bits: int) -> int:
     return int(_population(bits))
 

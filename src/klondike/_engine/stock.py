@@ -57,6 +57,13 @@ def lift_from_waste(position: PackedPosition) -> None:
 
 
 @inlined
+def left_by_a_draw(stock: int, cards_a_draw: int) -> int:
+    for _ in range(cards_a_draw):
+        stock &= stock - 1
+    return stock
+
+
+@inlined
 def shown_by_drawing(stock: int, cards_a_draw: int) -> int:
     """The places that come to the top of the waste as this stock is drawn to its end."""
     shown = 1 << highest(stock) if stock else 0

@@ -29,12 +29,12 @@ def plan_study(config: Config, results: Path) -> Study:
         if task.variant in solved and task.played_rules.passes is None and task.is_classic
     ]
     goals = [
-        (replace(task, player=goal.value), stages)
+        (task, stages)
         for goal, stage in (
             (Goal.MOST_HOME, config.most_home),
             (Goal.FEWEST_MOVES, config.fewest_moves),
         )
-        for task, stages in _solves(config, [stage])
+        for task, stages in _solves(config, [stage], goal)
         if task.variant in solved
     ]
     played = [*_games(config), *solves, *hasty_solves, *goals]
@@ -98,11 +98,16 @@ def _games(config: Config) -> Iterator[tuple[Task, Sequence[Stage]]]:
                 yield game_task(config, variant, player.at_effort(effort)), stages
 
 
-def _solves(config: Config, entries: list[Solves]) -> Iterator[tuple[Task, Sequence[Stage]]]:
+def _solves(
+    config: Config, entries: list[Solves], goal: Goal = Goal.WIN
+) -> Iterator[tuple[Task, Sequence[Stage]]]:
     selections = [(stage, config.variants_of(stage)) for stage in entries]
     for variant in config.selected("all"):
         if stages := [stage for stage, chosen in selections if variant in chosen]:
-            yield solve_task(config, variant, max(stage.max_nodes for stage in stages)), stages
+            yield (
+                solve_task(config, variant, max(stage.max_nodes for stage in stages), goal),
+                stages,
+            )
 
 
 def _series(config: Config, task: Task, stages: Sequence[Stage], results: Path) -> Series:

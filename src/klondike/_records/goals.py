@@ -34,11 +34,11 @@ def _fewest_moves(solver: AnySolver, table: RefereeTable, memory_mb: int) -> Bes
         return Best(Goal.FEWEST_MOVES, found)
     from klondike._columns.shortest.shortener import length_of, shortest_line
 
-    moves, bound, nodes = shortest_line(
+    moves, bound, nodes, lacked_memory = shortest_line(
         table, found.moves(), solver.max_nodes - found.nodes, memory_mb
     )
     found = found._replace(nodes=found.nodes + nodes, moves=moves.copy)
-    return Best(Goal.FEWEST_MOVES, found, length_of(moves), bound)
+    return Best(Goal.FEWEST_MOVES, found, length_of(moves), bound, lacked_memory)
 
 
 def most_home(solver: AnySolver, table: RefereeTable, loss: SearchResult | None = None) -> Best:
@@ -48,16 +48,18 @@ def most_home(solver: AnySolver, table: RefereeTable, loss: SearchResult | None 
     """
     every_card, budget = table.rules.patience.cards, solver.max_nodes
     line = SearchResult(Verdict.UNKNOWN, 0, Proof.NONE, cards_home=table.cards_home)
-    bound, nodes = every_card - (loss is not None), 0
+    bound, nodes, lacked_memory = every_card - (loss is not None), 0, False
 
     def is_decided(target: int, until: int) -> bool:
-        nonlocal line, bound, nodes, loss
+        nonlocal line, bound, nodes, loss, lacked_memory
         found = solver.reach(table, target, until - nodes)
         nodes += found.nodes
         if found.verdict is Verdict.WINNABLE:
             line = found
         elif found.verdict is Verdict.UNWINNABLE:
             bound, loss = target - 1, loss or found
+        else:
+            lacked_memory = nodes < until
         return found.verdict is not Verdict.UNKNOWN
 
     if loss is None:
@@ -70,4 +72,4 @@ def most_home(solver: AnySolver, table: RefereeTable, loss: SearchResult | None 
     told = loss or (line if line.cards_home == every_card else None)
     verdict, proof = (told.verdict, told.proof) if told else (Verdict.UNKNOWN, Proof.NONE)
     result = line._replace(verdict=verdict, proof=proof, nodes=nodes)
-    return Best(Goal.MOST_HOME, result, line.cards_home, bound)
+    return Best(Goal.MOST_HOME, result, line.cards_home, bound, lacked_memory)

@@ -9,7 +9,7 @@ A card that is asleep stays where it is until a move wakes it.
 
 from typing import NamedTuple
 
-from klondike._engine.bits import count, highest, lowest
+from klondike._engine.bits import count, highest, lowest, without_lowest
 from klondike._engine.cards import (
     ALL_CARDS,
     KINGS,
@@ -20,6 +20,7 @@ from klondike._engine.cards import (
     twins_of,
 )
 from klondike._engine.compile import inlined
+from klondike._engine.stock import left_by_a_draw
 from klondike._game.deal import STOCK_SIZE
 from klondike._solver.owed import Owed, is_repaid
 from klondike._solver.sleep import all_kings_if_any
@@ -31,7 +32,6 @@ from klondike._solver.state import (
     State,
     on_last_pass,
     places_in_order,
-    without_lowest,
 )
 
 _RANKS_A_ROUND = 3  # that a foundation may rise by, to save rounds
@@ -201,8 +201,7 @@ def _after_drawing(problem: Problem, stock: _Stock, wanted: int) -> _Stock:
     """Until a card is wanted, or none is left."""
     undrawn = stock.places ^ stock.waste
     while True:
-        for _ in range(problem.draw):
-            undrawn &= undrawn - 1
+        undrawn = left_by_a_draw(undrawn, problem.draw)
         waste = stock.places ^ undrawn
         if undrawn == 0 or problem.card_at[highest(waste)] & wanted:
             return _Stock(stock.unplayed, stock.at_hand, stock.places, waste)

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from klondike._game.errors import pick_name
 from klondike._game.scoring import Scoring
 from klondike._solver.verdicts import SearchResult, Verdict
+
+Cards = TypeVar("Cards", int, float)  # a count, or a mean
 
 
 class Goal(StrEnum):
@@ -30,6 +32,7 @@ class Best(NamedTuple):
     result: SearchResult
     value: int | None = None
     bound: int | None = None
+    lacked_memory: bool = False  # and not nodes, where the two differ
 
     @property
     def measures(self) -> dict[str, int | None]:
@@ -55,7 +58,7 @@ def contradiction(record: Mapping[str, Any], best: Best) -> str:
     return ""
 
 
-def payoff(scoring: Scoring, cards_home: int) -> int | None:
+def payoff(scoring: Scoring, cards_home: Cards) -> Cards | None:
     """In dollars, if there is a stake and the cards home are all that is paid for."""
     extras = (
         scoring.to_foundation + scoring.from_foundation,

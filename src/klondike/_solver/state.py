@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from klondike._engine.bits import count, highest, lowest, union_of
+from klondike._engine.bits import count, highest, lowest, union_of, without_lowest
 from klondike._engine.cards import KINGS, next_for_foundation
 from klondike._engine.compile import Array, Struct, inlined
 from klondike._engine.stock import shown_by_drawing
@@ -215,11 +215,6 @@ def _cards_shown(problem: Problem, places: int) -> int:
         cards |= problem.card_at[lowest(places)]
         places = without_lowest(places)
     return cards
-
-
-@inlined
-def without_lowest(bits: int) -> int:
-    return bits & bits - 1
 
 
 @inlined

@@ -46,10 +46,7 @@ def _most_home(solves: Series) -> MostHome:
     cards, low, high = mean(lines), bootstrap_mean(lines)[0], bootstrap_mean(bounds)[1]
 
     def dollars(cards_home: float | None) -> float | None:
-        scoring = task.played_rules.scoring
-        if cards_home is None or payoff(scoring, 0) is None:
-            return None
-        return scoring.to_foundation * cards_home - scoring.stake
+        return None if cards_home is None else payoff(task.played_rules.scoring, cards_home)
 
     return MostHome(
         task.variant,

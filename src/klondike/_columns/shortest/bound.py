@@ -10,15 +10,19 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from klondike._columns.layout import Layout, card_at, how_many, lies_on_parent, size_of
+from klondike._columns.shortest.stock_bound import (
+    StockBound,
+    forget,
+    is_in_the_way,
+    moves_for_stock,
+)
 from klondike._columns.solver.state import Problem
 from klondike._engine.bits import count, lowest
-from klondike._engine.cards import ALL_CARDS
 from klondike._engine.compile import Array, Struct, inlined, kernel
 from klondike._game.cards import PACK
 from klondike._game.family import MOST_COLUMNS, Patience
 
 _PACK_SIZE = len(PACK)
-_ACE_TO_KING = ALL_CARDS // 0xF  # of the first suit
 
 
 class _Columns(Struct):
@@ -33,16 +37,12 @@ class _Columns(Struct):
 class Bound(NamedTuple):
     database: Array  # a pattern database, by the number of face-down cards in each column
     columns: _Columns
+    stock: StockBound
 
 
 def new_bound(patience: Patience) -> Bound:
     patterns = prod(down + 1 for down in patience.face_down) if patience.packs == 1 else 1
-    return Bound(np.zeros(patterns, np.uint8), _Columns.new())
-
-
-@inlined
-def _is_in_the_way(card: int, others: int) -> bool:
-    return others & _ACE_TO_KING << (card & 3) & (1 << card) - 1 != 0
+    return Bound(np.zeros(patterns, np.uint8), _Columns.new(), StockBound.new())
 
 
 @kernel
@@ -51,6 +51,7 @@ def build_database(problem: Problem, layout: Layout, bound: Bound) -> None:
 
     Cards in different columns can wait for each other, as in Paul and Helmert's deadlocks.
     """
+    forget(bound.stock)
     columns, patterns = bound.columns, 1
     for column in range(problem.rules.columns):
         # With two packs the other copy of the lower card may do, so none is counted.
@@ -77,7 +78,7 @@ def build_database(problem: Problem, layout: Layout, bound: Bound) -> None:
         fewest = _PACK_SIZE
         for column in range(problem.rules.columns):
             if left[column]:
-                aside = _is_in_the_way(columns.on_face_down[column, left[column]], unmoved)
+                aside = is_in_the_way(columns.on_face_down[column, left[column]], unmoved)
                 fewest = min(fewest, aside + int(bound.database[pattern - columns.stride[column]]))
         bound.database[pattern] = fewest
 
@@ -103,7 +104,7 @@ def moves_left(problem: Problem, layout: Layout, bound: Bound, touched: int) -> 
         its_moves, its_index = _share_of(problem, layout, bound, column)
         moves += its_moves - columns.moves[column]
         index += its_index - columns.index[column]
-    return moves + int(bound.database[index]) + _moves_for_stock(problem, layout)
+    return moves + int(bound.database[index]) + moves_for_stock(problem, layout.piles, bound.stock)
 
 
 @inlined
@@ -117,32 +118,6 @@ def _share_of(problem: Problem, layout: Layout, bound: Bound, column: int) -> tu
         card = card_at(layout, column, depth)
         if depth and rules.moves_only_runs and not lies_on_parent(rules, layout, column, depth):
             pile <<= 1
-        piles |= pile if _is_in_the_way(card, beneath) else 0
+        piles |= pile if is_in_the_way(card, beneath) else 0
         beneath |= 1 << card
     return count(piles), max(down - (piles & 1), 0) * bound.columns.stride[column]
-
-
-@inlined
-def draws_for(problem: Problem, cards: int) -> int:
-    """To turn so many stock cards."""
-    rules = problem.rules
-    each = rules.draw if rules.has_waste else rules.columns
-    return int((np.uint32(cards) + np.uint32(each - 1)) // np.uint32(each))
-
-
-@inlined
-def _moves_for_stock(problem: Problem, layout: Layout) -> int:
-    """A waste card that is in the way is built, or is drawn again with all that lie beneath it."""
-    rules, piles = problem.rules, layout.piles
-    may_redeal = piles.passes != rules.pass_limit
-    places = piles.waste if rules.packs == 1 else 0
-    beneath = moves = redraws = in_last_draw = 0
-    while places:
-        card = int(problem.hidden.stock[lowest(places)])
-        places &= places - 1
-        redraws += in_last_draw == 0
-        in_last_draw = 0 if in_last_draw == rules.draw - 1 else in_last_draw + 1
-        moves += _is_in_the_way(card, beneath)
-        moves = min(moves, redraws) if may_redeal else moves
-        beneath |= 1 << card
-    return moves + draws_for(problem, count(piles.stock))

@@ -11,8 +11,8 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from klondike._columns.layout import Start
-from klondike._columns.moves import MOST_MOVES
+from klondike._columns.layout import Layout, Start
+from klondike._columns.moves import HOME, MOST_MOVES, WASTE, parts_of
 from klondike._columns.shortest.bound import (
     Bound,
     build_database,
@@ -28,7 +28,16 @@ from klondike._columns.shortest.steps import (
     list_useful_steps,
     shown_in_this_pass,
 )
-from klondike._columns.solver.appraisal import Key, Shares, cost_of, key_of, share_out, with_value
+from klondike._columns.shortest.stock_bound import moves_for_stock
+from klondike._columns.solver.appraisal import (
+    Key,
+    Shares,
+    cost_of,
+    key_of,
+    share_cost,
+    share_key,
+    with_value,
+)
 from klondike._columns.solver.blocked import STUCK, Blocks, new_blocks, relaxed_rounds
 from klondike._columns.solver.frontier import (
     CONTOURS,
@@ -41,7 +50,7 @@ from klondike._columns.solver.frontier import (
     start_frontier,
 )
 from klondike._columns.solver.state import Problem, State, has_cards_to_deal, is_won
-from klondike._columns.solver.steps import Line, set_out, take_step
+from klondike._columns.solver.steps import Line, draw_and_lift, set_out, take_step
 from klondike._columns.solver.transpositions import (
     FEWEST_SLOTS,
     KeySet,
@@ -77,6 +86,7 @@ class _Node(Struct):
     state: State
     entry: int
     moves: int  # made
+    step: int
     preparation: int
 
 
@@ -176,17 +186,28 @@ def _visit(search: Search, entry: int) -> bool:
     problem, node = search.problem, _rebuilt(search, entry)
     layout = node.state.layout
     share_bound(problem, layout, search.bound)
-    if node.moves + moves_left(problem, layout, search.bound, 0) >= search.progress.to_beat:
+    shortest = node.moves + moves_left(problem, layout, search.bound, 0)
+    if shortest >= search.progress.to_beat:
         return False
-    share_out(problem, node.state, search.shares)
+    share_key(problem, node.state, search.shares)
     if fewest_moves_to(search.keys, _key_of(search, node, 0)) < node.moves:
         return False
     rounds = 0
-    if not has_cards_to_deal(problem, node.state):
+    is_worth_testing = search.progress.width != A_STAR or _may_block(problem, node)
+    if is_worth_testing and not has_cards_to_deal(problem, node.state):
         rounds = relaxed_rounds(problem, node.state, search.blocks)
     if rounds != STUCK:
-        _expand(search, node, problem.weights.relaxed_rounds * rounds)
+        _expand(search, node, shortest, problem.weights.relaxed_rounds * rounds)
     return rounds != STUCK
+
+
+@inlined
+def _may_block(problem: Problem, node: _Node) -> bool:
+    """A guess, from the step that led here. A block that it misses is found a step later."""
+    _, source, _, destination = parts_of(node.step)
+    if source == WASTE:
+        return problem.rules.draw > 1 or problem.rules.pass_limit != 0
+    return destination != HOME and node.preparation == NO_STEP
 
 
 @inlined
@@ -218,7 +239,7 @@ def _step_to(
     take_step(problem, child.state, step, line)
     child.moves = node.moves + draws_before(problem, node.state, step, shown) + line.length
     prepares = line.length == 1 and (is_return(step) or is_slide(problem, node.state, step))
-    child.preparation = step if prepares else NO_STEP
+    child.step, child.preparation = step, step if prepares else NO_STEP
 
 
 @inlined
@@ -229,14 +250,21 @@ def _key_of(search: Search, node: _Node, touched: int) -> Key:
 
 
 @inlined
-def _expand(search: Search, node: _Node, shared_cost: int) -> None:
+def _expand(search: Search, node: _Node, shortest: int, shared_cost: int) -> None:
     problem, progress, line = search.problem, search.progress, search.line
     shown, after = shown_in_this_pass(problem, node.state), search.path[-1]
     found = list_useful_steps(problem, node.state, node.preparation, shown, search.steps)
     make_room(search.keys, found)
+    if progress.width != A_STAR:
+        share_cost(problem, node.state, search.shares)
     kept = 0
+    but_for_stock = shortest - moves_for_stock(problem, node.state.layout.piles, search.bound.stock)
     # In two passes, so that the waits for memory overlap.
     for step in search.steps[:found]:
+        if parts_of(step)[1] == WASTE:
+            more = _added_by_stock_step(search, node, step, shown, after.state.layout)
+            if but_for_stock + more >= progress.to_beat:
+                continue
         _step_to(problem, node, step, shown, after, line)
         left = moves_left(problem, after.state.layout, search.bound, line.touched)
         if after.moves + left >= progress.to_beat:
@@ -257,3 +285,13 @@ def _expand(search: Search, node: _Node, shared_cost: int) -> None:
     for child in search.children[:kept]:
         if is_new(search.keys, (child.key[0], child.key[1]), child.moves):
             push(search.frontier, child.contour, node.entry, child.step, child.cost)
+
+
+@inlined
+def _added_by_stock_step(search: Search, node: _Node, step: int, shown: int, room: Layout) -> int:
+    """To the bound, at the least. Most such steps cost too much, and this saves making them."""
+    problem, (_, _, place, destination) = search.problem, parts_of(step)
+    room.piles = node.state.layout.piles
+    draw_and_lift(problem.rules, room, place)
+    moves = draws_before(problem, node.state, step, shown) + (destination != HOME)
+    return moves + moves_for_stock(problem, room.piles, search.bound.stock)

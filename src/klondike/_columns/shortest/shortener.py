@@ -38,6 +38,7 @@ class Shortest(NamedTuple):
     moves: list[Move]
     bound: int  # no win has a smaller length
     nodes: int
+    lacked_memory: bool
 
 
 def length_of(moves: Sequence[Move]) -> int:
@@ -75,7 +76,7 @@ def shortest_line(
             if (width := min(left // length, _WIDEST)) > _WIDTH:
                 shortener.search(width, left)
         if result != OUT_OF_ROOM or length_of(shortener.best) in (length, shortener.bound):
-            return Shortest(shortener.best, shortener.bound, shortener.nodes)
+            return Shortest(shortener.best, shortener.bound, shortener.nodes, result == OUT_OF_ROOM)
 
 
 class _Shortener:

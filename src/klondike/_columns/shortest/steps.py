@@ -5,7 +5,7 @@ A slide from one parent to another, or a return, only *prepares* a move, which m
 
 from klondike._columns.layout import card_at, lies_on_parent, wanted_home
 from klondike._columns.moves import DRAW, HOME, WASTE, card_move, parts_of
-from klondike._columns.shortest.bound import draws_for
+from klondike._columns.shortest.stock_bound import draws_for
 from klondike._columns.solver.pruning import ON_DEMAND, SAFE_CARDS
 from klondike._columns.solver.state import Problem, State, has_cards_to_deal
 from klondike._columns.solver.steps import of_use_as_parents

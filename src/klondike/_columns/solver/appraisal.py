@@ -39,9 +39,14 @@ class Shares(Struct):
 
 
 @inlined
-def share_out(problem: Problem, state: State, shares: Shares) -> None:
+def share_key(problem: Problem, state: State, shares: Shares) -> None:
     for column in range(problem.rules.columns):
         shares.keys[column, 0], shares.keys[column, 1] = _key_of_column(problem, state, column)
+
+
+@inlined
+def share_cost(problem: Problem, state: State, shares: Shares) -> None:
+    for column in range(problem.rules.columns):
         shares.costs[column] = _cost_of_column(problem, state, column)
 
 

@@ -14,7 +14,8 @@ from klondike._columns.solver.relaxed import FLOOR, Relaxed, Survey, play_round,
 from klondike._columns.solver.state import Problem, State, problem_under
 from klondike._engine.bits import highest
 from klondike._engine.cards import ALL_CARDS
-from klondike._engine.compile import inlined, kernel
+from klondike._engine.compile import kernel
+from klondike._engine.stock import left_by_a_draw
 from klondike._game.cards import PACK, Card
 from klondike._game.table import RefereeTable
 
@@ -117,15 +118,9 @@ def _unmoved(problem: Problem, state: State, survey: Survey, relaxed: Relaxed, a
             waste ^= 1 << highest(waste)
         elif stock:
             relaxed.at_hand &= ~top
-            stock, waste = _after_draw(rules.draw, stock, waste)
+            left = left_by_a_draw(stock, rules.draw)
+            stock, waste = left, waste | stock ^ left
         else:
             break
     returned = piles.home.once & ~relaxed.returnable_once if rules.returns else 0
     return ALL_CARDS & ~(relaxed.gone | relaxed.played | returned)
-
-
-@inlined
-def _after_draw(cards: int, stock: int, waste: int) -> tuple[int, int]:
-    for _ in range(cards):
-        stock, waste = stock & stock - 1, waste | stock & -stock
-    return stock, waste

@@ -11,7 +11,8 @@ from klondike._columns.solver.appraisal import (
     cost_of,
     cost_of_step,
     key_of,
-    share_out,
+    share_cost,
+    share_key,
 )
 from klondike._columns.solver.blocked import STUCK, Blocks, is_crowded, new_blocks, relaxed_rounds
 from klondike._columns.solver.frontier import (
@@ -163,7 +164,8 @@ def _expand(search: Search, entry: int, shared_cost: int) -> None:
     search.progress.stored += 1
     store(states[_CURRENT], search.stored[parent])
     search.stored[parent].entry = entry
-    share_out(problem, states[_CURRENT], shares)
+    share_key(problem, states[_CURRENT], shares)
+    share_cost(problem, states[_CURRENT], shares)
     found = list_steps(problem, states[_CURRENT], search.steps)
     make_room(search.keys, found)
     # In two passes, so that the waits for memory overlap.

@@ -70,7 +70,7 @@ def take_step(problem: Problem, state: State, step: int, line: Line) -> None:
         move_pile(layout, hidden, source, depth, destination)
     else:
         if source == WASTE:
-            step = card_move(card, source, _draw_and_lift(rules, layout, depth), destination)
+            step = card_move(card, source, draw_and_lift(rules, layout, depth), destination)
         elif source == LOOSE:
             take_card(rules, state.loose, card)
         elif source == HOME:
@@ -92,7 +92,7 @@ def take_step(problem: Problem, state: State, step: int, line: Line) -> None:
 
 
 @inlined
-def _draw_and_lift(rules: ColumnRules, layout: Layout, place: int) -> int:
+def draw_and_lift(rules: ColumnRules, layout: Layout, place: int) -> int:
     """Returns the size of the waste when that place was on top."""
     piles = layout.piles
     if rules.pass_limit:
