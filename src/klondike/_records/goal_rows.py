@@ -21,7 +21,8 @@ def goal_rows_of_deals(task: Task, deals: Array) -> Array:
 def goal_rows(task: Task, tables: Iterable[RefereeTable]) -> Array:
     solver, (_, memory_mb), rows = solver_for(task), task.solver_limits, []
     for table in tables:
-        _, result, *measures = pursue(task.goal, solver, table, memory_mb)
-        solved = code_of(result.verdict), result.nodes, code_of(result.proof)
-        rows.append((*solved, *(NO_VALUE if value is None else value for value in measures)))
+        best = pursue(task.goal, solver, table, memory_mb)
+        solved = code_of(best.result.verdict), best.result.nodes, code_of(best.result.proof)
+        measures = (NO_VALUE if value is None else value for value in best.measures.values())
+        rows.append((*solved, *measures))
     return np.array(rows, [(name, np.int64) for name in columns_of(task) if name != "seed"])
