@@ -45,7 +45,7 @@ class Run:
     def __init__(self, workflow: Any) -> None:
         start_lean()
         self._is_main: bool = workflow.is_main_process  # or else one job, on a cluster
-        self._held = ExitStack()
+        self._workflow, self._held = workflow, ExitStack()
         self._is_publishing = False
         self._edited: set[str] = set()
         with _ending_on_error():
@@ -99,6 +99,10 @@ class Run:
         return self.paths([name for name in names if name.startswith(folder)])
 
     def start(self) -> None:
+        if self._workflow.local_exec:
+            # It is there to spare a cluster's queue. Each job leaves it one more timer that never
+            # ends, and in a long run those take a whole core. No option switches it off.
+            self._workflow.scheduler.job_rate_limiter = None
         results = self.study.results
         save_text(results / work.LATEST_RUN, os.environ[work.RUN_VARIABLE])
         note_unfinished(Path(self.plan), True)
