@@ -6,4 +6,5 @@ if not sys.flags.safe_path:
 
 from klondike._cli.app import main
 
-main()
+if __name__ == "__main__":  # a worker of the card table imports this file too
+    main()

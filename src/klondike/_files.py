@@ -21,9 +21,6 @@ _BEFORE_COMMENT = re.compile(r'^(?:"(?:[^"\\]|\\.)*+"?|[^"#/]|/(?!/))*+')
 
 
 def read_text(path: Path, most_bytes: int) -> str:
-    """A user's file as plain text, whatever its encoding and line ends."""
-    from charset_normalizer import from_bytes  # most jobs only write
-
     try:
         with path.open("rb") as file:
             raw = file.read(most_bytes + 1)
@@ -31,12 +28,19 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     if len(raw) > most_bytes:
         raise InputError(f"{path} is larger than the limit of {most_bytes:,} bytes")
+    return plain_text(raw, str(path))
+
+
+def plain_text(raw: bytes, name: str) -> str:
+    """A user's file, whatever its encoding and line ends."""
+    from charset_normalizer import from_bytes  # most jobs only write
+
     # Left to choose among them all, it takes a short file for Chinese.
     encodings = [json.detect_encoding(raw).removesuffix("-sig"), "cp1252"]
     matches = from_bytes(raw, cp_isolation=encodings, threshold=inf)
     found = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if found is None:
-        raise InputError(f"{path} is not a text file, or is cut short")
+        raise InputError(f"{name} is not a text file, or is cut short")
     text = str(found)
     text = text.replace("\r\n", "\n").replace("\r", "\n").translate(_PLAIN)
     return _PASTED.sub("", text)

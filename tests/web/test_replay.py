@@ -1,38 +1,26 @@
 """The audit page in real Chromium."""
 
 import json
-import os
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from helpers import RELATIVES, VARIANTS, klondike, moves
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import replay
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
 NAME = "<img src=x onerror=alert(1)>&amp;.txt"
 
-pytestmark = [
-    pytest.mark.xdist_group("browser"),
-    pytest.mark.skipif(
-        not CHROMIUM and not os.environ.get("KLONDIKE_NEEDS_BROWSER"),
-        reason="Chromium is not installed",
-    ),
-]
+pytestmark = pytest.mark.xdist_group("browser")
 
 
 @pytest.fixture(scope="module")
-def audited(tmp_path_factory):
+def audited(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
     (folder / NAME).write_text(klondike("deal", 2))
     choice = ("--deal", NAME, "--variant", "turn3", "--player", "simple")
     told = json.loads(klondike("audit", *choice, "--json", "--html", "a.html", cwd=folder))
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM), folder / "a.html", told
+    return browser, folder / "a.html", told
 
 
 @pytest.fixture
@@ -43,7 +31,7 @@ def page(audited):
     )
     faults = []
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+    page.on("request", lambda sent: sent.url.startswith(path.as_uri()) or faults.append(sent.url))
     page.goto(path.as_uri())
     yield page
     assert faults == []
@@ -80,7 +68,7 @@ def test_the_switch_shows_face_down_cards(page):
     expect(page.locator(".card.down")).to_have_count(45)
     page.get_by_role("switch").check()
     expect(page.locator(".card.down")).to_have_count(0)
-    expect(page.get_by_label("A of diamonds")).to_be_visible()
+    expect(page.get_by_label("Ace of diamonds")).to_be_visible()
 
 
 def test_the_fatal_move_is_marked_in_words_and_the_solver_wins_from_there(page, audited):
@@ -88,15 +76,54 @@ def test_the_fatal_move_is_marked_in_words_and_the_solver_wins_from_there(page, 
     expect(page.locator("#tally")).to_contain_text(f"Move {audited[2]['fatal_move']} of")
     expect(page.locator("#now")).to_contain_text("The fatal move")
     for button in ("See the solver save it", "solver · won"):
-        page.get_by_role("button", name=button).click()
+        page.get_by_role("button", name=button, exact=True).click()
         page.keyboard.press("End")
         assert page.evaluate(
             "[...document.querySelectorAll('.card')].every(c => c.dataset.pile < 6)"
         )
 
 
-def test_it_fits_a_phone(page):
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+def test_the_rescue_is_named_and_marked_and_space_then_plays_it(page, audited):
+    page.get_by_role("button", name="See the solver save it").click()
+    expect(page.locator("[aria-pressed=true]")).to_have_text("simple, then the solver · won")
+    expect(page.locator("#now")).to_contain_text("The solver takes over")
+    page.wait_for_function("() => document.activeElement === document.body")
+    page.keyboard.press("Space")
+    expect(page.locator("#tally")).to_contain_text(f"Move {audited[2]['fatal_move'] + 1} of")
+    expect(page.locator("[aria-pressed=true]")).to_contain_text("then the solver")
+
+
+def test_a_move_can_be_linked_to_and_buried_waste_cards_shown(page, audited):
+    page.locator("#scrub").fill("9")
+    assert page.url.endswith("#simple/9")
+    page.reload()
+    expect(page.locator("#tally")).to_contain_text("Move 9 of")
+    page.keyboard.press("f")
+    table = replay(deal_from_seed(2), VARIANTS["turn3"], moves(" ".join(audited[2]["moves"][:9])))
+    assert len(page.inner_text("#order").partition("top first:")[2].split()) == len(table.waste) > 3
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 740), (740, 360), (1280, 720)])
+def test_the_cards_and_their_controls_share_a_screen(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    page.locator("main").scroll_into_view_if_needed()
+    for part in ("#felt", "#scrub", "#play", "#to-fatal", "#to-rescue"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert page.locator("#scrub").bounding_box()["height"] >= 44
+
+
+def test_a_lost_deal_marks_its_stuck_cards_and_says_how_to_play_it(browser, tmp_path):
+    choice = ("audit", 1, "--player", "solver", "--no-returns")
+    told = json.loads(klondike(*choice, "--json", "--html", "a.html", cwd=tmp_path))
+    page = browser.new_page()
+    page.goto((tmp_path / "a.html").as_uri())
+    marked = page.locator(".card.stuck").evaluate_all("all => all.map(c => c.dataset.card)")
+    assert sorted(marked) == sorted(told["stuck"]) != []
+    assert "Move 0 of 0" not in page.inner_text("body")
+    command = page.locator("#about code").first.inner_text().split()
+    assert "Deal 1" in klondike(*command[1:], typed="q\n")
+    assert "--no-returns" in command
 
 
 def test_two_packs_lie_where_the_referee_has_them(audited, tmp_path):
@@ -110,12 +137,12 @@ def test_two_packs_lie_where_the_referee_has_them(audited, tmp_path):
     piles = [table.stock, table.waste, *table.foundations.values()]
     piles += [column.face_down + column.face_up for column in table.columns]
     shown = page.locator(".card").evaluate_all(
-        "cards => cards.map(c => [+c.dataset.pile, +c.style.zIndex, c.dataset.card, "
+        "cards => cards.map(c => [+c.dataset.pile, +c.dataset.place, c.dataset.card, "
         "c.getBoundingClientRect().right])"
     )
     assert sorted(card[:3] for card in shown) == [
         [index, place, str(card)]
         for index, pile in enumerate(piles)
-        for place, card in enumerate(pile, 1)
+        for place, card in enumerate(pile)
     ]
     assert max(card[3] for card in shown) < 360

@@ -19,7 +19,7 @@ from klondike._solver.verdicts import SOLVER, Proof, Verdict
 
 _PROOFS = {
     Proof.BLOCKED: "some cards can never move, however the others are played",
-    Proof.EASIER_GAME: "it is lost even with a more generous stock",
+    Proof.EASIER_GAME: "it would be lost even if more of the stock's cards could be taken at will",
     Proof.SEARCH: "the solver tried every line",
 }
 _GENERAL_PROOFS = _PROOFS | {

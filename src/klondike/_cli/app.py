@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import typer
 
-from klondike._cli import audit, deal, records, study
+from klondike._cli import audit, deal, records, serve, study
 from klondike._game.errors import InputError, MismatchError, StudyFailedError, printable
 from klondike._startup import start_lean
 
@@ -31,6 +31,7 @@ app.command("list")(deal.list_deals)
 app.command()(audit.audit)
 app.command()(audit.advise)
 app.command()(audit.play)
+app.command()(serve.serve)
 
 
 def main() -> None:

@@ -17,6 +17,7 @@ from klondike._cli.options import (
     Place,
     RuleOptions,
     Seed,
+    as_options,
     check_replaceable,
     effort_from,
     node_budget,
@@ -119,10 +120,12 @@ def audit(
 
     in_detail = bool(name or moves)
     if html:
-        from klondike._web.replay import story_as_page
+        from klondike._web.replay.page import story_as_page
 
+        given = {"numbering": numbering, "deal": deal, "place": place} | vars(chosen_rules)
+        page = story_as_page(story, [*([seed.strip()] if seed else []), *as_options(given)])
         with atomically(html) as draft:
-            draft.write_text(story_as_page(story), encoding="utf-8")
+            draft.write_text(page, encoding="utf-8")
     if as_json:
         print(json.dumps(story_as_json(story, in_detail)))
     else:

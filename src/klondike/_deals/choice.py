@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from klondike._deals.files import read_positions
@@ -62,10 +62,16 @@ def numbered_deal(
 
 
 def position_in_file(path: Path, place: object, rules: Rules) -> ChosenPosition:
-    positions = read_positions(path, rules=rules)
+    return position_among(read_positions(path, rules=rules), path, place, "--place")
+
+
+def position_among(
+    positions: list[Position], path: PurePath, place: object, option: str
+) -> ChosenPosition:
+    """Of a file's. The option is what the user calls the place."""
     if place is None and len(positions) > 1:
-        raise InputError(f"{path} holds {len(positions):,} deals. Choose one with --place")
-    number = 1 if place is None else whole_number("--place", place, 1, len(positions))
+        raise InputError(f"{path} holds {len(positions):,} deals. Choose one with {option}")
+    number = 1 if place is None else whole_number(option, place, 1, len(positions))
     position, name = positions[number - 1], " ".join(path.name.split())
     kind = "deal" if position.is_fresh else "position"
     title = f"The {kind} in {name}" if place is None else f"{kind.title()} {number} in {name}"

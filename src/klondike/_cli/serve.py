@@ -1,0 +1,25 @@
+"""`klondike serve`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from klondike._cli.options import ConfigFile, config_from
+from klondike._numbers import whole_number
+
+
+def serve(
+    port: Annotated[str, Option(metavar="N", help="Or 0, for any that is free.")] = "8052",
+    host: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", help="For a phone, 0.0.0.0. The address then has a secret."),
+    ] = None,
+    no_open: Annotated[bool, Option("--no-open", help="Do not open a browser.")] = False,
+    config: ConfigFile = None,
+) -> None:
+    """Put a card table in your browser: play any deal, enter your own game, and be coached."""
+    number, settings = whole_number("--port", port, 0, 65535), config_from(config)
+
+    from klondike._web.table.server import serve_table
+
+    serve_table(settings, host and host.strip().strip("[]"), number, not no_open)

@@ -1,0 +1,35 @@
+"""A table as the pages draw it."""
+
+from typing import Any
+
+from klondike._audit.narration import score_in_words
+from klondike._game.cards import UNKNOWN, Card
+from klondike._game.rules import Rules
+from klondike._game.table import RefereeTable
+
+
+def layout_of(rules: Rules) -> dict[str, Any]:
+    patience = rules.patience
+    return {
+        "draw": rules.draw,
+        "columns": patience.columns,
+        "packs": patience.packs,
+        "hasStock": patience.stock_size > 0,
+        "hasWaste": patience.has_waste,
+    }
+
+
+def frame_of(table: RefereeTable, reveals: bool) -> dict[str, Any]:
+    """The piles are the stock, the waste, the foundations and the columns, each deepest first."""
+
+    def face_down(cards: list[Card]) -> list[Card]:
+        return cards if reveals else [UNKNOWN] * len(cards)
+
+    piles = [face_down(table.stock), table.waste, *table.foundations.values()]
+    piles += [face_down(column.face_down) + column.face_up for column in table.columns]
+    return {
+        "piles": " ".join("".join(map(str, pile)) for pile in piles),
+        "down": [len(column.face_down) for column in table.columns],
+        "score": score_in_words(table.score, table.rules),
+        "pass": table.passes,
+    }

@@ -1,0 +1,127 @@
+// "Enter my game": a position is built by tapping a pile, and then its cards. The server checks it.
+import { drawBoard, isColumn, isHome, layBoard, pileInWords, spotAt } from "./board.js";
+import { RANKS, STOCK, SUITS, UNKNOWN, WASTE, byId, element } from "./cards/cards.js";
+import { announce, game, inTurn, open } from "./game.js";
+import { hand } from "./hand.js";
+import { offerPack, withdrawPack } from "./pack.js";
+import { ask, choices, say, tell } from "./server.js";
+
+const FIRST_HOME = WASTE + 1, FIRST_COLUMN = FIRST_HOME + 4, PACK_SIZE = 52;
+const variant = byId("entry-variant");
+let piles = null, chosen = FIRST_COLUMN;  // each pile has its unknown cards, and then its named ones
+
+const unknown = (count) => Array(Math.max(count, 0)).fill(UNKNOWN);
+const cardsOf = (pile) => [...unknown(pile.unknown), ...pile.named];
+const isUnfinished = (pile) => pile.unknown && !pile.named.length;
+
+// A column with only face-down cards shows a blank, which stands for the card still to be named.
+function columnCards(pile) {
+  return isUnfinished(pile) ? unknown(pile.unknown + 1) : cardsOf(pile);
+}
+
+function frameOfDraft() {
+  const others = piles.slice(WASTE).map((pile, index) => (index + WASTE >= FIRST_COLUMN ? columnCards(pile) : cardsOf(pile)));
+  const { named } = piles[STOCK], stock = [...named, ...unknown(PACK_SIZE - others.flat().length - named.length)];
+  return { piles: [stock.reverse(), ...others].map((pile) => pile.join("")).join(" "), down: piles.slice(FIRST_COLUMN).map((pile) => pile.unknown) };
+}
+
+function guidance() {
+  if (isHome(chosen)) return "Tap the top card of each foundation";
+  if (chosen === WASTE) return "Count the buried cards of the waste that you do not know. Then tap the rest, the top one last";
+  if (chosen === STOCK) return `The stock has all the other cards. If you know them, tap them as they will be drawn${piles[STOCK].named.length ? `: ${piles[STOCK].named.join(" ")}` : ""}`;
+  return `Tap the face-up cards of ${pileInWords(chosen)}, the deepest first. Tap a pile to choose it`;
+}
+
+function show() {
+  const frame = frameOfDraft(), pile = piles[chosen];
+  byId("entry-hidden").style.visibility = chosen === WASTE || isColumn(chosen) ? "" : "hidden";
+  byId("entry-hidden").querySelector("output").value = `${pile.unknown} ${chosen === WASTE ? "unknown" : "face down"}`;
+  byId("fewer").disabled = !pile.unknown;
+  byId("more").disabled = !frame.piles.split(" ")[STOCK].includes(UNKNOWN);
+  byId("entry-remove").disabled = !pile.named.length;
+  offerPack(frame, add);
+  tell(guidance());
+  drawBoard(frame);
+}
+
+function add(name) {
+  if (isHome(chosen)) {
+    chosen = FIRST_HOME + Object.keys(SUITS).indexOf(name[1]);
+    piles[chosen].named = [...RANKS.slice(0, RANKS.indexOf(name[0]) + 1)].map((rank) => rank + name[1]);
+  } else {
+    piles[chosen].named.push(name);
+  }
+  // A fresh deal then takes seven taps. A pile that the player chose stays chosen.
+  const next = piles.findIndex((pile, index) => index > chosen && isUnfinished(pile));
+  if (piles.movesOn && next > 0) chosen = next;
+  show();
+}
+
+function choose(pile) {
+  chosen = pile;
+  piles.movesOn = false;
+  show();
+}
+
+function layDraft() {
+  layBoard(choices.variants[variant.value].layout);
+  show();
+}
+
+export function enterGame() {
+  piles ??= Object.assign(Array.from({ length: FIRST_COLUMN + 7 }, (_, pile) => ({ unknown: Math.max(0, pile - FIRST_COLUMN), named: [] })), { movesOn: true });
+  if (choices.variants[game.address.variant]?.isClassic) variant.value = game.address.variant;
+  for (const id of ["advice", "verdict", "naming", "victory"]) byId(id).hidden = true;
+  switchOn(true);
+  layDraft();
+}
+
+export function markChosen() {
+  spotAt({ pile: chosen }).button.classList.add("chosen");
+}
+
+function switchOn(isOn) {
+  document.body.classList.toggle("entering", isOn);
+  byId("entry").hidden = !isOn;
+  hand.lentTo = isOn ? choose : null;
+  if (!isOn) withdrawPack();
+}
+
+function position() {
+  const [stock] = frameOfDraft().piles.split(" ");
+  return {
+    tableau: piles.slice(FIRST_COLUMN).map((pile) => ({ face_down: unknown(pile.unknown), face_up: pile.named })),
+    foundations: piles.slice(FIRST_HOME, FIRST_COLUMN).flatMap((pile) => pile.named.slice(-1)),
+    waste: cardsOf(piles[WASTE]),
+    stock: (stock.match(/../g) || []).reverse(),
+    passes: byId("entry-pass").value,
+  };
+}
+
+const edits = {
+  more: (pile) => pile.unknown++,
+  fewer: (pile) => pile.unknown--,
+  "entry-remove": (pile) => pile.named.pop(),
+};
+for (const [id, edit] of Object.entries(edits)) byId(id).onclick = () => (edit(piles[chosen]), choose(chosen));
+
+variant.append(...Object.keys(choices.variants).filter((name) => choices.variants[name].isClassic).map((name) => element("option", name)));
+variant.onchange = layDraft;
+game.addEventListener("opened", () => switchOn(false));
+
+byId("entry-leave").onclick = () => {
+  say("");
+  announce("opened");
+  announce("changed");
+};
+
+byId("entry-done").onclick = () => inTurn(async () => {
+  const unfinished = piles.findIndex((pile, index) => index >= FIRST_COLUMN && isUnfinished(pile));
+  if (unfinished > 0) {
+    choose(unfinished);
+    return say(`${pileInWords(unfinished)} has face-down cards, and none face up`, true);
+  }
+  const { kept } = await ask("entry", { variant: variant.value, position: position() });
+  await open({ variant: variant.value, kept });
+  [piles, chosen] = [null, FIRST_COLUMN];
+});

@@ -1,0 +1,22 @@
+// The 52 cards, to pick one from.
+import { RANKS, SUITS, byId, element, faceOf, pilesOf, spoken } from "./cards/cards.js";
+
+let onPick = null;
+
+const buttons = Object.keys(SUITS).flatMap((suit) => [...RANKS].map((rank) => {
+  const name = rank + suit, className = "HD".includes(suit) ? "red" : "";
+  return element("button", "", { value: name, className, innerHTML: faceOf(name), ariaLabel: spoken(name), onclick: () => onPick(name) });
+}));
+byId("pack").append(...buttons);
+
+// Those that the frame has are used up.
+export function offerPack(frame, pick) {
+  const named = new Set(pilesOf(frame).flat());
+  for (const button of buttons) button.disabled = named.has(button.value);
+  onPick = pick;
+  byId("pack").hidden = false;
+}
+
+export function withdrawPack() {
+  byId("pack").hidden = true;
+}

@@ -1,0 +1,54 @@
+"""All that a page may ask. No field holds a path, a player or a budget."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
+
+from klondike._web.table.kept_deals import KEY
+
+MOST_BYTES = 2**20  # in a request
+MOST_STEPS = 5000  # in a game
+
+_Name = Annotated[str, Field(max_length=100)]
+_Steps = Annotated[list[Annotated[str, Field(max_length=16)]], Field(max_length=MOST_STEPS)]
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Address(_Request):
+    """What the page's address says: a deal's number, or the key of one that is kept."""
+
+    variant: _Name = "turn1"
+    deal: _Name | None = None
+    numbering: _Name | None = None
+    kept: Annotated[str, Field(pattern=KEY)] | None = None
+
+
+class SavedGame(_Request):
+    address: Address
+    steps: _Steps = []
+
+
+class Turn(SavedGame):
+    more: Annotated[_Steps, Field(max_length=500)] = []
+    finish: bool = False
+    reveal: bool = False
+
+
+class Upload(_Request):
+    variant: _Name
+    name: Annotated[str, Field(max_length=255)]  # only for its title
+    content: Base64Bytes
+    place: _Name | None = None
+
+
+class Entry(_Request):
+    variant: _Name
+    position: dict[str, Any]
+
+
+class Wish(_Request):
+    variant: _Name
+    difficulty: Literal["winnable", "easy", "medium", "hard", "expert"]
