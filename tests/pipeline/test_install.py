@@ -12,6 +12,9 @@ from packaging.utils import canonicalize_name
 
 from helpers import ROOT, copy_project, read_csv
 from klondike._sources import parse_module
+from serving import Server
+
+NO_DEAL = {"variant": "turn1", "name": "a.json", "content": "e30="}
 
 
 def run(*command, **options):
@@ -24,7 +27,7 @@ def files_in(folder):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_study_runs_in_an_empty_folder(tmp_path, source):
+def test_an_installed_study_runs_in_an_empty_folder(tmp_path, source, monkeypatch):
     project, site, empty = copy_project(tmp_path / "project"), tmp_path / "site", tmp_path / "empty"
     if source == "wheel":
         run(sys.executable, "-m", "build", "--no-isolation", cwd=project)
@@ -48,6 +51,12 @@ def test_an_installed_study_runs_in_an_empty_folder(tmp_path, source):
     assert (site / "klondike/_bundled/Snakefile").exists()
     assert (site / "klondike/_bundled/results/full/tables/model.csv").exists()
     assert (site / "snakemake_logger_plugin_klondike").exists()
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    with Server(empty, command=[site / "bin/klondike"]) as server:
+        for path in ("/", "/main.js", "/cards/cards.css"):
+            server.ask(path)
+        assert server.ask("/api/turn", {"address": {"deal": "2"}, "more": ["draw"]})["made"]
+        assert "expected" in server.ask("/api/upload", NO_DEAL, status=400)["error"]  # by a worker
     assert files_in(site) == installed  # so it may be read-only
 
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Thread
 
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._engine.cache import lacks_kernels
@@ -20,7 +21,7 @@ def compiling(module: str, is_needed: Callable[[], bool] = lambda: True) -> Iter
         yield
         return
     command = [sys.executable, "-P", "-m", __name__, module]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as other:
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as other:
         try:
             yield
             if is_needed():
@@ -41,8 +42,15 @@ def _compile(module: str) -> None:
         short_line(RefereeTable(deal_from_seed(0), CLASSIC), [])
 
 
+def _end_with_parent() -> None:
+    """The pipe closes however the parent ends, even if it is killed."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
 if __name__ == "__main__":
     from klondike._startup import start_lean
 
+    Thread(target=_end_with_parent, daemon=True).start()
     start_lean()
     _compile(sys.argv[1])

@@ -129,4 +129,5 @@ document.addEventListener("keydown", (event) => {
 
 addEventListener("hashchange", followLink);
 followLink();
+if (window !== top) actions["to-fatal"]();  // whoever has just lost has come for it
 new ResizeObserver(() => goTo(at)).observe(byId("felt"));

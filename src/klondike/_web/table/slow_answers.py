@@ -85,7 +85,7 @@ def winnable_deal(wish: Wish, config: Config) -> dict[str, Any]:
     from klondike._audit.lists import Query
 
     rules = config.rules_of(wish.variant)
-    if wish.difficulty != Verdict.WINNABLE:
+    if wish.difficulty != "winnable":
         rules.check_classic("a difficulty")
     limits = _WISH_NODES, config.solver_memory_mb
     query = Query(rules, wish.difficulty, *limits, PLANNER, config.random_stream, 1, False)

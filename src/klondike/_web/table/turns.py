@@ -15,7 +15,8 @@ from klondike._web.table.steps import deal_at, table_after, take_step
 def answer_turn(turn: Turn, rules: Rules) -> dict[str, Any]:
     """Its steps are taken up to the first that is refused. Each has a frame, to show in order."""
     chosen, table = deal_at(turn.address, rules), table_after(turn, rules)
-    made, objection = [], None
+    made: list[dict[str, Any]] = []
+    objection = None
     try:
         for asked in _finishing(table) if turn.finish else turn.more:
             if len(turn.steps) + len(made) == MOST_STEPS:
