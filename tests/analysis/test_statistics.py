@@ -67,3 +67,25 @@ def test_the_bootstrap_leans_with_a_skewed_payoff():
     ends = -52 + 260 * stats.binom.ppf([0.025, 0.975], 500, 0.02) / 500
     assert (low, high) == pytest.approx(ends, abs=0.53)
     assert statistics.bootstrap_mean({-52: 5}) == (None, None)
+
+
+PAYOFFS, SHARES = np.array([-52, -27, 3, 208]), np.array([0.3, 0.35, 0.25, 0.1])
+
+
+def ahead(times, terms):
+    return statistics.chance_of_positive_sum(dict(zip(PAYOFFS, times, strict=True)), terms)
+
+
+@pytest.mark.parametrize("terms", [1, 10, 100, 1000])
+def test_the_chance_of_being_ahead_equals_a_simulation_and_its_interval_covers_it(terms):
+    chance = np.random.RandomState(terms)
+    truth = (chance.multinomial(terms, SHARES, 200_000) @ PAYOFFS > 0).mean()
+    assert ahead(np.int64(1000 * SHARES), terms).value == pytest.approx(truth, abs=0.003)
+    samples = [ahead(times, terms) for times in chance.multinomial(2000, SHARES, 300)]
+    assert 0.91 < np.mean([low <= truth <= high for _, low, high in samples]) < 0.985
+
+
+def test_breaking_even_is_not_ahead_and_a_short_sample_says_nothing():
+    assert statistics.chance_of_positive_sum({-5: 50, 5: 50}, 2).value == 0.25
+    assert statistics.chance_of_positive_sum({-5: 100}, 10) == (0, 0, 0)
+    assert statistics.chance_of_positive_sum({-5: 50, 5: 50}, 1000) == (None, None, None)

@@ -29,7 +29,9 @@ CONFIG = """
 deals: 2000
 shard_size: 1500
 study_variants: [turn1, turn1-no-return, vegas1]
-games: [{players: [simple], variants: [turn1]}]
+games:
+  - {players: [simple], variants: [turn1, vegas1]}
+  - {players: [guide], variants: [vegas1], at_most: 1700}
 tips: {variants: []}
 solves: [{variants: [turn1], max_nodes: 10000}, {at_most: 600, max_nodes: 1000}]
 haste: {variants: all, at_most: 300, max_nodes: 3000}
@@ -62,7 +64,7 @@ def test_win_rates_by_layout_equal_a_count_by_the_referee(results, tables):
     ceiling = verdicts(results, "vegas1")
     highest = {fact.column: fact.highest for fact in FACTS}
     rows = [r for r in tables.layouts if (r.variant, r.player) == ("turn1", "simple")]
-    rows += [r for r in tables.layouts if r.variant == "vegas1"]
+    rows += [r for r in tables.layouts if (r.variant, r.player) == ("vegas1", "solver")]
     assert sum(row.deals for row in rows) == len(FACTS) * (2000 + 600)
     for row in rows:
         seeds = [
@@ -228,3 +230,16 @@ def test_a_report_says_no_to_vegas_just_where_even_best_play_loses(folder):
     hopeless = [row["variant"] for row in rows if float(row["dollars_high"]) < 0]
     said = re.findall(r"\*\*No\*\* at `(.+?)`", (ROOT / folder / "README.md").read_text())
     assert said == hopeless != []
+
+
+def test_the_gamblers_tables_equal_pandas(results, tables):
+    simple, guide = (
+        api.load_records(results, "vegas1", name).score for name in ("simple", "guide")
+    )
+    row, (pair,), gaps = tables.gambler[0], tables.dollar_pairs, (guide - simple).dropna()
+    assert (row.player, row.median_dollars) == ("simple", simple.median())
+    assert row.losing == pytest.approx((simple < 0).mean())
+    sums = np.random.RandomState(0).choice(simple, (50_000, 10)).sum(axis=1)
+    assert row.ahead_10 == pytest.approx((sums > 0).mean(), abs=0.01)
+    assert (pair.player, pair.deals, pair.player_made_more) == ("guide", 1700, (gaps > 0).sum())
+    assert pair.low < pair.difference == pytest.approx(gaps.mean())

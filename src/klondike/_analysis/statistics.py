@@ -12,6 +12,8 @@ _Z = NormalDist().inv_cdf(1 - LEVEL / 2)
 
 _RESAMPLES = 10_000
 _FEWEST_TO_RESAMPLE = 100  # below this a sample may hold no big win, and so look far too steady
+_MOST_SUMS = 2**22
+_NEGLIGIBLE = 1e-9  # a chance that is lost in a Fourier transform's rounding
 
 
 class Estimate(NamedTuple):
@@ -72,3 +74,31 @@ def bootstrap_mean(counts: Mapping[int, int]) -> tuple[float, float] | tuple[Non
     means = random_state.multinomial(deals, times / deals, _RESAMPLES) @ values / deals
     low, high = np.quantile(means, [LEVEL / 2, 1 - LEVEL / 2])
     return float(low), float(high)
+
+
+def chance_of_positive_sum(
+    counts: Mapping[int, int], terms: int
+) -> Estimate | tuple[None, None, None]:
+    """Of so many values drawn from these, by convolution, to four places.
+
+    Its interval is the delta method's, on the probit scale. It needs a sample as long as the sum.
+    """
+    values, times = np.array(sorted(counts.items())).T
+    deals, step = times.sum(), np.gcd.reduce(values - values[0]) or 1
+    places, shares = (values - values[0]) // step, times / deals
+    sums = (terms - 1) * places[-1] + 1
+    if deals < max(terms, _FEWEST_TO_RESAMPLE) or sums > _MOST_SUMS:
+        return None, None, None
+
+    size = 2 ** int(sums).bit_length()
+    others = np.fft.irfft(np.fft.rfft(np.bincount(places, shares), size) ** (terms - 1))[:sums]
+    totals = (terms - 1) * values[0] + step * np.arange(sums)
+    tails = np.append(others[::-1].cumsum()[::-1], 0)
+    given_last = tails[np.searchsorted(totals, -values, "right")]
+    chance = float(shares @ given_last)
+    if not _NEGLIGIBLE < chance < 1 - _NEGLIGIBLE:
+        return Estimate(*[float(round(chance))] * 3)
+    normal, error = NormalDist(), terms * sqrt(shares @ (given_last - chance) ** 2 / deals)
+    probit = normal.inv_cdf(chance)
+    margin = _Z * error / normal.pdf(probit)
+    return Estimate(*(round(normal.cdf(probit + shift), 4) for shift in (0, -margin, margin)))

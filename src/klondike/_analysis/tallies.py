@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from klondike._records.reader import series_batches
 from klondike._records.series import Series
 
@@ -28,6 +30,23 @@ def tally_together(series: Series, *columns: str) -> Counter[tuple[Any, ...]]:
     for batch in series_batches(series, columns):
         counts.update(zip(*(batch[column].to_pylist() for column in columns), strict=True))
     return counts
+
+
+def tally_gaps(one: Series, other: Series, column: str) -> Counter[int]:
+    """How often the first leads by each amount, on the deals that both have."""
+    counts: Counter[int] = Counter()
+    for batches in zip(*(series_batches(each, [column]) for each in (one, other)), strict=False):
+        shared = min(map(len, batches))
+        ours, theirs = (np.asarray(batch[column][:shared], int) for batch in batches)
+        gaps, times = np.unique(ours - theirs, return_counts=True)
+        counts.update(dict(zip(gaps.tolist(), times.tolist(), strict=True)))
+    return counts
+
+
+def quantile(counts: Mapping[int, int], share: float) -> int:
+    """The least value that so large a share does not pass."""
+    times = list(counts.values())
+    return int(np.quantile(list(counts), share, weights=times, method="inverted_cdf"))
 
 
 def mean(counts: Mapping[int, int]) -> float:

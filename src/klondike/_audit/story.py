@@ -180,6 +180,9 @@ class Story:
         if stored and stored.task.source != player.source:
             self.notes.append(f"{player.name} has been edited since its record was stored.")
             stored = None
+        if stored and not stored.task.is_current:
+            self.notes.append(_from_earlier_player(stored))
+            stored = None
         stream = stored.task.random_stream if stored else self.config.random_stream
         if player.effort is not None:
             if stored and self.effort not in (None, stored.task.budget):
@@ -275,6 +278,14 @@ class Story:
         if self.deal:
             self.unrecorded.append(player or SOLVER)
         return None
+
+
+def _from_earlier_player(stored: Stored) -> str:
+    result = "won" if stored.record["won"] else f"brought {stored.record['cards_home']} cards home"
+    return (
+        f"The stored {stored.task.player} game came from an earlier player, which {result}. "
+        "The game here is today's, so the two are not compared."
+    )
 
 
 def _check_verdict(stored: Stored, solution: SearchResult) -> RecordCheck:

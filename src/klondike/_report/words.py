@@ -58,6 +58,18 @@ def percent(rate: float | None, places: int = 1) -> str:
     return f"{100 * rate:.{places}f}%"
 
 
+def chance_in_span(chance: float | None, low: float | None, high: float | None) -> str:
+    """Never as a certainty."""
+
+    def rounded(share: float) -> str:
+        return "<0.1%" if share < 0.001 else ">99.9%" if share > 0.999 else f"{share:.1%}"
+
+    if chance is None or low is None or high is None:
+        return ""
+    is_sharp = rounded(low) == rounded(high)
+    return rounded(chance) + ("" if is_sharp else f" ({rounded(low)} to {rounded(high)})")
+
+
 def share_winnable(row: Winnability) -> str:
     """Rounded down if it is only a lower bound."""
     return (

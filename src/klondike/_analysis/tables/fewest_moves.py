@@ -4,12 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from klondike._analysis.literature import literature
 from klondike._analysis.statistics import bootstrap_mean
 from klondike._analysis.tables import Tables
-from klondike._analysis.tallies import mean, tally_together
+from klondike._analysis.tallies import mean, quantile, tally_together
 from klondike._records.series import Series
 from klondike._records.study import Study
 from klondike._solver.goals import MEASURES, Goal
@@ -55,10 +53,8 @@ def _lengths(solves: Series) -> Iterator[Lengths]:
     if not lengths:
         return
 
-    shares = np.quantile(
-        list(lengths), [0.05, 0.5, 0.95], weights=list(lengths.values()), method="inverted_cdf"
-    )
-    variant, rules, (short, median, long) = task.variant, str(task.rules), map(int, shares)
+    variant, rules = task.variant, str(task.rules)
+    short, median, long = (quantile(lengths, share) for share in (0.05, 0.5, 0.95))
     low, high = bootstrap_mean(bounds)[0], bootstrap_mean(lengths)[1]
     ours = counts.total(), lengths.total(), proved, mean(lengths), low, high
     yield Lengths(variant, rules, OURS, *ours, short, median, long, task.budget)
