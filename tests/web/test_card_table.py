@@ -21,9 +21,9 @@ NAME = "<img src=x onerror=alert(1)>&amp;.txt"
 def sit(browser, server):
     faults, contexts = [], []
 
-    def sit(size, query, at=server):
-        viewport = {"width": size[0], "height": size[1]}
-        contexts.append(browser.new_context(viewport=viewport, has_touch=size != DESKTOP))
+    def sit(size, query, at=server, glides=False):  # drawing a glide in software is slow
+        screen = {"viewport": {"width": size[0], "height": size[1]}, "has_touch": size != DESKTOP}
+        contexts.append(browser.new_context(**screen, reduced_motion=None if glides else "reduce"))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda sent: f":{at.port}/" in sent.url or faults.append(sent.url))
@@ -124,7 +124,7 @@ def test_a_game_is_won_and_auto_play_finishes_it(sit, size, how):
 
 
 def test_fast_taps_are_all_played_in_order_however_slow_the_answers(sit):
-    page, played = sit(PHONE, "?deal=2&variant=turn3"), referee(2, "turn3")
+    page, played = sit(PHONE, "?deal=2&variant=turn3", glides=True), referee(2, "turn3")
     waiting = []
     page.route("**/api/turn", lambda route: waiting.append(route), times=1)
     (stock,) = points(page, played, parse_move("draw"))
@@ -259,7 +259,8 @@ def test_a_game_is_entered_and_its_advice_is_followed_to_the_end(sit, size):
         for move in moves[made:]:
             played.play(parse_move(move))
         made = len(moves)
-    expect(page.locator("#victory")).to_be_visible()
+    press(page, "See the replay")
+    expect(page.frame_locator("iframe").locator("h1")).to_contain_text("every card was", **SLOW)
 
 
 STEPS = """async () => {
@@ -275,7 +276,57 @@ def test_an_impossible_entry_is_explained_and_kept(sit):
     page.click("#pack [value='7H']")
     press(page, "Get advice")
     expect(page.locator("#said")).to_contain_text("Column 2 has face-down cards, and none face up")
+    page.reload()
+    press(page, "Enter my game")
     expect(page.locator(".card[data-card='7H']")).to_be_visible()
+
+
+def test_cards_are_typed_and_one_that_does_not_show_is_skipped_until_undone(sit):
+    page = sit(DESKTOP, "?deal=1&variant=turn3")
+    page.route("**/api/advice", lambda _: None)
+    press(page, "Enter my game")
+    page.keyboard.type("7h8skd10c5dasjh")
+    press(page, "Get advice")
+    expect(page.locator("h1")).to_have_text("Your game")
+    page.keyboard.press("d")
+    expect(page.locator("#question")).to_contain_text("on top of the waste")
+    page.keyboard.type("2c")
+    press(page, "It does not show")
+    assert page.evaluate(STEPS) == ["draw", "2C=W1", "?=W"]
+    expect(page.locator("#naming")).to_be_hidden()
+    press(page, "Undo")
+    expect(page.locator("#question")).to_contain_text("second in the waste")
+
+
+def test_an_entered_ending_with_every_card_known_gets_its_winning_line(sit):
+    page = sit(DESKTOP, "?deal=1&variant=turn3")
+    press(page, "Enter my game")
+    for column in range(2, 8):
+        page.get_by_role("button", name=f"column {column},").last.click()
+        for _ in range(column - 1):
+            page.click("#fewer")
+    for pile, cards in (("f", "qcqhqsqd"), ("d", "kckhkskd")):
+        page.keyboard.press(pile)
+        page.evaluate(STEPS)
+        page.keyboard.type(cards)
+    press(page, "Get advice")
+    page.click("#follow", **SLOW)
+    expect(page.locator("#victory")).to_be_visible()
+
+
+def test_a_second_tab_follows_the_game_and_never_puts_back_an_older_one(sit):
+    page = sit(DESKTOP, "?deal=6")
+    other, waiting = page.context.new_page(), []
+    other.goto(page.url)
+    other.wait_for_selector(".spot")
+    other.route("**/api/turn", lambda route: waiting.append(route), times=1)
+    with other.expect_request("**/api/turn"):
+        page.keyboard.type("d")
+    page.keyboard.type("dd")
+    expect(page.locator("#moves")).to_have_text("3")
+    waiting[0].continue_()
+    expect(other.locator("#moves")).to_have_text("3")
+    assert page.evaluate(STEPS) == ["draw"] * 3
 
 
 def test_a_file_is_opened_and_its_name_stays_text(sit):
@@ -307,9 +358,11 @@ def test_settings_change_the_table_and_only_they_show_face_down_cards(sit):
 
 
 @pytest.mark.parametrize("size", [DESKTOP, PHONE, PHONE_ON_ITS_SIDE])
-def test_the_cards_and_the_controls_fit_one_screen(sit, size):
+def test_the_cards_and_the_controls_fit_one_screen(sit, server, size):
+    page = sit(size, "")
     for variant in ("turn3", "double", "yukon"):
-        page = sit(size, f"?deal=2&variant={variant}")
+        page.goto(f"{server.address}?deal=2&variant={variant}")
+        page.wait_for_selector(".spot")
         for command in ("d", "e"):
             page.keyboard.press(command)
             page.evaluate(STEPS)

@@ -83,13 +83,13 @@ def test_the_fatal_move_is_marked_in_words_and_the_solver_wins_from_there(page, 
         )
 
 
-def test_the_rescue_is_named_and_marked_and_space_then_plays_it(page, audited):
+def test_the_rescue_is_named_and_marked_and_space_then_plays_it(page):
     page.get_by_role("button", name="See the solver save it").click()
     expect(page.locator("[aria-pressed=true]")).to_have_text("simple, then the solver · won")
     expect(page.locator("#now")).to_contain_text("The solver takes over")
     page.wait_for_function("() => document.activeElement === document.body")
     page.keyboard.press("Space")
-    expect(page.locator("#tally")).to_contain_text(f"Move {audited[2]['fatal_move'] + 1} of")
+    expect(page.locator("#play")).to_have_text("Pause")
     expect(page.locator("[aria-pressed=true]")).to_contain_text("then the solver")
 
 

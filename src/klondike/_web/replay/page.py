@@ -19,6 +19,7 @@ from klondike._solver.verdicts import SOLVER, Verdict
 from klondike._web.frames import frame_of, layout_of
 from klondike._web.replay import script
 
+_NAMES = {YOU: "your game", Goal.MOST_HOME: "best payoff"}
 _INTRODUCTIONS = {
     "simple": "is a program that makes the first useful move it finds, from face-up cards alone.",
     "guide": "is a program that follows a beginner's guide, from face-up cards alone.",
@@ -58,7 +59,7 @@ def story_as_page(story: Story, options: Sequence[str]) -> str:
 
 
 def _game(story: Story, game: Played) -> dict[str, Any]:
-    name = "your game" if game.player == YOU else game.player
+    name = _NAMES.get(game.player, game.player)
     summary = f"{text.result_in_words(story, game)} {text.blame_in_words(story, game)}"
     line = _line(story, name, summary, game.moves, game.outcome.won)
     if game.player in _INTRODUCTIONS:

@@ -18,13 +18,11 @@ KEY = r"^[0-9a-f]{12}$"
 
 
 def keep(chosen: ChosenPosition, rules: Rules) -> str:
-    """Its key. With every card named it is a dealer's, so its stock is unseen until drawn."""
+    """Its key."""
     position = chosen.position
     position.check_fits(rules)
     if position.unknown_count:
         rules.check_classic("a game with unknown cards")
-    elif not position.unseen:
-        position = position.as_dealers()
     unseen = sorted(map(str, position.unseen))
     kept = {"title": chosen.title, "position": position_as_data(position), "unseen": unseen}
     key = digest(kept)

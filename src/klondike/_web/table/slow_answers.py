@@ -7,7 +7,7 @@ from typing import Any
 
 from klondike._audit.narration import play_in_words
 from klondike._config.model import Config
-from klondike._deals.choice import numbered_deals, position_among
+from klondike._deals.choice import ChosenPosition, numbered_deals, position_among
 from klondike._deals.files import parse_positions
 from klondike._files import plain_text
 from klondike._game.errors import InputError
@@ -35,7 +35,7 @@ def advice(game: SavedGame, config: Config) -> dict[str, Any]:
         from klondike._players.games import play_from
 
         moves = play_from(table, SIMPLE, config.random_stream).moves[:1]
-        note = "The planner needs classic rules, so this is a simple player's move, with no chance."
+        note = "The planner needs classic rules, so no odds are given."
         return {"odds": "", "note": note, "plan": _plan(table, moves)}
 
     from klondike._audit.advice.weighing import advice_at
@@ -68,10 +68,13 @@ def replay_page(game: SavedGame, config: Config) -> dict[str, Any]:
 
     variant = config.variant_named(game.address.variant)
     rules = config.rules_of(variant)
-    chosen = deal_at(game.address, rules)
-    _check_known(RefereeTable(chosen.position, rules), "A replay")
+    chosen, table = deal_at(game.address, rules), table_after(game, rules)
+    _check_known(table, "A replay")
+    if chosen.position.unknown_count:
+        chosen = ChosenPosition(table.start, f"{chosen.title}, once every card was known", None)
     story = Story(chosen, config, variant, _NO_RESULTS, _VERDICT_NODES)
-    story.add_moves(table_after(game, rules).moves)
+    if table.moves:
+        story.add_moves(table.moves)
     story.add_player(PLANNER if rules.is_classic else SIMPLE)
     story.add_solver()
     story.add_best_payoff()
@@ -101,6 +104,9 @@ def uploaded_deal(upload: Upload, config: Config) -> dict[str, Any]:
     rules, text = config.rules_of(upload.variant), plain_text(upload.content, upload.name)
     positions = parse_positions(text, rules=rules)
     chosen = position_among(positions, PurePath(upload.name), upload.place, "its place")
+    if not (chosen.position.unknown_count or chosen.position.unseen):
+        # Whoever plays a whole deal at the table has not seen its stock.
+        chosen = ChosenPosition(chosen.position.as_dealers(), chosen.title, None)
     return {"kept": keep(chosen, rules)}
 
 

@@ -1,7 +1,7 @@
 """A game is a deal and its steps. The page keeps the steps, and the referee plays them afresh.
 
 A step is a move, or names a card that was unknown: `7H=3` on top of column 3, `7H=W` on top of the
-waste, `7H=W2` one beneath that.
+waste, `7H=W2` one beneath that. `?=W` only notes that the rest of a draw does not show.
 """
 
 import re
@@ -19,6 +19,7 @@ from klondike._web.table.kept_deals import kept_deal
 from klondike._web.table.requests import Address, SavedGame
 
 _NAMING = re.compile(r"(\w\w)=(?:([1-9])|W([1-9]?))")
+_UNSEEN = "?=W"
 _BUILDS = {
     Build.ALTERNATE_COLOURS: "in alternate colours",
     Build.SAME_SUIT: "in one suit",
@@ -41,7 +42,7 @@ def table_after(game: SavedGame, rules: Rules) -> RefereeTable:
     for step in game.steps:
         if naming := _NAMING.fullmatch(step):
             table = _named(table, naming)
-        else:
+        elif step != _UNSEEN:
             table.play(parse_move(step))
     return table
 
@@ -50,6 +51,8 @@ def take_step(table: RefereeTable, step: str) -> tuple[RefereeTable, str, str]:
     """The table after it, the step as it is to be kept, and what happened."""
     if naming := _NAMING.fullmatch(step):
         return _named(table, naming), step, f"That card is {parse_card(naming[1])}"
+    if step == _UNSEEN:
+        return table, step, ""
     move, after = parse_move(step), table.copy()
     if pile := shows_unknown(table):
         raise IllegalMoveError(f"first name the card on top of {pile}")

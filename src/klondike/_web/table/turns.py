@@ -29,7 +29,7 @@ def answer_turn(turn: Turn, rules: Rules) -> dict[str, Any]:
         "title": chosen.title,
         "rules": str(rules),
         "layout": layout_of(rules),
-        "hasUnknown": chosen.position.unknown_count > 0,
+        "hasUnknown": table.start.unknown_count > 0,
         "made": made,
         "objection": objection,
         "frame": frame_of(table, turn.reveal),
@@ -53,6 +53,8 @@ def _legal(table: RefereeTable) -> dict[str, Any]:
 def _finishing(table: RefereeTable) -> list[str]:
     if any(column.face_down for column in table.columns):
         raise IllegalMoveError("Auto Play can finish once no column has a face-down card")
+    if table.start.unknown_count:
+        raise IllegalMoveError("Auto Play can finish once every card is named")
     played = table.copy()
     if not finish(played):
         raise IllegalMoveError("sending cards home is not enough yet: some must be built first")

@@ -1,7 +1,8 @@
 // The hint and the coach, which see no hidden card; the solver and the replay, which see them all.
-import { board, drawBoard, isHome, placeName } from "./board.js";
-import { STOCK, byId, element, withSigns } from "./cards/cards.js";
+import { board, drawBoard, isHome, placeName, spotAt } from "./board.js";
+import { RANKS, STOCK, byId, element, pilesOf, withSigns } from "./cards/cards.js";
 import { game, isMove, play, question } from "./game.js";
+import { hand } from "./hand.js";
 import { unnamedSpot } from "./naming.js";
 import { askSlowly, tell } from "./server.js";
 import { settings, store } from "./storage.js";
@@ -32,7 +33,7 @@ async function consult(doing, path) {
 }
 
 async function advise() {
-  const isWanted = (isCoaching || wantsHint) && !game.table.won && !unnamedSpot() && !document.body.matches(".entering");
+  const isWanted = (isCoaching || wantsHint) && !game.table.won && !unnamedSpot();
   if (!isWanted || busy.has("advice") || restOfPlan(advice)) return;
   advice = await consult("Working out the best plan", "advice");
   if (!advice || restOfPlan(advice)) wantsHint = false;
@@ -61,6 +62,7 @@ function showAdvice() {
 }
 
 export function update() {
+  if (hand.lentTo) return;
   showAdvice();
   const plan = restOfPlan(verdict);
   byId("verdict").hidden = !plan;
@@ -76,8 +78,9 @@ export function markAdvice() {
   const [, name, from, to] = (board.frame === game.table.frame && shownMove?.match(/^(..)(?:@(.))?:(.)$/)) || [];
   const legal = game.table.legal.moves.find((move) => move.startsWith(`${name}@${from ?? ""}`) && move.endsWith(`:${to}`));
   board.table.mark("marked", (card) => legal && card.name === name && !card.isDown && placeName(card.pile) === legal[3]);
-  const isTarget = ({ pile }) => (name ? pile > 1 && placeName(pile) === to && (!isHome(pile) || "CHSD"[(pile - 2) % 4] === name[1]) : pile === STOCK);
-  if (shownMove && board.frame === game.table.frame) board.spots.findLast(isTarget)?.button.classList.add("target");
+  const isItsHome = (cards, pile) => isHome(pile) && "CHSD"[(pile - 2) % 4] === name[1] && cards.length === RANKS.indexOf(name[0]);
+  const isTarget = (cards, pile) => (!name ? pile === STOCK : to === "F" ? isItsHome(cards, pile) : placeName(pile) === to);
+  if (shownMove && board.frame === game.table.frame) spotAt({ pile: pilesOf(board.frame).findIndex(isTarget) })?.button.classList.add("target");
 }
 
 export function hint() {
@@ -124,5 +127,5 @@ byId("verdict-move").onclick = () => {
 // Whoever enters a game has come for advice.
 game.addEventListener("opened", () => {
   wantsHint = false;
-  isCoaching = settings.coach || game.table.hasUnknown;
+  isCoaching = settings.coach || game.table.hasUnknown || Boolean(game.saved.isEntered);
 });

@@ -5,10 +5,14 @@ import { announce, game, inTurn, open } from "./game.js";
 import { hand } from "./hand.js";
 import { offerPack, withdrawPack } from "./pack.js";
 import { ask, choices, say, tell } from "./server.js";
+import { recall, store } from "./storage.js";
 
 const FIRST_HOME = WASTE + 1, FIRST_COLUMN = FIRST_HOME + 4, PACK_SIZE = 52;
 const variant = byId("entry-variant");
-let piles = null, chosen = FIRST_COLUMN;  // each pile has its unknown cards, and then its named ones
+const freshDeal = () => Array.from({ length: FIRST_COLUMN + 7 }, (_, pile) => ({ unknown: Math.max(0, pile - FIRST_COLUMN), named: [] }));
+
+// Each pile has its unknown cards, and then its named ones. The draft is kept, so that a slip can be mended.
+let piles = recall("draft", freshDeal()), chosen = FIRST_COLUMN, movesOn = true;
 
 const unknown = (count) => Array(Math.max(count, 0)).fill(UNKNOWN);
 const cardsOf = (pile) => [...unknown(pile.unknown), ...pile.named];
@@ -29,7 +33,7 @@ function guidance() {
   if (isHome(chosen)) return "Tap the top card of each foundation";
   if (chosen === WASTE) return "Count the buried cards of the waste that you do not know. Then tap the rest, the top one last";
   if (chosen === STOCK) return `The stock has all the other cards. If you know them, tap them as they will be drawn${piles[STOCK].named.length ? `: ${piles[STOCK].named.join(" ")}` : ""}`;
-  return `Tap the face-up cards of ${pileInWords(chosen)}, the deepest first. Tap a pile to choose it`;
+  return `Tap or type the face-up cards of ${pileInWords(chosen)}, the deepest first. Tap a pile to choose it`;
 }
 
 function show() {
@@ -39,6 +43,7 @@ function show() {
   byId("fewer").disabled = !pile.unknown;
   byId("more").disabled = !frame.piles.split(" ")[STOCK].includes(UNKNOWN);
   byId("entry-remove").disabled = !pile.named.length;
+  store("draft", piles);
   offerPack(frame, add);
   tell(guidance());
   drawBoard(frame);
@@ -53,13 +58,13 @@ function add(name) {
   }
   // A fresh deal then takes seven taps. A pile that the player chose stays chosen.
   const next = piles.findIndex((pile, index) => index > chosen && isUnfinished(pile));
-  if (piles.movesOn && next > 0) chosen = next;
+  if (movesOn && next > 0) chosen = next;
   show();
 }
 
 function choose(pile) {
   chosen = pile;
-  piles.movesOn = false;
+  movesOn = false;
   show();
 }
 
@@ -69,7 +74,7 @@ function layDraft() {
 }
 
 export function enterGame() {
-  piles ??= Object.assign(Array.from({ length: FIRST_COLUMN + 7 }, (_, pile) => ({ unknown: Math.max(0, pile - FIRST_COLUMN), named: [] })), { movesOn: true });
+  movesOn = piles.every((pile) => !pile.named.length);
   if (choices.variants[game.address.variant]?.isClassic) variant.value = game.address.variant;
   for (const id of ["advice", "verdict", "naming", "victory"]) byId(id).hidden = true;
   switchOn(true);
@@ -109,6 +114,11 @@ variant.append(...Object.keys(choices.variants).filter((name) => choices.variant
 variant.onchange = layDraft;
 game.addEventListener("opened", () => switchOn(false));
 
+byId("entry-clear").onclick = () => {
+  [piles, chosen, movesOn, byId("entry-pass").value] = [freshDeal(), FIRST_COLUMN, true, 1];
+  show();
+};
+
 byId("entry-leave").onclick = () => {
   say("");
   announce("opened");
@@ -122,6 +132,5 @@ byId("entry-done").onclick = () => inTurn(async () => {
     return say(`${pileInWords(unfinished)} has face-down cards, and none face up`, true);
   }
   const { kept } = await ask("entry", { variant: variant.value, position: position() });
-  await open({ variant: variant.value, kept });
-  [piles, chosen] = [null, FIRST_COLUMN];
+  await open({ variant: variant.value, kept }, true);
 });

@@ -1,7 +1,7 @@
 // The game in hand: an address, and the turns taken. The referee answers each, one after another.
 import { Refusal, askUntilAnswered, pause, say, tell } from "./server.js";
 import { sound } from "./sound.js";
-import { noteLatest, recall, settings, store } from "./storage.js";
+import { clockKey, noteLatest, recall, settings, store } from "./storage.js";
 
 const RESTART = "restart";  // a turn like any other, so that it can be undone
 const CARD_PACE_MS = 110, DRAW_PACE_MS = 35;
@@ -13,7 +13,7 @@ export const isMove = (step) => !step.includes("=");
 export const stepsOf = (turns) => turns.slice(turns.lastIndexOf(RESTART) + 1).flat();
 export const question = () => ({ address: game.address, steps: stepsOf(game.saved.turns) });
 export const announce = (what, detail) => game.dispatchEvent(new CustomEvent(what, { detail }));
-const keyOf = (address) => `?${new URLSearchParams(address)}`;
+const keyOf = (address) => `?${new URLSearchParams(address)}`.replace(/(?<=deal=)0+(?=\d)/, "");
 
 // However fast the taps come, each is read on the table that the last one left.
 export function inTurn(action) {
@@ -22,17 +22,22 @@ export function inTurn(action) {
   return done.then(() => null, (error) => error);
 }
 
-export function save() {
+// Only a turn saves the game, or a tab that merely follows it could put back an older one.
+function save() {
   store(keyOf(game.address), game.saved);
 }
+
+export const seconds = () => recall(clockKey(keyOf(game.address)), 0);
+export const setClock = (time) => store(clockKey(keyOf(game.address)), time);
 
 function referee(address, turns, more = {}) {
   return askUntilAnswered("turn", { address, steps: stepsOf(turns), reveal: settings.reveal, ...more });
 }
 
-export async function open(address) {
-  const key = keyOf(address), saved = recall(key, { turns: [], seconds: 0, isBegun: false, isWon: false });
-  let table, words = saved.turns.length ? "Your game is as you left it" : "Drag a card, or tap it and then its place";
+export async function open(address, isEntered = false) {
+  const key = keyOf(address), saved = recall(key, { turns: [], isBegun: false, isWon: false });
+  if (isEntered && stepsOf(saved.turns).length) saved.turns.push(RESTART);
+  let table, words = stepsOf(saved.turns).length ? "Your game is as you left it" : "Drag a card, or tap it and then its place";
   try {
     table = await referee(address, saved.turns);
   } catch (error) {
@@ -42,6 +47,7 @@ export async function open(address) {
   }
   if (location.search !== key) history[game.address ? "pushState" : "replaceState"](null, "", key);
   Object.assign(game, { address, saved, table });
+  if (isEntered) (saved.isEntered = true), save();
   noteLatest(key);
   say(words);
   announce("opened");
@@ -52,13 +58,21 @@ async function goTo(turns, words) {
   game.table = await referee(game.address, turns);
   game.saved.turns = turns;
   save();
-  if (words) say(words);
+  say(words);
   announce("changed");
 }
 
-export const refresh = () => goTo(game.saved.turns);
+export async function refresh() {
+  game.table = await referee(game.address, game.saved.turns);
+  announce("changed");
+}
+
 export const undo = () => game.saved.turns.length && goTo(game.saved.turns.slice(0, -1), "Taken back");
-export const restart = () => question().steps.length && goTo([...game.saved.turns, RESTART], "The deal is as it began. Undo brings your game back");
+
+export function restart() {
+  setClock(0);
+  return goTo([...game.saved.turns, RESTART], "The deal is as it began. Undo brings your game back");
+}
 
 // Either `more`, a list of steps, or `finish`.
 export async function play(turn) {

@@ -3,10 +3,11 @@ import { askSolver, follow, hint, markAdvice, openReplay, switchCoach, update } 
 import { board, drawBoard, layBoard } from "./board.js";
 import { STOCK, byId } from "./cards/cards.js";
 import { enterGame, markChosen } from "./entering.js";
-import { game, inTurn, isMove, open, play, question, refresh, restart, save, undo } from "./game.js";
+import { game, inTurn, isMove, open, play, question, refresh, restart, seconds, setClock, undo } from "./game.js";
 import { hand, markHeld, pressKey } from "./hand.js";
 import { askForName } from "./naming.js";
 import { offerNewGame, randomDeal } from "./new_game.js";
+import { typeCard } from "./pack.js";
 import { choices, say } from "./server.js";
 import { recall, settings, store } from "./storage.js";
 
@@ -24,7 +25,7 @@ const COMMANDS = {
   enter: { key: "e", run: enterGame },
   settings: { key: "?", run: () => byId("settings").showModal() },
 };
-const clock = (seconds) => `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+const clock = (time) => `${Math.floor(time / 60)}:${`${time % 60}`.padStart(2, "0")}`;
 
 function command({ run, isOff }) {
   inTurn(() => (hand.lentTo || isOff?.() ? null : run()));
@@ -32,7 +33,7 @@ function command({ run, isOff }) {
 
 function showGame() {
   const { frame, legal, layout, won, rules } = game.table, moves = question().steps.filter(isMove).length;
-  const tally = recall("tally", { begun: 0, won: 0 }), time = clock(game.saved.seconds);
+  const tally = recall("tally", { begun: 0, won: 0 }), time = clock(seconds());
   const texts = {
     rules: rules + (layout.hasWaste && frame.pass > 1 ? ` · pass ${frame.pass}` : ""),
     moves, time, score: frame.score, wins: `${tally.won}/${tally.begun}`,
@@ -95,6 +96,7 @@ addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase(), isUndo = (event.ctrlKey || event.metaKey) && key === "z";
   if (!game.table || document.querySelector("dialog[open]") || event.target.matches("input, select")) return;
   if (!isUndo && (event.ctrlKey || event.metaKey || event.altKey)) return;
+  if (!isUndo && typeCard(key)) return event.preventDefault();
   const chosen = isUndo ? COMMANDS.undo : Object.values(COMMANDS).find((each) => each.key === key);
   if (chosen) command(chosen);
   if (chosen || pressKey(key)) event.preventDefault();
@@ -103,8 +105,8 @@ addEventListener("keydown", (event) => {
 setInterval(() => {
   const isPlaying = game.table && !game.table.won && question().steps.length && !hand.lentTo;
   if (!isPlaying || document.hidden || document.querySelector("dialog[open]")) return;
-  byId("time").textContent = clock(++game.saved.seconds);
-  save();
+  setClock(seconds() + 1);
+  byId("time").textContent = clock(seconds());
 }, 1000);
 
 showSettings();

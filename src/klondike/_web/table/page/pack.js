@@ -1,7 +1,7 @@
 // The 52 cards, to pick one from.
 import { RANKS, SUITS, byId, element, faceOf, pilesOf, spoken } from "./cards/cards.js";
 
-let onPick = null;
+let onPick = null, typedRank = null;
 
 const buttons = Object.keys(SUITS).flatMap((suit) => [...RANKS].map((rank) => {
   const name = rank + suit, className = "HD".includes(suit) ? "red" : "";
@@ -15,6 +15,16 @@ export function offerPack(frame, pick) {
   for (const button of buttons) button.disabled = named.has(button.value);
   onPick = pick;
   byId("pack").hidden = false;
+}
+
+// A rank and then a suit, as in 7H or 10S. Was it such a key?
+export function typeCard(key) {
+  const sign = key.toUpperCase().replace(/^[10]$/, "T"), rank = typedRank;
+  if (byId("pack").hidden || sign.length > 1) return false;
+  typedRank = RANKS.includes(sign) ? sign : null;
+  const button = buttons.find(({ value }) => value === rank + sign);
+  button?.click();
+  return Boolean(typedRank || button);
 }
 
 export function withdrawPack() {

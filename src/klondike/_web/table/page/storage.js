@@ -13,10 +13,12 @@ export function store(key, value) {
   localStorage.setItem(key, JSON.stringify(value));
 }
 
+export const clockKey = (key) => `seconds${key}`;
+
 // The latest is last.
 export function noteLatest(key) {
   const games = [...recall("games", []).filter((each) => each !== key), key];
-  for (const old of games.splice(0, Math.max(0, games.length - MOST_GAMES))) localStorage.removeItem(old);
+  for (const old of games.splice(0, Math.max(0, games.length - MOST_GAMES))) [old, clockKey(old)].forEach((each) => localStorage.removeItem(each));
   store("games", games);
 }
 
