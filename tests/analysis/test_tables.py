@@ -135,11 +135,12 @@ def test_the_fit_recovers_known_weights():
 def test_the_model_is_tested_on_deals_that_it_was_not_fitted_to(results, tables):
     won = api.load_records(results, "turn1", "simple").won.to_numpy()
     face_up = [[CARD_NUMBERS[card] for card in api.deal(seed).face_up] for seed in range(1, 2001)]
-    weights = {row.term: row.weight for row in tables.model if row.player == "simple"}
+    ours = "turn1", "simple"
+    weights = {row.term: row.weight for row in tables.model if (row.variant, row.player) == ours}
     assert weights == pytest.approx(fit(terms_of(np.array(face_up[:1000])), won[:1000]))
     chances = chances_of(terms_of(np.array(face_up[1000:])), weights)
     assert tables.model_tests[0].brier == pytest.approx(np.mean((chances - won[1000:]) ** 2))
-    tenths = [row for row in tables.calibration if row.player == "simple"]
+    tenths = [row for row in tables.calibration if (row.variant, row.player) == ours]
     assert sum(row.rate * row.deals for row in tenths) == pytest.approx(won[1000:].sum())
     assert tenths[0].predicted == pytest.approx(np.sort(chances)[:100].mean())
 
@@ -160,27 +161,25 @@ def test_provenance_serves_as_the_config(results):
     assert load_config([results / "provenance.json"]) == load_config(folder=results.parent)
 
 
-def report_on(results, tmp_path, change):
+def report_on(results, tmp_path, *changes):
     """The report of a smaller study, whose shards are there already."""
     assert (results / "figures/rules.png").exists()
     copy = shutil.copytree(results.parent, tmp_path / "copy")
-    study(copy, "--", "--config", change)
+    study(copy, "--", "--config", *changes)
     assert not (copy / "results/figures/rules.png").exists()
     return (copy / "results/README.md").read_text()
 
 
 def test_the_report_claims_only_what_its_tables_hold(results, tables, tmp_path):
-    whole, alone = (
-        (results / "README.md").read_text(),
-        report_on(results, tmp_path, "study_variants=vegas1"),
-    )
+    whole = (results / "README.md").read_text()
+    alone = report_on(results, tmp_path, "study_variants=vegas1", "games=[]")
     ceiling = next(row for row in tables.winnability if row.variant == "vegas1")
     for text in (whole, alone):
         assert f"**at least {ceiling.winnable * 10 // 6 / 10}%** of 600 deals can be won" in text
     for claim in ("How often is it won?", "no reason to give up", "Not always", "rule is worth"):
         assert claim in whole
         assert claim not in alone
-    assert "Can Vegas be beaten" not in whole + alone
+    assert ("Can Vegas be beaten" in whole, "Can Vegas be beaten" in alone) == (True, False)
 
 
 def test_the_best_payoff_counts_an_unproved_deal_at_both_ends(results, tables):
