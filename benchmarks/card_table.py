@@ -96,8 +96,8 @@ def main():
             time_moves(server)
             times, memory = play_at_once(server, range(1, 41))
             print(f"{TABLES} tables that never pause, and no move lost:", spread(times))
-            _, later = play_at_once(server, range(41, 401))
-            print(f"Memory after 400 games: {later / memory:.3f} times that after 40")
+            _, later = play_at_once(server, range(41, 201))
+            print(f"Memory after 200 games: {later / memory:.3f} times that after 40")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Listening, saying where, and stopping."""
 
 import errno
+import gc
 import ipaddress
 import secrets
 import socket
@@ -17,6 +18,7 @@ from klondike._web.table.guard import SECRET, Guard
 from klondike._web.table.routes import new_app
 
 _LOOPBACK = "127.0.0.1"
+_YOUNG_OBJECTS = 2000  # a command seldom looks for garbage, but each connection leaves some
 
 
 def serve_table(config: Config, host: str | None, port: int, opens_browser: bool) -> None:
@@ -40,6 +42,8 @@ def serve_table(config: Config, host: str | None, port: int, opens_browser: bool
     print("Ctrl-C stops it. Your games stay in the browser.", flush=True)
     if opens_browser:
         Thread(target=webbrowser.open, args=addresses[-1:], daemon=True).start()
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
     with suppress(KeyboardInterrupt):
         server.run([listener])
 
