@@ -47,12 +47,12 @@ solves:
   - {variants: *relatives, at_most: 1_000, max_nodes: 30_000}
 solver_memory_mb: 1024  # For each job's tables. With less, a hard deal is slower or unknown, never wrong.
 
-# The solver again, made to send Aces, twos and threes home at once.
-haste: {variants: [turn1, turn3], at_most: 2_000, max_nodes: 200_000}
+# The solver again, made to send Aces, twos and threes home at once. `by_rank` also tries Aces alone, and with twos.
+haste: {variants: [turn1, turn3], at_most: 2_000, max_nodes: 200_000, by_rank: false}
 
 # Best play, in variants that are solved. A deal that needs more nodes is counted at both ends.
 most_home: {variants: [vegas1, vegas3, vegas3-one-pass, vegas3-one-redeal], at_most: 500, max_nodes: 200_000}
-fewest_moves: {variants: [turn1, turn3], at_most: 120, max_nodes: 20_000, shard_size: 500}
+fewest_moves: {variants: [turn1, turn3], at_most: 150, max_nodes: 20_000, shard_size: 500}
 
 earlier_engines: {}  # To keep records that today's code would make otherwise: see docs/records.md.
 

@@ -137,7 +137,14 @@ def forge(shard, column, row, value):
 def copy_project(target):
     for name in ("src", "workflow", "profiles"):
         shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("Snakefile", "config.yaml", "pyproject.toml", "README.md", "LICENSE"):
+    for name in (
+        "Snakefile",
+        "config.yaml",
+        "pyproject.toml",
+        "README.md",
+        "LICENSE",
+        "CITATION.cff",
+    ):
         shutil.copy(ROOT / name, target / name)
     shutil.copytree(ROOT / "results/full/tables", target / "results/full/tables")
     return target

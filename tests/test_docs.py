@@ -3,6 +3,7 @@
 import doctest
 import re
 import runpy
+import tomllib
 from contextlib import chdir
 
 import duckdb
@@ -13,10 +14,14 @@ from klondike._analysis.tables import Tables
 from klondike._config.files import load_config
 from klondike._deals.files import parse_positions
 from klondike._deals.forms.piles import write_text
-from klondike._report.picks import best_payoff, ceiling_at
+from klondike._report.citation import citation
+from klondike._report.markdown import anchor
+from klondike._report.names import titles
+from klondike._report.picks import best_payoff, ceiling_at, gambler_at
 from klondike._report.words import dollars, percent
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+REPORTS = [ROOT / "results/README.md", ROOT / "results/full/README.md"]
 README, FULL = PAGES[0].read_text(), Tables(ROOT / "results/full")
 
 
@@ -31,29 +36,42 @@ def test_the_example_position_is_one_as_it_would_be_written():
 
 
 def test_the_example_variant(tmp_path):
-    (example,) = re.findall(
-        r"```yaml\n(.*?)```", (ROOT / "docs/add-a-variant.md").read_text(), re.S
-    )
+    example, _ = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/config.md").read_text(), re.S)
     (tmp_path / "config.yaml").write_text(example)
     assert (
         str(load_config(folder=tmp_path).variants["casino"].rules) == "draw 2, 2 passes, no returns"
     )
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+@pytest.mark.parametrize("page", PAGES + REPORTS, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_to_files_and_their_headings(page):
+    for file, heading in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text()):
+        target = page.parent / (file or page.name)
+        assert target.exists()
+        if heading:
+            assert heading in map(anchor, re.findall(r"^#+ (.+)", target.read_text(), re.M))
+
+
+def test_the_citation_is_of_this_version():
+    assert (
+        citation().version
+        == tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    )
+    for report in REPORTS:
+        assert f"Version {citation().version}, {citation().day}." in report.read_text()
 
 
 def test_the_readmes_table_is_the_committed_one():
     rates = {(row.variant, row.player): row.rate for row in FULL.win_rates}
     rates |= {(row.variant, "solver"): row.rate for row in FULL.winnability}
-    players = re.findall(r"`(\w+)`", re.search(r"^\| Variant .*", README, re.M)[0])
-    rows = re.findall(r"^\| `(\w+)`[^|]*\|(.*%.*)", README, re.M)
+    variants = {title: variant for variant, title in titles(FULL).items()}
+    rows = re.findall(r"^\| ([^|]*) \|(.*%.*)", README, re.M)
     assert len(rows) == 4
-    for variant, cells in rows:
-        assert re.findall(r"[\d.]+%", cells) == [percent(rates[variant, p]) for p in players]
+    for title, cells in rows:
+        players = "simple", "guide", "planner", "solver"
+        assert re.findall(r"[\d.]+%", cells) == [
+            percent(rates[variants[title], p]) for p in players
+        ]
 
 
 def test_so_is_every_figure_in_its_sentences():
@@ -64,6 +82,7 @@ def test_so_is_every_figure_in_its_sentences():
     sentences = "\n".join(line for line in README.splitlines() if not line.startswith("|"))
     assert re.findall(r"[+-]\$[\d.]+\d|[\d.]+%|\d+(?:,\d{3})+", sentences) == [
         *(dollars(row.dollars) for row in payoffs),
+        *(percent(gambler_at(FULL, row.variant, row.player).losing, 0) for row in payoffs),
         *(dollars(most[variant]) for variant in ("vegas3", "vegas1", "vegas3-one-pass")),
         *(f"{count:,}" for count in (ceilings[0].deals, *(row.winnable for row in ceilings))),
         *(percent(openings[name].rate) for name in ("hidden_ace", "no_opening_move")),

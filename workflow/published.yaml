@@ -10,20 +10,28 @@
 # secondary  true if the figure was taken from a report of the source
 
 sources:
-  klondike.nz: "klondike.nz, Klondike Solitaire from the ground up: the complete guide, 18 September 2026"
-  de Ruiter 2012: J. de Ruiter, Counting Classes of Klondike Solitaire Configurations, MSc thesis, Leiden, 2012
-  Blake and Gent 2026: C. Blake and I. Gent, The Winnability of Klondike Solitaire and Many Other Patience Games, JAIR 85, 2026, arXiv:1906.12314
-  Dang et al. 2025: N. Dang, I. Gent, P. Nightingale, F. Ulrich-Oltean and J. Waller, Constraint Models for Klondike, CP 2025, doi:10.4230/LIPIcs.CP.2025.9
-  Bjarnason et al. 2009: R. Bjarnason, A. Fern and P. Tadepalli, Lower Bounding Klondike Solitaire with Monte-Carlo Planning, ICAPS 2009
-  Milas 2025: D. Milas, BSc thesis, TU Berlin, 2025
-  lonelybot: lonelybot's README, github.com/vuonghy2442/lonelybot, not peer reviewed
-  dannyboy637: github.com/dannyboy637/klondike-solver
-  KSolve: J. Fry, github.com/JonathanFry3/KSolve; our summary of its tests/ran40kd1.txt and ran40kd3.txt
-  Collins: D. Collins, github.com/danielrcollins1/SolitaireSolver
-  Solitaired: solitaired.com/odds-of-winning-solitaire, 2024
-  TrySolitaire: trysolitaire.com/blog/klondike-win-rate-data, 2026
-  Jupiter Scientific: jupiterscientific.org/sciinfo/KlondikeSolitaireReport.html
-  Bill's Solitaire Tester: roziturnbull.com/bill/Solitaire/solitaire.htm
+  klondike.nz: {url: "https://klondike.nz", work: "Klondike Solitaire from the ground up: the complete guide, 18 September 2026"}
+  de Ruiter 2012: {work: "J. de Ruiter, Counting Classes of Klondike Solitaire Configurations, MSc thesis, Leiden, 2012"}
+  Blake and Gent 2026:
+    url: https://arxiv.org/abs/1906.12314
+    work: C. Blake and I. Gent, The Winnability of Klondike Solitaire and Many Other Patience Games, JAIR 85, 2026
+  Dang et al. 2025:
+    url: https://doi.org/10.4230/LIPIcs.CP.2025.9
+    work: N. Dang, I. Gent, P. Nightingale, F. Ulrich-Oltean and J. Waller, Constraint Models for Klondike, CP 2025
+  Bjarnason et al. 2009:
+    url: https://doi.org/10.1609/icaps.v19i1.13363
+    work: R. Bjarnason, A. Fern and P. Tadepalli, Lower Bounding Klondike Solitaire with Monte-Carlo Planning, ICAPS 2009
+  Milas 2025: {work: "D. Milas, BSc thesis, TU Berlin, 2025"}
+  lonelybot: {url: "https://github.com/vuonghy2442/lonelybot", work: "A solver and player. The figures are from its README, which is not peer reviewed"}
+  dannyboy637: {url: "https://github.com/dannyboy637/klondike-solver", work: "A third party's run of lonelybot's player"}
+  KSolve:
+    url: https://github.com/JonathanFry3/KSolve
+    work: J. Fry's solver. The figures are our summaries of its tests/ran40kd1.txt and ran40kd3.txt, and of vegas.txt at commit 11ad912e
+  Collins: {url: "https://github.com/danielrcollins1/SolitaireSolver", work: "D. Collins's player, which follows a list of rules"}
+  Solitaired: {url: "https://solitaired.com/odds-of-winning-solitaire", work: "A game site's counts of its players' games, 2024"}
+  TrySolitaire: {url: "https://trysolitaire.com/blog/klondike-win-rate-data", work: "A game site's counts of its players' games, 2026"}
+  Jupiter Scientific: {url: "https://jupiterscientific.org/sciinfo/KlondikeSolitaireReport.html", work: "A report of one person's games"}
+  Bill's Solitaire Tester: {url: "https://roziturnbull.com/bill/Solitaire/solitaire.htm", work: "A program that plays for Vegas's payoff"}
 
 # The study that this one starts from. Its deal numbers and its bot's rules are unpublished.
 original:
@@ -53,6 +61,12 @@ figures:
   - {<<: *ceiling, rules: {draw: 5, passes: null, returns: true}, count: 534329, unknown: 15}
   - {<<: *ceiling, rules: {draw: 6, passes: null, returns: true}, count: 358539, unknown: 1}
   - {<<: *ceiling, rules: {draw: 7, passes: null, returns: true}, count: 237786, unknown: 0}
+  - {<<: *ceiling, rules: {draw: 8, passes: null, returns: true}, count: 122759, unknown: 0}
+  - {<<: *ceiling, rules: {draw: 9, passes: null, returns: true}, count: 76699, unknown: 0}
+  - {<<: *ceiling, rules: {draw: 10, passes: null, returns: true}, count: 42372, unknown: 0}
+  - {<<: *ceiling, rules: {draw: 11, passes: null, returns: true}, count: 20655, unknown: 0}
+  - {<<: *ceiling, rules: {draw: 12, passes: null, returns: true}, count: 8489, unknown: 0}
+  - {<<: *ceiling, rules: {draw: 13, passes: null, returns: true}, count: 5998, unknown: 0}
   - {<<: *ceiling, rules: {draw: 1, passes: null, returns: false}, count: 901702, unknown: 676}
   - {<<: *ceiling, rules: {draw: 2, passes: null, returns: false}, count: 882409, unknown: 967}
   - {<<: *ceiling, rules: &turn3-no-return {draw: 3, passes: null, returns: false}, count: 815114, unknown: 249}
@@ -60,6 +74,12 @@ figures:
   - {<<: *ceiling, rules: {draw: 5, passes: null, returns: false}, count: 526376, unknown: 3}
   - {<<: *ceiling, rules: {draw: 6, passes: null, returns: false}, count: 349817, unknown: 0}
   - {<<: *ceiling, rules: {draw: 7, passes: null, returns: false}, count: 229522, unknown: 0}
+  - {<<: *ceiling, rules: {draw: 8, passes: null, returns: false}, count: 117024, unknown: 0}
+  - {<<: *ceiling, rules: {draw: 9, passes: null, returns: false}, count: 72140, unknown: 0}
+  - {<<: *ceiling, rules: {draw: 10, passes: null, returns: false}, count: 39392, unknown: 0}
+  - {<<: *ceiling, rules: {draw: 11, passes: null, returns: false}, count: 19037, unknown: 0}
+  - {<<: *ceiling, rules: {draw: 12, passes: null, returns: false}, count: 7788, unknown: 0}
+  - {<<: *ceiling, rules: {draw: 13, passes: null, returns: false}, count: 5444, unknown: 0}
   - {<<: *ceiling, who: constraint models, source: Dang et al. 2025, rules: *turn1, count: 904226, unknown: 623}
   - {<<: *ceiling, who: constraint models, source: Dang et al. 2025, rules: *turn3, count: 819382, unknown: 83}
   - {<<: *ceiling, who: constraint models, source: Dang et al. 2025, rules: *turn3, sample: 10000, count: 8131, unknown: 1}
@@ -101,7 +121,8 @@ figures:
   - {measure: win_rate, who: one careful person, rules: *turn3-no-return, knowledge: human, value: 0.43, sample: 442, source: Jupiter Scientific, secondary: true}
 
   # Vegas: $52 a deal, and $5 for each card on a foundation.
-  - {<<: *collins, rules: &vegas1 {draw: 1, passes: 1}, value: 0.040}
+  - {<<: *ceiling, who: KSolve, source: KSolve, basis: sample, rules: &vegas1 {draw: 1, passes: 1}, sample: 2000, count: 557, unknown: 0}
+  - {<<: *collins, rules: *vegas1, value: 0.040}
   - {<<: *collins, rules: &vegas3 {draw: 3, passes: 3}, value: 0.076}
   - &bill {measure: win_rate, who: version 3.2, rules: *vegas1, knowledge: not stated, value: 0.047, sample: 10000, source: Bill's Solitaire Tester}
   - {<<: *bill, rules: *vegas3, value: 0.086}

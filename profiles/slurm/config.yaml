@@ -1,4 +1,4 @@
-# One Slurm job for each job here. The rules work out their own memory and time: see docs/cluster.md.
+# One Slurm job for each job here. The rules work out their own memory and time: see docs/config.md.
 executor: slurm
 jobs: 200
 retries: 2

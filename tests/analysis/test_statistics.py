@@ -1,12 +1,14 @@
 """Exact values against published counts, and intervals against worked examples and simulation."""
 
 from fractions import Fraction
+from itertools import groupby, product
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from klondike._analysis import exact, statistics
+from klondike._analysis.tables.streaks import chances_of_streaks
 from klondike._engine.openings import inspect_openings
 from klondike._engine.shuffle import shuffle
 
@@ -89,3 +91,19 @@ def test_breaking_even_is_not_ahead_and_a_short_sample_says_nothing():
     assert statistics.chance_of_positive_sum({-5: 50, 5: 50}, 2).value == 0.25
     assert statistics.chance_of_positive_sum({-5: 100}, 10) == (0, 0, 0)
     assert statistics.chance_of_positive_sum({-5: 50, 5: 50}, 1000) == (None, None, None)
+
+
+@pytest.mark.parametrize(("deals", "population"), [(1_000_000, 1_071_884), (20_000, 1_000_000)])
+def test_a_subsets_interval_is_as_wide_as_the_hypergeometrics(deals, population):
+    least, most = stats.hypergeom.interval(0.95, population, round(0.8193 * population), deals)
+    _, low, high = statistics.wilson(round(0.8193 * deals), deals, population)
+    assert (low * deals, high * deals) == pytest.approx((least, most), abs=2.5)
+
+
+@pytest.mark.parametrize("rate", [0, 0.17, 0.54, 1])
+def test_the_chances_of_losing_streaks_equal_a_count_of_every_sitting(rate):
+    chances = np.zeros(10)
+    for wins in product([0, 1], repeat=10):
+        longest = max((len(list(run)) for won, run in groupby(wins) if not won), default=0)
+        chances[:longest] += rate ** sum(wins) * (1 - rate) ** (10 - sum(wins))
+    assert chances_of_streaks(rate, 10) == pytest.approx(chances)

@@ -3,9 +3,12 @@
 import json
 import re
 import shutil
+from contextlib import chdir
+from itertools import groupby
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 import klondike as api
 from helpers import ROOT, cards, forge, klondike, read_csv, study
@@ -13,15 +16,19 @@ from klondike._analysis.facts import FACTS
 from klondike._analysis.layout_model import chances_of, terms_of
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.model import fit
+from klondike._analysis.tables.streaks import SITTING
 from klondike._checks.best_lines import check_best_lines
 from klondike._checks.bounds import check_bounds
+from klondike._cli.app import app
 from klondike._config.files import load_config
 from klondike._engine.shuffle import shuffle
 from klondike._game.cards import CARD_NUMBERS
 from klondike._game.errors import MismatchError
 from klondike._game.opening import opening_of
 from klondike._pipeline.plan import plan_study
+from klondike._report.names import titles
 from klondike._solver.goals import Goal
+from klondike._solver.verdicts import HASTY_SOLVERS
 
 pytestmark = pytest.mark.xdist_group("analyses")
 
@@ -34,7 +41,7 @@ games:
   - {players: [guide], variants: [vegas1], at_most: 1700}
 tips: {variants: []}
 solves: [{variants: [turn1], max_nodes: 10000}, {at_most: 600, max_nodes: 1000}]
-haste: {variants: all, at_most: 300, max_nodes: 3000}
+haste: {variants: all, at_most: 300, max_nodes: 3000, by_rank: true}
 most_home: {at_most: 150, max_nodes: 300}
 fewest_moves: {at_most: 12, max_nodes: 60000}
 referee: {original: 5, others: 5}
@@ -84,11 +91,14 @@ def test_a_freedom_counts_only_proven_losses_and_leaves_the_rest_in_doubt(result
     assert [(row.freedom, row.variant, row.without) for row in rows] == [
         ("returns", "turn1", "turn1-no-return"),
         ("every pass after pass 1", "turn1", "vegas1"),
-        ("holding low cards back", "turn1", "hasty-solver"),
-        ("holding low cards back", "turn1-no-return", "hasty-solver"),
+        *(
+            ("holding low cards back", v, s)
+            for v in ("turn1", "turn1-no-return")
+            for s in HASTY_SOLVERS
+        ),
     ]
     for row in rows:
-        is_hasty = row.without == "hasty-solver"
+        is_hasty = row.without in HASTY_SOLVERS
         bound = verdicts(results, *((row.variant, row.without) if is_hasty else (row.without,)))
         free = verdicts(results, row.variant)[bound.index]
         pairs = list(zip(free, bound, strict=True))
@@ -96,7 +106,8 @@ def test_a_freedom_counts_only_proven_losses_and_leaves_the_rest_in_doubt(result
         assert row.needing_it == pairs.count(("winnable", "unwinnable"))
         assert row.in_doubt == sum(map(pairs.count, doubts))
         assert row.high > (row.needing_it + row.in_doubt) / row.deals
-    assert rows[1].in_doubt > 0 < rows[2].needing_it
+    assert rows[1].in_doubt > 0
+    assert [row.needing_it > 0 for row in rows[2:5]] == [False, False, True]  # only threes do harm
 
 
 def test_wins_within_a_budget_equal_a_run_under_it(tmp_path, tables):
@@ -149,7 +160,7 @@ def test_audit_gives_the_forecast_and_the_hasty_verdict_that_the_report_points_t
     command = re.search(r"`klondike (audit .* --hasty .*)`", (results / "README.md").read_text())
     told = json.loads(klondike(*command[1].split(), "--json", cwd=results))
     assert (told["verdict"], told["hasty_verdict"]) == ("winnable", "unwinnable")
-    assert [record["differences"] for record in told["records"]] == [[], [], []]
+    assert [record["differences"] for record in told["records"]] == [[]] * 5
 
     full = Tables(ROOT / "results/full").model
     weights = {r.term: r.weight for r in full if (r.variant, r.player) == ("turn1", "simple")}
@@ -175,11 +186,35 @@ def test_the_report_claims_only_what_its_tables_hold(results, tables, tmp_path):
     alone = report_on(results, tmp_path, "study_variants=vegas1", "games=[]")
     ceiling = next(row for row in tables.winnability if row.variant == "vegas1")
     for text in (whole, alone):
-        assert f"**at least {ceiling.winnable * 10 // 6 / 10}%** of 600 deals can be won" in text
-    for claim in ("How often is it won?", "no reason to give up", "Not always", "rule is worth"):
+        assert f"**at least {ceiling.winnable * 10 // 6 / 10}%**" in text
+    for claim in (
+        "best program",
+        "with no opening move (",
+        "the habit loses",
+        "rule worth",
+        "streak",
+    ):
         assert claim in whole
         assert claim not in alone
-    assert ("Can Vegas be beaten" in whole, "Can Vegas be beaten" in alone) == (True, False)
+    assert "The planner, our strongest player, was not run on it" in whole
+    assert "habits worth most at" not in whole + alone
+
+
+def test_every_audit_that_the_report_prints_runs_and_agrees_with_the_records(results):
+    commands = set(re.findall(r"`klondike (audit .*?)`", (results / "README.md").read_text()))
+    assert len(commands) > 8
+    with chdir(results):
+        for command in commands:
+            ran = CliRunner().invoke(app, command, catch_exceptions=False)
+            assert (ran.exit_code, "Agrees with" in ran.output) == (0, True), command
+
+
+def test_moves_in_a_win_and_losing_streaks_are_those_of_the_records(results, tables):
+    games, row = api.load_records(results, "turn1", "simple"), tables.win_rates[0]
+    assert row.mean_moves_in_wins == pytest.approx(games.moves[games.won].mean())
+    sittings = games.won.to_numpy().reshape(-1, SITTING)
+    longest = [max(len(list(run)) for won, run in groupby(each) if not won) for each in sittings]
+    assert tables.streaks[0].longest == pytest.approx(np.mean(longest), abs=1.2)
 
 
 def test_the_best_payoff_counts_an_unproved_deal_at_both_ends(results, tables):
@@ -226,8 +261,9 @@ def test_a_false_bound_fails_the_checks_and_the_audit(results, tmp_path):
 @pytest.mark.parametrize("folder", ["results", "results/full"])
 def test_a_report_says_no_to_vegas_just_where_even_best_play_loses(folder):
     rows = read_csv(ROOT / folder / "tables/most_home.csv")
-    hopeless = [row["variant"] for row in rows if float(row["dollars_high"]) < 0]
-    said = re.findall(r"\*\*No\*\* at `(.+?)`", (ROOT / folder / "README.md").read_text())
+    title = titles(Tables(ROOT / folder))
+    hopeless = [title[row["variant"]] for row in rows if float(row["dollars_high"]) < 0]
+    said = re.findall(r"\*\*No\*\* at (.+)\.", (ROOT / folder / "README.md").read_text())
     assert said == hopeless != []
 
 
@@ -242,3 +278,14 @@ def test_the_gamblers_tables_equal_pandas(results, tables):
     assert row.ahead_10 == pytest.approx((sums > 0).mean(), abs=0.01)
     assert (pair.player, pair.deals, pair.player_made_more) == ("guide", 1700, (gaps > 0).sum())
     assert pair.low < pair.difference == pytest.approx(gaps.mean())
+
+
+def test_ksolves_vegas_deals_are_taken_for_another_sample():
+    full = Tables(ROOT / "results/full")
+    (row,) = (row for row in full.comparison if row.source == "KSolve")
+    assert (row.variant, row.published, row.test) == (
+        "vegas1",
+        0.2785,
+        "interval for the difference",
+    )
+    assert row.deals == next(each.deals for each in full.winnability if each.variant == "vegas1")

@@ -41,9 +41,9 @@ def test_an_edit_to_one_figure_redraws_it_alone(folder, tmp_path):
 
 
 def test_the_recipe_for_a_table_and_its_figure(folder, tmp_path):
-    recipe = (ROOT / "docs/recipes.md").read_text()
+    recipe = (ROOT / "docs/architecture.md").read_text()
     files = re.findall(r"`(_\S+\.py)`:\n\n```python\n(.*?)```", recipe, re.S)
-    mention = ("_report/templates/players.md.jinja", "Moves, cards", '{{ figure("passes") }}\n\nX')
+    mention = ("_report/templates/players.md.jinja", "A *fair* ", '{{ figure("passes") }}\n\nX')
     edited = edited_project(tmp_path / "project", mention)
     assert len(files) == 2
     for name, code in files:

@@ -37,7 +37,7 @@ def test_the_headline_report_and_tables_agree_with_the_reference(finished):
     for text in (printed, page, (folder / "results/README.md").read_text()):
         assert f"{wins / 200:.2%}" in text
     assert printed.rstrip().endswith("results/report.html")
-    assert set(re.findall(r'(?:src|href)="(\w+)', page)) == {"data"}
+    assert set(re.findall(r'(?:src|<link .*href)="(\w+)', page)) == {"data"}
     assert json.loads((folder / "results/provenance.json").read_text())["config"]["deals"] == 200
 
 

@@ -151,31 +151,31 @@ def test_no_pruning_rule_changes_a_verdict_on_whole_deals(rule):
     assert fewer_nodes > 0
 
 
-@pytest.mark.parametrize("variant", ["turn1", "turn3"])
-def test_the_hasty_solver_keeps_its_habit_and_no_pruning_changes_its_verdicts(variant):
+@pytest.mark.parametrize(("variant", "ranks"), [("turn1", 3), ("turn3", 3), ("turn3", 2)])
+def test_the_hasty_solver_keeps_its_habit_and_no_pruning_changes_its_verdicts(variant, ranks):
     rules, seeds = VARIANTS[variant], range(50_000, 50_150)
-    hasty = Solver(rules, 20_000, is_hasty=True)
+    hasty = Solver(rules, 20_000, hurried_ranks=ranks)
     ours, free = verdicts(hasty, seeds), verdicts(Solver(rules), seeds)
     assert 0 < list(zip(ours, free, strict=True)).count(("unwinnable", "winnable")) < 15
     for rule in Pruning:
-        others = verdicts(Solver(rules, 3000, 16, ~rule, is_hasty=True), seeds)
+        others = verdicts(Solver(rules, 3000, 16, ~rule, hurried_ranks=ranks), seeds)
         assert all(a == b or "unknown" in (a, b) for a, b in zip(ours, others, strict=True))
     for seed in seeds[:40]:
         table = RefereeTable(deal_from_seed(seed), rules)
         found = hasty.solve(table)
         line = found.moves.args[1] if found.verdict == "winnable" else []  # its intents
         for index, (card, goes_home) in enumerate(line):
-            assert card not in table.foundations[card.suit][:3]
-            assert goes_home or not low_cards_at_hand(table)
+            assert card not in table.foundations[card.suit][:ranks]
+            assert goes_home or not low_cards_at_hand(table, ranks)
             carry_out(table, line, index)
 
 
-def low_cards_at_hand(table):
+def low_cards_at_hand(table, ranks):
     """Those that could go home from a column's top, or from any third or last stock card."""
     stock, draw = [*table.waste, *table.stock[::-1]], table.rules.draw
     cards = [card for column in table.columns for card in column.face_up[-1:]]
     cards += [*stock[draw - 1 :: draw], *stock[-1:]]
-    return [card for card in cards if card.rank == len(table.foundations[card.suit]) + 1 <= 3]
+    return [card for card in cards if card.rank == len(table.foundations[card.suit]) + 1 <= ranks]
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

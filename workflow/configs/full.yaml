@@ -36,7 +36,7 @@ solves:
   - variants: [turn1-no-return, turn3-no-return, vegas1, vegas3, vegas3-one-pass, vegas3-one-redeal]
     at_most: 20_000
     max_nodes: 200_000_000
-haste: {at_most: 20_000, max_nodes: 5_000_000}
+haste: {at_most: 20_000, max_nodes: 5_000_000, by_rank: true}
 most_home: {at_most: 10_000, max_nodes: 20_000_000}
 fewest_moves: {at_most: 150, max_nodes: 2_000_000, shard_size: 25}
 

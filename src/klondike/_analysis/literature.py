@@ -66,13 +66,18 @@ class PublishedLengths(BaseModel, extra="forbid"):
     percentiles: tuple[int, int, int]  # the 5th, the median and the 95th
 
 
+class Source(BaseModel, extra="forbid"):
+    work: str
+    url: str = ""
+
+
 class Original(BaseModel, extra="forbid"):
     deals: int
     figures: list[PublishedFigure]
 
 
 class Literature(BaseModel, extra="forbid"):
-    sources: dict[str, str]
+    sources: dict[str, Source]
     original: Original
     figures: list[PublishedFigure]
     fewest_moves: list[PublishedLengths]

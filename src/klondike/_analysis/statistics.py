@@ -1,7 +1,7 @@
 """Intervals and tests, all at 95%. docs/method.md says which is used where."""
 
 from collections.abc import Mapping
-from math import hypot, sqrt
+from math import hypot, inf, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -22,17 +22,19 @@ class Estimate(NamedTuple):
     high: float
 
 
-def wilson(count: int, deals: int) -> Estimate:
-    """Written out, since importing SciPy's takes longer than most tables do."""
-    centre, scale = count + _Z**2 / 2, deals + _Z**2
-    margin = _Z * sqrt(count * (deals - count) / deals + _Z**2 / 4)
+def wilson(count: int, deals: int, population: float = inf) -> Estimate:
+    """For the rate in a population. In a finite one, the count's variance is hypergeometric."""
+    z = _Z * sqrt(1 - (deals - 1) / (population - 1))
+    centre, scale = count + z**2 / 2, deals + z**2
+    margin = z * sqrt(count * (deals - count) / deals + z**2 / 4)
     low = (centre - margin) / scale if count else 0.0
     return Estimate(count / deals, low, (centre + margin) / scale if count < deals else 1.0)
 
 
-def wilson_with_unknowns(won: int, unknown: int, deals: int) -> Estimate:
+def wilson_with_unknowns(won: int, unknown: int, deals: int, population: float = inf) -> Estimate:
     """As Blake and Gent do: unknowns count as lost at the low end, and as won at the high end."""
-    return Estimate(won / deals, wilson(won, deals).low, wilson(won + unknown, deals).high)
+    low, high = wilson(won, deals, population).low, wilson(won + unknown, deals, population).high
+    return Estimate(won / deals, low, high)
 
 
 def binomial_p(count: int, deals: int, chance: float) -> float:

@@ -1,10 +1,11 @@
 """Counting over a series. Counts are whole numbers, so no order of adding can change a table."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from klondike._records.reader import series_batches
 from klondike._records.series import Series
@@ -13,15 +14,28 @@ from klondike._records.series import Series
 def tally(series: Series, *columns: str, first: int | None = None) -> dict[str, Counter[Any]]:
     """How often each value of each column comes up, among the first so many deals."""
     counts: dict[str, Counter[Any]] = {column: Counter() for column in columns}
+    for batch in _first_batches(series, columns, first):
+        for column in columns:
+            found = batch[column].value_counts().to_pylist()
+            counts[column].update({row["values"]: row["counts"] for row in found})
+    return counts
+
+
+def _first_batches(series: Series, columns: Sequence[str], first: int | None) -> Iterator[pa.Table]:
     left = first or len(series.seeds)
     for batch in series_batches(series, columns):
-        for column in columns:
-            found = batch[column][:left].value_counts().to_pylist()
-            counts[column].update({row["values"]: row["counts"] for row in found})
+        yield batch[:left]
         left -= len(batch)
         if left <= 0:
-            break
-    return counts
+            return
+
+
+def mean_in_wins(games: Series, column: str, first: int | None) -> float | None:
+    total = wins = 0
+    for batch in _first_batches(games, ["won", column], first):
+        values = batch[column].to_numpy()[batch["won"].to_numpy()]
+        total, wins = total + int(values.sum(dtype=np.int64)), wins + len(values)
+    return total / wins if wins else None
 
 
 def tally_together(series: Series, *columns: str) -> Counter[tuple[Any, ...]]:

@@ -28,7 +28,7 @@ from klondike._records.goals import most_home, pursue, short_moves
 from klondike._records.solvers import AnySolver, solver_for, solver_under
 from klondike._records.tasks import Kind, openings_task
 from klondike._solver.goals import Best, Goal, contradiction, payoff
-from klondike._solver.verdicts import HASTY_SOLVER, SOLVER, Proof, SearchResult, Verdict
+from klondike._solver.verdicts import HASTY_SOLVERS, SOLVER, Proof, SearchResult, Verdict
 
 YOU = "you"
 
@@ -68,7 +68,7 @@ class Story:
     unrecorded: list[str] = field(default_factory=list)  # players whose game is not stored
     notes: list[str] = field(default_factory=list)
     grade: Grade | None = None
-    hasty_verdict: Verdict | None = None
+    hasty_verdicts: dict[str, Verdict] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._rules: Rules | None = None
@@ -224,17 +224,16 @@ class Story:
                 Goal.MOST_HOME, Knowledge.THOUGHTFUL, self.most_home.result.moves(), "stopped"
             )
 
-    def add_hasty_solver(self) -> None:
-        stored = self._find_under_our_rules(Kind.SOLVES, HASTY_SOLVER)
-        if self.rules.passes:
-            raise InputError(f"--hasty needs unlimited passes, which {self.variant} lacks")
-        solver = solver_under(
-            self.rules, self.max_nodes, self.config.solver_memory_mb, is_hasty=True
-        )
-        solution = solver.solve(self._table)
-        self.hasty_verdict = solution.verdict
-        if stored:
-            self._check_solution(stored, solution)
+    def add_hasty_solvers(self) -> None:
+        for name, ranks in HASTY_SOLVERS.items():
+            stored = self._find_under_our_rules(Kind.SOLVES, name)
+            if self.rules.passes:
+                raise InputError(f"--hasty needs unlimited passes, which {self.variant} lacks")
+            solver = solver_under(self.rules, self.max_nodes, self.config.solver_memory_mb, ranks)
+            solution = solver.solve(self._table)
+            self.hasty_verdicts[name] = solution.verdict
+            if stored:
+                self._check_solution(stored, solution)
 
     def _check_solution(self, stored: Stored, solution: SearchResult) -> None:
         """A difference may come of our budget, so it is judged under the record's own."""

@@ -15,7 +15,7 @@ from klondike._audit.story import YOU, Played, Story
 from klondike._deals.forms.piles import write_text
 from klondike._game.table import RefereeTable
 from klondike._report.words import percent
-from klondike._solver.verdicts import SOLVER, Proof, Verdict
+from klondike._solver.verdicts import HASTY_SOLVERS, HURRIED_IN_WORDS, SOLVER, Proof, Verdict
 
 _PROOFS = {
     Proof.BLOCKED: "some cards can never move, however the others are played",
@@ -56,8 +56,11 @@ def forecast_in_words(story: Story) -> str:
 
 
 def verdict_in_words(story: Story) -> str:
-    hasty = f" With Aces, twos and threes sent home at once: {story.hasty_verdict}."
-    return _plain_verdict(story) + (hasty if story.hasty_verdict else "")
+    hasty = (
+        f"\nWith {HURRIED_IN_WORDS[HASTY_SOLVERS[name]]} sent home at once: {verdict}."
+        for name, verdict in story.hasty_verdicts.items()
+    )
+    return _plain_verdict(story) + "".join(hasty)
 
 
 def _plain_verdict(story: Story) -> str:

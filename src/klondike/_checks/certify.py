@@ -18,7 +18,7 @@ from klondike._players.own_files import source_named
 from klondike._records.identity import LOCK, Certificate, engine_fingerprint, read_lock
 from klondike._records.tasks import Kind, Task
 from klondike._solver.goals import Goal
-from klondike._solver.verdicts import DEFAULT_MEMORY_MB, HASTY_SOLVER
+from klondike._solver.verdicts import DEFAULT_MEMORY_MB, HASTY_SOLVERS
 
 
 def _rules(draw: int, passes: int | None, returns: bool, scoring: str) -> Rules:
@@ -63,7 +63,7 @@ def sample_tasks() -> Iterator[tuple[Task, int]]:
             elif player.can_play(rules):
                 yield Task(Kind.GAMES, variant, rules, player.name), _QUICK_DEALS
         yield Task(Kind.GAMES, variant, rules, "sampler", source=own), _OWN_GAMES
-        for solver in ("",) if rules.passes else ("", HASTY_SOLVER):
+        for solver in ("",) if rules.passes else ("", *HASTY_SOLVERS):
             task = Task(Kind.SOLVES, variant, rules, solver, _NODES, memory_mb=DEFAULT_MEMORY_MB)
             yield task, _SLOW_DEALS if solver else _QUICK_DEALS
     for variant, rules in (_MAIN | _OTHERS | _FAMILY).items():

@@ -51,7 +51,7 @@ def check_study(study: Study, checks_of: Callable[[Series], list[Check]]) -> lis
     checks = []
     for series in study.series:
         checks += checks_of(series)
-        if series.task.kind is Kind.SOLVES and series not in study.hasty_solves:
+        if series.task.kind is Kind.SOLVES and not series.task.hurried_ranks:
             checks += check_losses(series, study.series)
         if series.task.goal is not Goal.WIN:
             checks += check_bounds(series, study.games)

@@ -56,7 +56,7 @@ def audit(
     effort: Effort = None,
     max_nodes: MaxNodes = None,
     hasty: Annotated[
-        bool, Option("--hasty", help="Also solve it with Aces, twos and threes sent home at once.")
+        bool, Option("--hasty", help="Also solve it with Aces, twos or threes sent home at once.")
     ] = False,
     results: Annotated[
         Path | None, Option(metavar="DIR", help="The study to check against.  [default: results]")
@@ -116,7 +116,7 @@ def audit(
     if html or not (name or moves):
         story.add_best_payoff()
     if hasty:
-        story.add_hasty_solver()
+        story.add_hasty_solvers()
 
     in_detail = bool(name or moves)
     if html:

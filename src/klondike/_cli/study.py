@@ -29,7 +29,7 @@ def study(
     from klondike._pipeline.plan import plan_study
     from klondike._pipeline.runner import run_study
     from klondike._pipeline.workflow import is_published
-    from klondike._report.words import headlines
+    from klondike._report.headlines import headlines
 
     extra = snakemake_args or []
     jobs = cores_from("all" if cores is None else cores)

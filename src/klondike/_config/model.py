@@ -24,7 +24,7 @@ from klondike._numbers import whole_number
 from klondike._players.catalogue import HEADLINE_EFFORT, MOST_EFFORT, PLAYERS, Player, Source
 from klondike._players.own_files import source_named
 from klondike._players.planner.settings import TRAININGS
-from klondike._solver.verdicts import DEFAULT_MAX_NODES, HASTY_SOLVER, MOST_NODES, SOLVER
+from klondike._solver.verdicts import DEFAULT_MAX_NODES, HASTY_SOLVERS, MOST_NODES, SOLVER
 
 MOST_DEALS = LAST_SEED + 1
 MOST_PASSES = 100
@@ -204,6 +204,10 @@ class Solves(Stage):
     max_nodes: Annotated[int, _whole(1, MOST_NODES)] = DEFAULT_MAX_NODES
 
 
+class Haste(Solves):
+    by_rank: Annotated[bool, BeforeValidator(_flag)] = False
+
+
 class Referee(_Section):
     original: Count
     others: Count
@@ -221,7 +225,7 @@ class Config(_Section):
     games: list[Games]
     tips: Stage
     solves: list[Solves]
-    haste: Solves
+    haste: Haste
     most_home: Solves
     fewest_moves: Solves
     search_shard_size: Count
@@ -244,7 +248,7 @@ class Config(_Section):
         solved_again = self.haste, self.most_home, self.fewest_moves
         for stage in (*self.games, self.tips, *self.solves, *solved_again, *self.players.values()):
             self.variants_of(stage)
-        for name in self.players.keys() & {*PLAYERS, SOLVER, HASTY_SOLVER}:
+        for name in self.players.keys() & {*PLAYERS, SOLVER, *HASTY_SOLVERS}:
             raise InputError(f"the name {name} is taken by a player of ours")
         for games in self.games:
             for name in games.players:

@@ -26,6 +26,8 @@ class Patience:
     draws: Draws = Draws.TO_WASTE
     moves_only_runs: bool = True  # or else a face-up card moves whatever lies on it
     deals_rightwards: bool = False
+    usual_spaces: str = "kings"  # what goes without saying in its title
+    difference: str = ""  # from Klondike, for a reader
 
     @cached_property
     def columns(self) -> int:
@@ -55,12 +57,29 @@ class Patience:
 
 FAMILY = {
     KLONDIKE: Patience("Klondike", tuple(range(7)), (1,) * 7),
-    "double": Patience("Double Klondike", tuple(range(9)), (1,) * 9, packs=2),
+    "double": Patience(
+        "Double Klondike",
+        tuple(range(9)),
+        (1,) * 9,
+        packs=2,
+        difference="has two packs and nine columns",
+    ),
     "easthaven": Patience(
-        "Easthaven", (2,) * 7, (1,) * 7, draws=Draws.TO_COLUMNS, deals_rightwards=True
+        "Easthaven",
+        (2,) * 7,
+        (1,) * 7,
+        draws=Draws.TO_COLUMNS,
+        deals_rightwards=True,
+        usual_spaces="any",
+        difference="starts with three cards in each column, and a draw puts one more on each",
     ),
     "yukon": Patience(
-        "Yukon", tuple(range(7)), (1,) + (5,) * 6, draws=Draws.NEVER, moves_only_runs=False
+        "Yukon",
+        tuple(range(7)),
+        (1,) + (5,) * 6,
+        draws=Draws.NEVER,
+        moves_only_runs=False,
+        difference="has no stock, and a face-up card moves with all that lies on it",
     ),
 }
 COLUMN_COUNTS = sorted({patience.columns for patience in FAMILY.values()})

@@ -5,9 +5,14 @@ import re
 from itertools import zip_longest
 from pathlib import Path
 
+from markdown_it import MarkdownIt
+
+from klondike._analysis.tables import Tables
+from klondike._analysis.tables.comparison import SUBSET_TEST
 from klondike._checks.check import LOSSES_CONFIRMED, LOSSES_TRIED
 from klondike._records.provenance import content_of
-from klondike._report.page import page_body
+from klondike._report.page import report_text, with_figures_inside
+from klondike._report.words import dollars, percent, share_winnable
 from klondike._sources import bytes_digest
 
 _COLUMNS = {
@@ -35,6 +40,7 @@ _FILES = [
     "report.html",
     "provenance.json",
 ]
+_PUBLISHED_COLUMNS = 7  # of comparison.csv: those that say which figure a row is
 _PAGE_FRAME = "b1851a4fa3f6"  # a digest of report.html without its body
 
 
@@ -57,27 +63,46 @@ def wrong_row(name: str, stored: Path, fresh: Path) -> int | None:
     rows = csv.reader(_text(fresh).splitlines())
     width = _COLUMNS.get(Path(name).stem)
     ours = [row[:width] for row in rows if row[0] not in (LOSSES_TRIED, LOSSES_CONFIRMED)]
+    if Path(name).stem == "comparison":
+        published = [row[:_PUBLISHED_COLUMNS] for row in theirs]
+        ours = [row for row in ours if row[:_PUBLISHED_COLUMNS] in published]  # more are known now
+        theirs, ours = (
+            list(map(_without_subset_test, theirs)),
+            list(map(_without_subset_test, ours)),
+        )
     return next((n for n, (a, b) in enumerate(zip_longest(theirs, ours), 1) if a != b), None)
 
 
-def wrong_sentence(stored: Path, fresh: Path) -> int | None:
-    """The number of the first line that today's report has too, but with other numbers."""
+def _without_subset_test(row: list[str]) -> list[str]:
+    """It had no finite-population correction."""
+    return row[: row.index(SUBSET_TEST)] if SUBSET_TEST in row else row
 
-    def shape(line: str) -> str:
-        return re.sub(r"\d[\d,.]*", "0", line)
 
-    ours = set(_text(fresh).splitlines())
-    shapes, lines = set(map(shape, ours)), enumerate(_text(stored).splitlines(), 1)
-    return next((n for n, line in lines if line not in ours and shape(line) in shapes), None)
+def wrong_answer(results: Path, fresh: Path) -> int | None:
+    """The number of the first line of its opening answers with a figure that no table gives."""
+    tables = Tables(fresh)
+    known = {percent(row.rate) for row in (*tables.openings, *tables.win_rates)}
+    known |= {share_winnable(row).split()[-1] for row in tables.winnability}
+    for row in tables.win_rates:
+        known |= set(map(dollars, (row.dollars, row.dollars_low, row.dollars_high)))
+    lines = _text(results / "README.md").partition("\nEvery deal has")[0].splitlines()
+    figures = (re.findall(r"[+-]\$[\d.]+\d|[\d.]+%", line) for line in lines)
+    return next((n for n, said in enumerate(figures, 1) if not known.issuperset(said)), None)
 
 
 def page_holds_the_report(results: Path) -> bool:
     """It embeds the README and every figure, so each is a witness to the other."""
     try:
-        frame = content_of(results / "report.html").replace(page_body(results).encode(), b"", 1)
+        frame = content_of(results / "report.html").replace(_page_body(results).encode(), b"", 1)
     except OSError:
         return False
     return bytes_digest(frame) == _PAGE_FRAME
+
+
+def _page_body(results: Path) -> str:
+    html = MarkdownIt("commonmark", {"html": False}).enable("table").render(report_text(results))
+    html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
+    return with_figures_inside(html.replace("</table>", "</table></div>"), results)
 
 
 def _text(path: Path) -> str:

@@ -142,6 +142,7 @@ def _figure(study: Study, name: str) -> Output:
 
 
 def _report_text(study: Study, name: str) -> Output:
+    from klondike._report.citation import citation
     from klondike._report.text import write_report
 
     tasks, files = [series.task for series in study.series], published_files(study)
@@ -150,7 +151,7 @@ def _report_text(study: Study, name: str) -> Output:
         name,
         partial(write_report, study, figures_of(study)),
         [table_module(table).__name__ for table in TABLE_NAMES],
-        bundled=(_templates(), _literature(), engines),
+        bundled=(_templates(), _literature(), citation().model_dump_json(), engines),
         files=[file for file in files if file not in PAGES],
     )
 

@@ -14,7 +14,7 @@ from klondike._records.series import Series, folder_for
 from klondike._records.study import Study
 from klondike._records.tasks import Kind, Task, openings_task
 from klondike._solver.goals import Goal
-from klondike._solver.verdicts import HASTY_SOLVER
+from klondike._solver.verdicts import HASTY_SOLVERS
 
 MOST_SHARDS = 100_000
 
@@ -23,10 +23,12 @@ def plan_study(config: Config, results: Path) -> Study:
     solves = list(_solves(config, config.solves))
     solved = {task.variant for task, _ in solves}
     hasty_solves = [
-        (replace(task, player=HASTY_SOLVER), stages)
+        (replace(task, player=name), stages)
         for task, stages in _solves(config, [config.haste])
         # Under a pass limit, drawing on to fetch a low card would be no advice of anyone's.
         if task.variant in solved and task.played_rules.passes is None and task.is_classic
+        for name, ranks in HASTY_SOLVERS.items()
+        if config.haste.by_rank or ranks == max(HASTY_SOLVERS.values())
     ]
     goals = [
         (task, stages)

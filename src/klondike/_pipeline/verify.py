@@ -131,7 +131,7 @@ def _is_excused(again: _Remake, name: str, provenance: Provenance) -> bool:
             again.can_make(name)
             and first_release.wrong_row(name, stored / name, again.path(name)) is None
         )
-    if name == "README.md" and first_release.wrong_sentence(stored / name, again.path(name)):
+    if name == "README.md" and first_release.wrong_answer(stored, again.path(name).parent):
         return False
     return first_release.page_holds_the_report(stored)
 
@@ -152,5 +152,5 @@ def _unconfirmed(names: list[str], provenance: Provenance) -> str:
         return f"Checked only by hash, since other code made them: {', '.join(names)}."
     return (
         f"Checked only in part, since their release stored no hash of them: {', '.join(names)}. "
-        "They agree with each other, and with every number that today's code also gives."
+        "They agree with each other, and the report's opening answers with the tables."
     )

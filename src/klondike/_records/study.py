@@ -11,7 +11,6 @@ from klondike._players.catalogue import GUIDE_WITHOUT
 from klondike._records.series import SHARD_FILE, Series, Shard
 from klondike._records.tasks import Kind
 from klondike._solver.goals import Goal
-from klondike._solver.verdicts import HASTY_SOLVER
 
 _WITHOUT_A_TIP = {player.name for player in GUIDE_WITHOUT.values()}
 
@@ -60,7 +59,7 @@ class Study:
 
     @property
     def hasty_solves(self) -> list[Series]:
-        return [each for each in self._of(Kind.SOLVES) if each.task.player == HASTY_SOLVER]
+        return [each for each in self.series if each.task.hurried_ranks]
 
     @property
     def shards(self) -> list[Shard]:

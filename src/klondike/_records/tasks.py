@@ -11,7 +11,7 @@ from klondike._players.catalogue import PLANNER, PLAYERS, Knowledge, Player, Sou
 from klondike._players.planner.settings import weight_set_for
 from klondike._records.identity import record_id
 from klondike._solver.goals import Goal
-from klondike._solver.verdicts import SOLVER
+from klondike._solver.verdicts import HASTY_SOLVERS, SOLVER
 from klondike._sources import digest
 
 
@@ -54,6 +54,11 @@ class Task:
         """Any but a win stands in the player's place, as the hasty solver does."""
         has_one = self.kind is Kind.SOLVES and self.player in list(Goal)
         return Goal(self.player) if has_one else Goal.WIN
+
+    @property
+    def hurried_ranks(self) -> int:
+        """From the Ace up. Only a hasty solver has any."""
+        return HASTY_SOLVERS.get(self.player, 0) if self.kind is Kind.SOLVES else 0
 
     @property
     def is_classic(self) -> bool:

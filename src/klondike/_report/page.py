@@ -2,32 +2,57 @@
 
 import base64
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup
 
 from klondike._report import GENERATED, TEMPLATES
+from klondike._report.markdown import anchor
 
 
 def write_page(results: Path, path: Path) -> None:
+    markdown = MarkdownIt("commonmark").enable("table")
+    tokens = markdown.parse(report_text(results))
+    _label(tokens)
+    html = markdown.renderer.render(tokens, markdown.options, {})
+    html = re.sub(r"<p>(<img .*?/>)</p>", r'<figure tabindex="0">\1</figure>', html)
     templates = Environment(
         loader=FileSystemLoader(TEMPLATES), autoescape=True, keep_trailing_newline=True
     )
-    page = templates.get_template("page.html.jinja").render(body=page_body(results))
+    body = Markup(with_figures_inside(html, results))
+    page = templates.get_template("page.html.jinja").render(body=body)
     path.write_text(page, encoding="utf-8", newline="\n")
 
 
-def page_body(results: Path) -> Markup:
-    """Figures go inside the page, and each table in a box that scrolls on a narrow screen."""
+def report_text(results: Path) -> str:
+    return (results / "README.md").read_text("utf-8-sig", "replace").removeprefix(GENERATED)
 
+
+def with_figures_inside(html: str, results: Path) -> str:
     def embedded(match: re.Match[str]) -> str:
         data = base64.b64encode((results / match[1]).read_bytes()).decode()
         return f'src="data:image/png;base64,{data}"'
 
-    text = (results / "README.md").read_text("utf-8-sig", "replace").removeprefix(GENERATED)
-    html = MarkdownIt("commonmark", {"html": False}).enable("table").render(text)
-    html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
-    html = html.replace("</table>", "</table></div>")
-    return Markup(re.sub(r'src="(figures/\w+\.png)"', embedded, html))
+    return re.sub(r'src="(figures/\w+\.png)"', embedded, html)
+
+
+def _label(tokens: Sequence[Token]) -> None:
+    """A heading gets its anchor. A cell gets its column's name, which a phone shows above it."""
+    columns: list[str] = []
+    place = 0
+    for token, inside in pairwise(tokens):
+        match token.type:
+            case "heading_open":
+                token.attrSet("id", anchor(inside.content))
+            case "thead_open":
+                columns = []
+            case "th_open":
+                columns.append(inside.content.replace("`", ""))
+            case "td_open":
+                token.attrSet("data-column", columns[place])
+                place = (place + 1) % len(columns)

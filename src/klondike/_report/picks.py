@@ -1,15 +1,24 @@
 """Which rows of the tables the plots, the report and the terminal speak of."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from klondike._analysis.tables import Tables
+from klondike._analysis.tables.comparison import Comparison
+from klondike._analysis.tables.fewest_moves import OURS, Lengths
+from klondike._analysis.tables.gambler import Gambler
 from klondike._analysis.tables.layouts import LayoutRate
+from klondike._analysis.tables.most_home import MostHome
+from klondike._analysis.tables.pairs import Pair
+from klondike._analysis.tables.streaks import Streak
 from klondike._analysis.tables.win_rates import WinRate
 from klondike._analysis.tables.winnability import Winnability
-from klondike._game.rules import Rules
+from klondike._game.family import KLONDIKE
+from klondike._game.rules import CLASSIC, Rules
 
 _MAIN_VARIANTS = ("turn1", "turn3", "vegas1", "vegas3")
-_BASELINES = ("random", "greedy")
+_FEWEST_DRAWS = 3  # to be worth a figure
+BASELINES = ("random", "greedy")
 
 
 def rules_by_variant(tables: Tables) -> dict[str, Rules]:
@@ -27,6 +36,27 @@ def leads_among(variants: Mapping[str, Rules]) -> list[str]:
     return main_among(name for name in variants if variants[name].is_classic)[:2]
 
 
+def relatives_among(variants: Mapping[str, Rules]) -> list[str]:
+    return [name for name, rules in variants.items() if rules.game != KLONDIKE]
+
+
+def draws_among(variants: Mapping[str, Rules]) -> list[str]:
+    """Those that differ from Turn 1 only in their draw, smallest first, if there are several."""
+    alike = {
+        rules.draw: name
+        for name, rules in variants.items()
+        if rules.plays_like(replace(CLASSIC, draw=rules.draw))
+    }
+    return [alike[draw] for draw in sorted(alike)] if len(alike) >= _FEWEST_DRAWS else []
+
+
+def staked_variants(tables: Tables) -> list[str]:
+    paid = {
+        row.variant for row in (*tables.win_rates, *tables.most_home) if row.dollars is not None
+    }
+    return [name for name in rules_by_variant(tables) if name in paid]
+
+
 def main_variants(tables: Tables) -> list[str]:
     return main_among(rules_by_variant(tables))
 
@@ -38,21 +68,75 @@ def lead_variants(tables: Tables) -> list[str]:
 def players_at(tables: Tables, variant: str) -> list[WinRate]:
     """Without the two baselines, which are there only to meet a paper's."""
     rows = [row for row in tables.win_rates if row.variant == variant]
-    return [row for row in rows if row.player not in _BASELINES] or rows
+    return [row for row in rows if row.player not in BASELINES] or rows
+
+
+def player_at(tables: Tables, variant: str, player: str) -> WinRate | None:
+    return next((r for r in tables.win_rates if (r.variant, r.player) == (variant, player)), None)
 
 
 def best_player(tables: Tables, variant: str) -> WinRate | None:
-    """By the low end of its interval, so that a few lucky deals do not make the best."""
     rows = [row for row in tables.win_rates if row.variant == variant]
-    return max(rows, key=lambda row: row.low, default=None)
+    return max(rows, key=lambda row: row.rate, default=None)
+
+
+def people_in(tables: Tables) -> list[Comparison]:
+    return [row for row in tables.comparison if row.published_knowledge == "human"]
+
+
+def people_at(tables: Tables, variant: str) -> Comparison | None:
+    """The largest published count."""
+    rows = [row for row in people_in(tables) if row.variant == variant]
+    return max(rows, key=lambda row: row.published_sample or 0, default=None)
 
 
 def best_payoff(tables: Tables, variant: str) -> WinRate | None:
-    """A profit that is shown comes first, and a payoff with no interval last."""
     rows = [row for row in tables.win_rates if row.variant == variant and row.dollars is not None]
-    steady = [row for row in rows if row.dollars_low is not None]
-    profitable = [row for row in steady if (row.dollars_low or 0) > 0]
-    return max(profitable or steady or rows, key=lambda row: row.mean_score, default=None)
+    return max(rows, key=lambda row: row.mean_score, default=None)
+
+
+def proven_profit(tables: Tables, variant: str) -> WinRate | None:
+    """The best of those whose whole interval is above $0."""
+    rows = [r for r in tables.win_rates if r.variant == variant and (r.dollars_low or 0) > 0]
+    return max(rows, key=lambda row: row.mean_score, default=None)
+
+
+def most_payoff(tables: Tables, variant: str) -> MostHome | None:
+    return next((row for row in tables.most_home if row.variant == variant), None)
+
+
+def vegas_answer(tables: Tables, variant: str) -> str:
+    most = most_payoff(tables, variant)
+    if most and (most.dollars_high or 0) < 0:
+        return "No"
+    return "Yes" if proven_profit(tables, variant) else "Not shown"
+
+
+def gambler_at(tables: Tables, variant: str, player: str) -> Gambler:
+    rows: list[Gambler] = tables.gambler
+    return next(row for row in rows if (row.variant, row.player) == (variant, player))
+
+
+def our_lengths(tables: Tables) -> list[Lengths]:
+    return [row for row in tables.fewest_moves if row.source == OURS]
+
+
+def best_tips(tables: Tables, variant: str) -> list[Pair]:
+    """Up to three, of those that are shown to help."""
+    rows = [row for row in tables.tips if row.variant == variant and row.low > 0]
+    return sorted(rows, key=lambda row: -row.difference)[:3]
+
+
+def streaks_in_brief(tables: Tables) -> list[Streak]:
+    """In two variants: of the guide, or else the best player, and of people."""
+    wanted = []
+    for variant in main_variants(tables)[:2]:
+        if ours := player_at(tables, variant, "guide") or best_player(tables, variant):
+            wanted.append((variant, ours.player, OURS))
+        if people := people_at(tables, variant):
+            wanted.append((variant, people.who, people.source))
+    rows = {(row.variant, row.player, row.source): row for row in tables.streaks}
+    return [rows[each] for each in wanted]
 
 
 def ceiling_at(tables: Tables, variant: str) -> Winnability | None:

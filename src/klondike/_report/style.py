@@ -17,6 +17,13 @@ BLUE, ORANGE, GREEN, VERMILION, GREY, INK = (
     "#888888",
     "#222222",
 )
+KNOWS = {
+    "human": "people",
+    "face-up": "sees face-up cards",
+    "memory": "remembers the stock",
+    "thoughtful": "sees every card",
+    "not stated": "not stated",
+}
 KNOWLEDGE_COLOURS = {"face-up": BLUE, "memory": ORANGE, "thoughtful": GREEN}
 
 # A player keeps its look in every figure. Users' own players take the spare ones in turn.

@@ -1,7 +1,6 @@
 """The report as Markdown, from the tables, the checks and the figures' titles."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -10,12 +9,17 @@ from PIL import Image
 from klondike._analysis.facts import FACTS
 from klondike._analysis.literature import literature
 from klondike._analysis.tables import Tables
+from klondike._analysis.tables.streaks import SITTING
 from klondike._checks.check import LOSSES_CONFIRMED, LOSSES_TRIED, Check
 from klondike._csv_files import read_rows
+from klondike._players.catalogue import HEADLINE_EFFORT
 from klondike._records.identity import engine_fingerprint
 from klondike._records.listing import read_listing
 from klondike._records.study import Study
-from klondike._report import GENERATED, TEMPLATES, picks, words
+from klondike._report import GENERATED, TEMPLATES, markdown, names, picks, words
+from klondike._report.citation import citation
+
+_CONTENTS = "[contents]"
 
 
 def write_report(study: Study, figures: list[str], path: Path) -> None:
@@ -27,23 +31,33 @@ def write_report(study: Study, figures: list[str], path: Path) -> None:
         lstrip_blocks=True,
     )
     templates.filters["thousands"] = "{:,}".format
+    templates.globals |= {
+        name: value
+        for module in (markdown, names, picks, words)
+        for name, value in vars(module).items()
+        if not name.startswith("_")
+    }
+    tables = Tables(study.results)
     text = templates.get_template("report.md.jinja").render(
-        tables=Tables(study.results),
+        tables=tables,
+        title=names.titles(tables),
+        rules=picks.rules_by_variant(tables),
         checks=read_rows(study.results / "checks.csv", Check),
         seeds=study.openings.seeds,
         sources=literature().sources,
+        citation=citation(),
         figure=lambda name: _figure(study.results, name) if name in figures else "",
-        heading=_heading,
-        cells=_cells,
+        link=_link,
+        audit=_audit_command,
         facts=FACTS,
+        sitting=SITTING,
+        full_effort=HEADLINE_EFFORT,
         losses_tried=LOSSES_TRIED,
         losses_confirmed=LOSSES_CONFIRMED,
-        audit=_audit_command,
         certified=_certified(study),
         earlier=[series.task for series in study.series if not series.task.is_current],
-        **{k: v for k, v in (vars(picks) | vars(words)).items() if not k.startswith("_")},
     )
-    text = re.sub(r"\n{3,}", "\n\n", text).strip()
+    text = re.sub(r"\n{3,}", "\n\n", text).strip().replace(_CONTENTS, markdown.contents(text))
     path.write_text(f"{GENERATED}\n{text}\n", encoding="utf-8", newline="\n")
 
 
@@ -69,15 +83,7 @@ def _figure(results: Path, name: str) -> str:
         return f"![{image.info['Title']}]({file})" if "Title" in image.info else ""
 
 
-def _heading(*names: str) -> str:
-    """A table's first two lines. A name that ends in a colon is a column of numbers."""
-    rules = ["--:" if name.endswith(":") else "---" for name in names]
-    return f"{_line(name.removesuffix(':') for name in names)}\n{_line(rules)}"
-
-
-def _cells(*values: object) -> str:
-    return _line(f"{value:,}" if type(value) is int else str(value or "") for value in values)
-
-
-def _line(texts: Iterable[str]) -> str:
-    return f"| {' | '.join(texts)} |"
+def _link(name: str) -> str:
+    """A source with no address leads to its entry in the report."""
+    source = literature().sources.get(name)
+    return f"[{name}]({source.url or '#sources'})" if source else name

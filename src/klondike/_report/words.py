@@ -1,23 +1,26 @@
 """How figures are worded, in the plots, the report and the terminal."""
 
+from collections.abc import Mapping
 from math import floor, log10
 
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.comparison import Comparison
-from klondike._analysis.tables.openings import OpeningRate
+from klondike._analysis.tables.most_home import MostHome
 from klondike._analysis.tables.pairs import Pair
 from klondike._analysis.tables.rules import Freedom
+from klondike._analysis.tables.streaks import Streak
 from klondike._analysis.tables.win_rates import WinRate
 from klondike._analysis.tables.winnability import Winnability
 from klondike._game.rules import CLASSIC, Rules
+from klondike._players.catalogue import HEADLINE_EFFORT
+from klondike._report.names import called, titles
 from klondike._report.picks import (
-    best_payoff,
     best_player,
     ceiling_at,
-    main_variants,
-    players_at,
     rules_by_variant,
+    staked_variants,
 )
+from klondike._solver.verdicts import HASTY_SOLVERS, HURRIED_IN_WORDS
 
 MEASURES = {
     "hidden_ace": "At least one Ace is face down",
@@ -36,7 +39,7 @@ _TIPS = {
     "long-columns": "Work on the longest columns first",
     "waste": "Pass over waste cards that do not help",
     "spaces": "Empty a column only for a King",
-    "in-step": "Send cards home in step",
+    "in-step": "Send a card home only when no column needs it",
 }
 
 
@@ -58,16 +61,20 @@ def percent(rate: float | None, places: int = 1) -> str:
     return f"{100 * rate:.{places}f}%"
 
 
-def chance_in_span(chance: float | None, low: float | None, high: float | None) -> str:
-    """Never as a certainty."""
+def chance_and_span(chance: float | None, low: float | None, high: float | None) -> tuple[str, str]:
+    """Never as a certainty, and with no interval if its ends round alike."""
 
     def rounded(share: float) -> str:
         return "<0.1%" if share < 0.001 else ">99.9%" if share > 0.999 else f"{share:.1%}"
 
     if chance is None or low is None or high is None:
-        return ""
-    is_sharp = rounded(low) == rounded(high)
-    return rounded(chance) + ("" if is_sharp else f" ({rounded(low)} to {rounded(high)})")
+        return "", ""
+    return rounded(chance), f"{rounded(low)} to {rounded(high)}" * (rounded(low) != rounded(high))
+
+
+def chance_in_span(chance: float | None, low: float | None, high: float | None) -> str:
+    figure, interval = chance_and_span(chance, low, high)
+    return f"{figure} ({interval})" if interval else figure
 
 
 def share_winnable(row: Winnability) -> str:
@@ -99,6 +106,14 @@ def span(low: float | None, high: float | None, measure: str = "", places: int =
     return f"{amount(low, measure, places)} to {amount(high, measure, places)}"
 
 
+def point_span(row: Pair | Freedom) -> str:
+    return f"{points(row.low)} to {points(row.high)}"
+
+
+def dollar_span(row: WinRate | MostHome) -> str:
+    return span(row.dollars_low, row.dollars_high, "dollars") or "too few deals for an interval"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
@@ -107,12 +122,42 @@ def at_effort(row: WinRate) -> str:
     return "" if row.effort is None else f", effort {row.effort}"
 
 
+def light_effort(row: WinRate) -> str:
+    return "" if row.effort is None or row.effort >= HEADLINE_EFFORT else ", at light effort"
+
+
 def unknowns(row: Winnability) -> str:
     return f" ({row.unknown:,} unknown)" if row.unknown else ""
 
 
 def credited(row: Comparison) -> str:
     return row.who if row.source in row.who else f"{row.who} ({row.source})"
+
+
+def hurried_in(row: Freedom) -> str:
+    return HURRIED_IN_WORDS[HASTY_SOLVERS[row.without]]
+
+
+def streak_owner(row: Streak) -> str:
+    return row.player if row.knowledge == "human" else called(row.player)
+
+
+def original_figure(row: Comparison) -> str:
+    return "A bot that sees only face-up cards wins Turn 1" if row.player else MEASURES[row.measure]
+
+
+def figure_of(row: Comparison, title: Mapping[str, str]) -> str:
+    return f"Winnable at {title[row.variant]}" if row.variant else MEASURES[row.measure]
+
+
+def stakes_in_words(tables: Tables) -> str:
+    rules = rules_by_variant(tables)
+    terms = {
+        (rules[v].scoring.stake, rules[v].scoring.to_foundation) for v in staked_variants(tables)
+    }
+    if len(terms) > 1:
+        return "In Vegas a player pays for each deal, and is paid for each card that goes home."
+    return "In Vegas a deal costs ${}, and each card that goes home pays ${}.".format(*terms.pop())
 
 
 def in_brief(rules: Rules) -> str:
@@ -142,34 +187,5 @@ def odds_in_brief(tables: Tables, variants: list[str]) -> str:
             )
         if best:
             claims.append(f"{best.player} wins {percent(best.rate)} of {best.deals:,}")
-        sentences.append(f"At {variant}, {'; '.join(claims)}")
+        sentences.append(f"{titles(tables)[variant]}: {'; '.join(claims)}")
     return "\n".join(sentences)
-
-
-def headlines(tables: Tables) -> list[tuple[str, str, str, str]]:
-    """What, its figure, the interval and the number of deals."""
-
-    def line(what: str, row: OpeningRate | WinRate | Winnability) -> tuple[str, str, str, str]:
-        return what, percent(row.rate, 2), span(row.low, row.high), f"{row.deals:,}"
-
-    is_classic = all(rules_by_variant(tables)[name].is_classic for name in main_variants(tables))
-    classic = "" if is_classic else "Classic Klondike: "
-    lines = [
-        line(f"{classic}{MEASURES[row.statistic]}", row)
-        for row in tables.openings
-        if row.statistic in ("hidden_ace", "no_opening_move")
-    ]
-    for variant in main_variants(tables):
-        if ceiling := ceiling_at(tables, variant):
-            what = f"{variant}: can be won, every card known{unknowns(ceiling)}"
-            lines.append(line(what, ceiling))
-        for row in players_at(tables, variant):
-            lines.append(
-                line(f"{variant}: {row.player} ({row.knowledge}{at_effort(row)}) wins", row)
-            )
-    for variant in main_variants(tables):
-        if best := best_payoff(tables, variant):
-            interval = span(best.dollars_low, best.dollars_high, "dollars") or "too few deals"
-            what = f"{variant}: the best payoff a deal, by {best.player}"
-            lines.append((what, dollars(best.dollars), interval, f"{best.deals:,}"))
-    return lines

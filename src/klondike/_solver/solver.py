@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from klondike._engine.cards import ACES, TWOS_AND_THREES
 from klondike._engine.compile import Array
 from klondike._game.deal import STOCK_SIZE
 from klondike._game.rules import Rules
@@ -35,13 +34,13 @@ class Solver:
         max_nodes: int = DEFAULT_MAX_NODES,
         memory_mb: int = DEFAULT_MEMORY_MB,
         pruning: Pruning = ALL_PRUNING,
-        is_hasty: bool = False,
+        hurried_ranks: int = 0,
     ) -> None:
         self.rules, self.max_nodes = rules, max_nodes
         all_in_reach = rules.draw == 1 and rules.passes is None
         real = problem_under(rules.draw, rules.passes is not None, rules.returns, pruning)
-        if is_hasty:
-            real.hurried = ACES | TWOS_AND_THREES
+        if hurried_ranks:
+            real.hurried = (1 << 4 * hurried_ranks) - 1
             # A safe card may turn up a low one, whose haste upsets the order of the draws.
             real.forces_safe_cards &= all_in_reach
             real.keeps_sleep_sets = real.prunes_fresh_pass = False  # its moves do not commute

@@ -12,8 +12,11 @@ DEFAULT_MAX_NODES = 200_000_000
 MOST_NODES = 10**15
 DEFAULT_MEMORY_MB = 1024
 
-# The hasty solver follows one piece of advice: Aces, twos and threes go home at once.
-SOLVER, HASTY_SOLVER = "solver", "hasty-solver"
+SOLVER = "solver"
+
+# A hasty solver sends every card up to some rank home at once. Each name gives that rank.
+HASTY_SOLVERS = {"hasty-solver-aces": 1, "hasty-solver-twos": 2, "hasty-solver": 3}
+HURRIED_IN_WORDS = {1: "Aces", 2: "Aces and twos", 3: "Aces, twos and threes"}
 
 
 class Verdict(StrEnum):

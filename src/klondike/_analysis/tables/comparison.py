@@ -24,7 +24,9 @@ from klondike._records.study import Study
 
 TABLES = ("openings", "win_rates")
 
-_MOST_UNKNOWN = 0.05  # of our deals; with more, almost any figure would agree
+SUBSET_TEST = "our subset's interval"
+
+_MOST_UNKNOWN = 0.05  # of our deals or theirs; with more, almost any figure would agree
 
 
 @dataclass(frozen=True)
@@ -115,24 +117,32 @@ def _compare(figure: PublishedFigure, findings: Findings) -> Iterator[Comparison
 
 
 def _ceiling_beside(figure: PublishedFigure, solves: Series) -> Comparison:
-    """The published deals are seeds 1 to its sample size."""
-    sample = figure.sample or 0
-    has_them_all = solves.seeds[0] == 1 and len(solves.seeds) >= sample
+    """With the basis `same_deals`, the published deals are seeds 1 to its sample size."""
+    sample, seeds, is_numbered = figure.sample or 0, solves.seeds, figure.basis == "same_deals"
+    has_them_all = is_numbered and seeds[0] == 1 and len(seeds) >= sample
     row = winnability(solves, first=sample if has_them_all else None)
     ours = _Ours("solver", row.knowledge, row.deals, row.rate, row.low, row.high)
     if row.unknown > _MOST_UNKNOWN * row.deals:
         judgement = _Judgement(evidence="too many of our deals are unknown")
+    elif figure.unknown > _MOST_UNKNOWN * sample:
+        judgement = _Judgement(evidence="too many of its deals are unknown")
     elif has_them_all:
         judgement = _judge_counts(figure, row)
-    elif solves.seeds[0] >= 1 and solves.seeds[-1] <= sample:
-        low, high = figure.count / sample, (figure.count + figure.unknown) / sample
-        evidence = f"{row.low:.2%} to {row.high:.2%} against {low:.3%} to {high:.3%}"
-        judgement = _judged("our subset's interval", evidence, row.low <= high and low <= row.high)
-    elif solves.seeds[0] > sample and (theirs := _published_interval(figure)):
+    elif (not is_numbered or seeds[0] > sample) and (theirs := _published_interval(figure)):
         judgement = _judge_difference(Estimate(row.rate, row.low, row.high), theirs)
+    elif seeds[0] >= 1 and seeds[-1] <= sample:
+        judgement = _judge_subset(figure, row, sample)
     else:
         judgement = _Judgement(evidence="the two sets of deals overlap in part")
     return _row(figure, row.variant, ours, judgement)
+
+
+def _judge_subset(figure: PublishedFigure, row: Winnability, sample: int) -> _Judgement:
+    ours = wilson_with_unknowns(row.winnable, row.unknown, row.deals, population=sample)
+    low, high = figure.count / sample, (figure.count + figure.unknown) / sample
+    theirs = f"{low:.3%} to {high:.3%}" if figure.unknown else f"{low:.3%}"
+    evidence = f"{ours.low:.2%} to {ours.high:.2%} against {theirs}"
+    return _judged(SUBSET_TEST, evidence, ours.low <= high and low <= ours.high)
 
 
 def _judge_counts(figure: PublishedFigure, row: Winnability) -> _Judgement:

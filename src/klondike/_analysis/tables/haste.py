@@ -1,4 +1,4 @@
-"""What it costs the ceiling to send Aces, twos and threes home at once."""
+"""What it costs the ceiling to send low cards home at once."""
 
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.rules import Freedom, worth_of

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from klondike._analysis.statistics import bootstrap_mean, wilson
 from klondike._analysis.tables import Tables
-from klondike._analysis.tallies import mean, tally
+from klondike._analysis.tallies import mean, mean_in_wins, tally
 from klondike._records.series import Series
 from klondike._records.study import Study
 
@@ -27,6 +27,7 @@ class WinRate:
     dollars: float | None
     dollars_low: float | None
     dollars_high: float | None
+    mean_moves_in_wins: float | None
 
 
 def series(study: Study) -> list[Series]:
@@ -58,4 +59,5 @@ def win_rate(games: Series, first: int | None = None) -> WinRate:
         dollars=score if for_money else None,
         dollars_low=dollars_low,
         dollars_high=dollars_high,
+        mean_moves_in_wins=mean_in_wins(games, "moves", first),
     )

@@ -1,4 +1,4 @@
-"""Advice in a real game: plans, and their chances. docs/advice.md has the method."""
+"""Advice in a real game: plans, and their chances. docs/play.md has the method."""
 
 from dataclasses import dataclass
 

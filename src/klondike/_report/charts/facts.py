@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from klondike._analysis.facts import Fact
 from klondike._analysis.tables import Tables
 from klondike._report import style
+from klondike._report.names import titles
 from klondike._report.picks import layout_rows, lead_variants
 from klondike._report.words import percent
 
@@ -12,7 +13,7 @@ _FEWEST_DEALS_SHOWN = 20
 
 
 def facts_chart(tables: Tables, facts: list[Fact], heading: str) -> Figure:
-    variants = lead_variants(tables)
+    variants, title = lead_variants(tables), titles(tables)
     finding = f"{heading}\n{_first_step(tables, variants[0], facts[0])}"
     figure = style.new_figure(finding, 2.0 + 2.4 * len(variants))
     grid = figure.subplots(len(variants), len(facts), sharey="row", sharex="col", squeeze=False)
@@ -26,7 +27,7 @@ def facts_chart(tables: Tables, facts: list[Fact], heading: str) -> Figure:
                 style.draw_rates(axes, [row.value for row in rows], rows, looks[player], label)
             values = range(fact.highest + 1)
             axes.set_xticks(values, map(fact.worded, values))
-            axes.set(xlabel=fact.label, ylim=(0, 1), ylabel=f"Won at {variant}, 95% interval")
+            axes.set(xlabel=fact.label, ylim=(0, 1), ylabel=f"{title[variant]}: won, 95% interval")
             style.percent_axis(axes.yaxis)
             axes.grid(axis="y")
             axes.label_outer()
@@ -43,6 +44,6 @@ def _first_step(tables: Tables, variant: str, fact: Fact) -> str:
         return "There are too few deals to compare"
     low, high = shown[0], shown[-1]
     return (
-        f"At {variant}, {low.player} wins {percent(low.rate)} with {low.value} {fact.noun}, "
-        f"and {percent(high.rate)} with {fact.worded(high.value)}"
+        f"At {titles(tables)[variant]}, {low.player} wins {percent(low.rate)} "
+        f"with {low.value} {fact.noun}, and {percent(high.rate)} with {fact.worded(high.value)}"
     )

@@ -7,16 +7,9 @@ from matplotlib.patches import Patch
 
 from klondike._analysis.tables import Tables
 from klondike._report import style
-from klondike._report.picks import rules_by_variant
+from klondike._report.names import titles
 from klondike._report.words import at_effort, credited, odds_in_brief, percent, unknowns
 
-_KNOWS = {
-    "human": "people",
-    "face-up": "sees face-up cards",
-    "memory": "remembers the stock",
-    "thoughtful": "sees every card",
-    "not stated": "not stated",
-}
 _COLOURS = style.KNOWLEDGE_COLOURS | {"human": style.VERMILION, "not stated": style.GREY}
 
 
@@ -66,7 +59,6 @@ def odds_chart(tables: Tables, variants: list[str]) -> Figure:
     figure = style.new_figure(
         odds_in_brief(tables, variants), 1.7 + 0.22 * sum(sizes) + 0.45 * len(sizes)
     )
-    rules = rules_by_variant(tables)
     for axes, (variant, bars) in zip(
         style.stacked_panels(figure, sizes), panels.items(), strict=True
     ):
@@ -81,14 +73,18 @@ def odds_chart(tables: Tables, variants: list[str]) -> Figure:
         style.label_rows(axes, [bar.label for bar in bars])
         for label, bar in zip(axes.get_yticklabels(), bars, strict=True):
             label.set(fontweight="bold" if bar.is_ours else "normal", fontsize=9)
-        axes.set_title(f"{variant}: {rules[variant]}")
+        axes.set_title(titles(tables)[variant])
     axes.set_xlim(0, 1.3)
     axes.set_xticks([0, 0.2, 0.4, 0.6, 0.8, 1])
     axes.set_xlabel("Share of deals won, with 95% interval")
     style.percent_axis(axes.xaxis)
 
     shown = {bar.knowledge for bars in panels.values() for bar in bars}
-    key = [Patch(color=_COLOURS[kind], label=_KNOWS[kind]) for kind in _KNOWS if kind in shown]
+    key = [
+        Patch(color=_COLOURS[kind], label=style.KNOWS[kind])
+        for kind in style.KNOWS
+        if kind in shown
+    ]
     title = "Solid bars are ours. Pale bars are published: other players, whose rules may differ."
     figure.legend(handles=key, loc="outside lower center", ncols=5, title=title, fontsize=9)
     return figure

@@ -1,4 +1,4 @@
-"""The solver's wins against its budget, which stands in for Undo."""
+"""The solver's wins against its budget."""
 
 from matplotlib.figure import Figure
 
@@ -6,6 +6,7 @@ from klondike._analysis.tables import Tables
 from klondike._analysis.tables.budgets import budgets_within
 from klondike._records.study import Study
 from klondike._report import style
+from klondike._report.names import titles
 from klondike._report.picks import main_among, main_variants
 from klondike._report.words import brief, counted, percent
 
@@ -24,15 +25,16 @@ def applies(study: Study) -> bool:
 def draw(tables: Tables) -> Figure:
     every = ([row for row in tables.budgets if row.variant == v] for v in main_variants(tables))
     curves = [rows for rows in every if len(rows) >= _FEWEST_POINTS]
+    title = titles(tables)
     early, late = curves[0][_FEWEST_POINTS - 1], curves[0][-1]
     finding = (
-        f"At {early.variant} the solver wins {percent(early.rate)} of deals within "
-        f"{brief(early.nodes)} nodes, and {percent(late.rate)} within {brief(late.nodes)}"
+        f"At {title[early.variant]} the solver wins {percent(early.rate)} of deals within "
+        f"{brief(early.nodes)} positions, and {percent(late.rate)} within {brief(late.nodes)}"
     )
     figure = style.new_figure(finding, 4.4)
     axes = figure.subplots()
     for rows, look in zip(curves, _LOOKS, strict=False):
-        label = f"{rows[0].variant}, {counted(rows[0].deals, 'deal')}"
+        label = f"{title[rows[0].variant]}: {counted(rows[0].deals, 'deal')}"
         style.draw_rates(axes, [row.nodes for row in rows], rows, look, label)
     axes.set(xscale="log", ylim=(0, 1), ylabel="Won, with 95% interval")
     axes.set_xlabel("Budget: positions that it may try, with every card known")

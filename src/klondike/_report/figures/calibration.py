@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from klondike._analysis.tables import Tables, model
 from klondike._records.study import Study
 from klondike._report import style
+from klondike._report.names import titles
 from klondike._report.picks import lead_variants, leads_among
 
 TABLES = ("calibration", "model_tests", "variants")
@@ -36,7 +37,9 @@ def draw(tables: Tables) -> Figure | None:
         style.draw_rates(panels[variant], places, tenths, looks[player], label)
     for variant, axes in panels.items():
         axes.axline((0, 0), slope=1, color=style.GREY, linewidth=0.8, zorder=0)
-        axes.set(title=variant, xlim=(0, 1), ylim=(0, 1), ylabel="Won, with 95% interval")
+        axes.set(
+            title=titles(tables)[variant], xlim=(0, 1), ylim=(0, 1), ylabel="Won, with 95% interval"
+        )
         axes.set_xlabel("The model's chance, by tenth of the deals")
         style.percent_axis(axes.xaxis)
         style.percent_axis(axes.yaxis)

@@ -9,7 +9,7 @@ from klondike._game.family import KLONDIKE
 from klondike._game.rules import Rules
 from klondike._records.study import Study
 from klondike._report.charts.odds import odds_chart
-from klondike._report.picks import main_among, rules_by_variant
+from klondike._report.picks import draws_among, main_among, relatives_among, rules_by_variant
 
 TABLES = ("comparison", "variants", "win_rates", "winnability")
 
@@ -23,6 +23,8 @@ def draw(tables: Tables) -> Figure:
 
 
 def _others(variants: Mapping[str, Rules]) -> list[str]:
-    """Klondike's house rules have a figure of their own."""
+    """House rules have a figure of their own. So do draws and relatives, unless they are all."""
     shown = (n for n, rules in variants.items() if rules.is_classic or rules.game != KLONDIKE)
-    return [name for name in shown if name not in main_among(variants)]
+    others = [name for name in shown if name not in main_among(variants)]
+    elsewhere = {*draws_among(variants), *relatives_among(variants)}
+    return [name for name in others if name not in elsewhere] or others

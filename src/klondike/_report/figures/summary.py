@@ -7,13 +7,13 @@ from klondike._analysis.tables.win_rates import WinRate
 from klondike._analysis.tables.winnability import Winnability
 from klondike._records.study import Study
 from klondike._report import style
+from klondike._report.names import titles
 from klondike._report.picks import (
     ceiling_at,
     main_variants,
     players_at,
-    rules_by_variant,
 )
-from klondike._report.words import brief, in_brief, odds_in_brief, percent
+from klondike._report.words import brief, odds_in_brief, percent
 from klondike._solver.verdicts import SOLVER
 
 TABLES = ("variants", "win_rates", "winnability")
@@ -31,14 +31,13 @@ def draw(tables: Tables) -> Figure:
     every_axes = figure.subplots(1, len(variants), sharey=True, squeeze=False)[0]
     for axes, (variant, rows) in zip(every_axes, panels.items(), strict=True):
         for place, (name, row) in enumerate(rows.items()):
-            label = f"{name} ({row.knowledge})"
+            label = f"{name} ({style.KNOWS[row.knowledge]})"
             axes.bar(place, row.rate, 0.8, color=looks[name][0], label=label)
             axes.vlines(place, row.low, row.high, style.INK)
             axes.text(place, row.high + 0.015, percent(row.rate), ha="center", fontsize=9)
         axes.set_xticks(range(len(rows)), [brief(row.deals) for row in rows.values()], fontsize=8)
         axes.tick_params(axis="x", length=0)
-        rules = in_brief(rules_by_variant(tables)[variant])
-        axes.set(title=f"{variant}\n{rules}", ylim=(0, 1.05), xlabel="Deals")
+        axes.set(title=titles(tables)[variant].replace(", ", "\n"), ylim=(0, 1.05), xlabel="Deals")
         axes.grid(axis="y")
     every_axes[0].set_ylabel("Won, with 95% interval")
     style.percent_axis(every_axes[0].yaxis)

@@ -5,9 +5,10 @@ from matplotlib.figure import Figure
 from klondike._analysis.tables import Tables, tips
 from klondike._records.study import Study
 from klondike._report.charts.margins import Margin, dot_chart
+from klondike._report.names import titles
 from klondike._report.words import tip_in
 
-TABLES = ("tips",)
+TABLES = ("tips", "variants")
 
 
 def applies(study: Study) -> bool:
@@ -17,7 +18,7 @@ def applies(study: Study) -> bool:
 def draw(tables: Tables) -> Figure:
     margins = [
         Margin(
-            row.variant,
+            titles(tables)[row.variant],
             tip_in(row),
             100 * row.difference,
             100 * row.low,
@@ -28,5 +29,5 @@ def draw(tables: Tables) -> Figure:
     ]
     best = max(margins, key=lambda margin: margin.value)
     finding = f"The best tip adds {best.value:.1f} points at {best.panel}: {best.label}"
-    axis = "Points that it adds to guide (face-up), paired, with 95% interval"
+    axis = "Points that it adds to the guide's win rate, paired, with 95% interval"
     return dot_chart(finding, axis, margins, "{:+.2f}".format)

@@ -1,1 +1,1 @@
-"""The card table that `klondike serve` puts in a browser. docs/card-table.md has its design."""
+"""The card table that `klondike serve` puts in a browser. docs/play.md has its design."""
