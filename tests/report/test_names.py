@@ -14,12 +14,12 @@ def test_a_title_has_each_rule_that_is_not_usual_in_its_game():
     names = "turn3", "turn1-no-return", "vegas3-one-redeal", "double", "easthaven"
     assert [title_of(RULES[name]) for name in names] == [
         "Turn 3",
-        "Turn 1, no returns",
-        "Vegas Turn 3, 2 passes",
+        "Turn 1 (no returns)",
+        "Vegas Turn 3 (2 passes)",
         "Double Klondike",
         "Easthaven",
     ]
-    assert title_of(replace(RULES["double"], draw=3)) == "Double Klondike, draw 3"
+    assert title_of(replace(RULES["double"], draw=3)) == "Double Klondike (draw 3)"
     assert "Kings" in title_of(replace(RULES["easthaven"], spaces=Spaces.KINGS))
 
 
@@ -27,7 +27,7 @@ def test_variants_with_one_title_are_told_apart():
     rules = {"turn1": RULES["turn3"], "mine": RULES["turn3"], "turn3": RULES["turn1"]}
     variants = [SimpleNamespace(variant=name, rules=each) for name, each in rules.items()]
     assert titles(SimpleNamespace(variants=variants)) == {
-        "turn1": "Turn 3 (turn1)",
-        "mine": "Turn 3 (mine)",
+        "turn1": "Turn 3, named turn1",
+        "mine": "Turn 3, named mine",
         "turn3": "Turn 1",
     }

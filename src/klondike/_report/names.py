@@ -15,7 +15,7 @@ def titles(tables: Tables) -> dict[str, str]:
     """By variant. Two that differ only in their points are told apart by their names."""
     plain = {name: title_of(rules) for name, rules in rules_by_variant(tables).items()}
     uses = Counter(plain.values())
-    return {name: title + f" ({name})" * (uses[title] > 1) for name, title in plain.items()}
+    return {name: title + f", named {name}" * (uses[title] > 1) for name, title in plain.items()}
 
 
 def title_of(rules: Rules) -> str:
@@ -26,7 +26,7 @@ def title_of(rules: Rules) -> str:
     if rules.game == KLONDIKE:
         game, usual = f"Turn {rules.draw}", replace(usual, draw=rules.draw)
     unusual = [words for rule, words in rules.in_words().items() if words != usual.in_words()[rule]]
-    return ", ".join(["Vegas " * bool(rules.scoring.stake) + game, *unusual])
+    return "Vegas " * bool(rules.scoring.stake) + game + f" ({', '.join(unusual)})" * bool(unusual)
 
 
 def called(player: str) -> str:

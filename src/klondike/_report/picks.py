@@ -101,6 +101,13 @@ def proven_profit(tables: Tables, variant: str) -> WinRate | None:
     return max(rows, key=lambda row: row.mean_score, default=None)
 
 
+def profits_from_seen_draws(tables: Tables) -> list[str]:
+    """The variants whose profit is made by remembering every card of a draw of several."""
+    winners = filter(None, (proven_profit(tables, name) for name in staked_variants(tables)))
+    rules = rules_by_variant(tables)
+    return [r.variant for r in winners if r.knowledge == "memory" and rules[r.variant].draw > 1]
+
+
 def most_payoff(tables: Tables, variant: str) -> MostHome | None:
     return next((row for row in tables.most_home if row.variant == variant), None)
 

@@ -51,6 +51,7 @@ SETTINGS: dict[Any, Any] = {
 }
 
 _WIDTH = 9.0
+_LEGEND_WIDTH, _KEY_WIDTH = 125, 8  # in letters
 
 
 def new_figure(finding: str, height: float) -> Figure:
@@ -78,7 +79,7 @@ def shared_legend(figure: Figure, title: str = "") -> None:
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    columns = min(len(entries), 4 if len(entries) < 5 else 3)
+    columns = max(_LEGEND_WIDTH // (max(map(len, entries), default=0) + _KEY_WIDTH), 1)
     figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns, title=title)
 
 

@@ -106,6 +106,17 @@ def span(low: float | None, high: float | None, measure: str = "", places: int =
     return f"{amount(low, measure, places)} to {amount(high, measure, places)}"
 
 
+def number_and_span(value: float, low: float, high: float, unit: str = "") -> tuple[str, str]:
+    """To one place, or to two if the interval's ends would look the same."""
+    places = 1 if f"{low:.1f}" != f"{high:.1f}" else 2
+    figure, least, most = (f"{each:.{places}f}{unit}" for each in (value, low, high))
+    return figure, f"{least} to {most}"
+
+
+def rate_and_span(rate: float, low: float, high: float) -> tuple[str, str]:
+    return number_and_span(100 * rate, 100 * low, 100 * high, "%")
+
+
 def point_span(row: Pair | Freedom) -> str:
     return f"{points(row.low)} to {points(row.high)}"
 
@@ -123,7 +134,11 @@ def at_effort(row: WinRate) -> str:
 
 
 def light_effort(row: WinRate) -> str:
-    return "" if row.effort is None or row.effort >= HEADLINE_EFFORT else ", at light effort"
+    return "" if row.effort is None or row.effort >= HEADLINE_EFFORT else " at light effort"
+
+
+def played_by(row: WinRate) -> str:
+    return f"`{row.player}`{light_effort(row)}, {counted(row.deals, 'deal')}"
 
 
 def unknowns(row: Winnability) -> str:
@@ -180,12 +195,9 @@ def odds_in_brief(tables: Tables, variants: list[str]) -> str:
     sentences = []
     for variant in variants[:2]:
         ceiling, best = ceiling_at(tables, variant), best_player(tables, variant)
-        claims = []
-        if ceiling:
-            claims.append(
-                f"{share_winnable(ceiling)} of {counted(ceiling.deals, 'deal')} can be won"
-            )
-        if best:
-            claims.append(f"{best.player} wins {percent(best.rate)} of {best.deals:,}")
-        sentences.append(f"{titles(tables)[variant]}: {'; '.join(claims)}")
+        claims = [
+            *([f"{share_winnable(ceiling)} of deals can be won"] if ceiling else []),
+            *([f"{best.player} wins {percent(best.rate)}"] if best else []),
+        ]
+        sentences.append(f"{titles(tables)[variant]}: {', and '.join(claims)}")
     return "\n".join(sentences)

@@ -34,6 +34,6 @@ def dot_chart(
         style.label_rows(axes, [row.label for row in rows])
         axes.set_title(name)
     left, right = axes.get_xlim()
-    axes.set_xlim(left, right + 0.25 * (right - left))
+    axes.set_xlim(left, right + 0.4 * (right - left))
     axes.set_xlabel(axis)
     return figure

@@ -28,7 +28,7 @@ def draw(tables: Tables) -> Figure:
     title = titles(tables)
     early, late = curves[0][_FEWEST_POINTS - 1], curves[0][-1]
     finding = (
-        f"At {title[early.variant]} the solver wins {percent(early.rate)} of deals within "
+        f"At {title[early.variant]} the solver wins {percent(early.rate)} within "
         f"{brief(early.nodes)} positions, and {percent(late.rate)} within {brief(late.nodes)}"
     )
     figure = style.new_figure(finding, 4.4)
