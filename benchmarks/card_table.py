@@ -15,7 +15,7 @@ from releases import ROOT
 
 import klondike
 from klondike._game.moves import parse_move
-from klondike._game.rules import CLASSIC
+from klondike._game.rules import TURN1
 from klondike._game.table import RefereeTable
 from klondike._web.frames import frame_of
 
@@ -69,7 +69,7 @@ def time_moves(server):
 
 def play(server, seed, moves):
     """Each answer must be the table of a referee who has seen only this game."""
-    table, times = RefereeTable(klondike.deal(seed), CLASSIC), []
+    table, times = RefereeTable(klondike.deal(seed), TURN1), []
     game = {"address": {"deal": str(seed)}, "steps": []}
     for move in moves:
         start = time.perf_counter()

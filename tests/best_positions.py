@@ -21,13 +21,13 @@ from klondike._records.solvers import solver_under
 from klondike._solver.goals import Goal
 
 PATH = DATA / "best-play.json"
-CLASSIC = "classic"
-GROUPS = [CLASSIC, *family_positions.GROUPS]
+TURN1 = "classic"
+GROUPS = [TURN1, *family_positions.GROUPS]
 WANTED = {Goal.MOST_HOME: (2000, 100), Goal.FEWEST_MOVES: (200, 20)}  # classic, and in each other
 
 
 def position(group, number):
-    if group == CLASSIC:
+    if group == TURN1:
         return late_positions.random_position(random.Random(number))
     return family_positions.position(group, number)
 
@@ -67,12 +67,12 @@ def fewest_moves(table):
 
 def choose(goal, group):
     search = most_home if goal is Goal.MOST_HOME else fewest_moves
-    numbers = count(0, 1 if group == CLASSIC else family_positions.VARIATIONS)
-    if group != CLASSIC and goal is Goal.MOST_HOME:
+    numbers = count(0, 1 if group == TURN1 else family_positions.VARIATIONS)
+    if group != TURN1 and goal is Goal.MOST_HOME:
         numbers = json.loads(family_positions.PATH.read_text())[group]["unwinnable"][::3]
     values = ((number, search(position(group, number))) for number in numbers)
     found = ((number, value) for number, value in values if value is not None)
-    return dict(islice(found, WANTED[goal][group != CLASSIC]))
+    return dict(islice(found, WANTED[goal][group != TURN1]))
 
 
 def stored(goal, group):

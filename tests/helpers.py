@@ -24,7 +24,7 @@ from klondike._pipeline.plan import plan_study
 from klondike._players.catalogue import GUIDE
 from klondike._players.games import play_game
 from klondike._records.format import HASH_KEY
-from klondike._records.reader import file_hash
+from klondike._records.reader import content_hash_of
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).parent / "data"
@@ -127,11 +127,12 @@ def python(code, env=None, cwd=None):
 def forge(shard, column, row, value):
     """As `tamper`, but as a faulty engine would: with the right hash inside, and no listing."""
     table = pq.read_table(tamper(shard, column, row, value))
-    content = file_hash(shard)
+    content = content_hash_of(shard)
     with pq.ParquetWriter(shard, table.schema) as writer:
         writer.write_table(table)
         writer.add_key_value_metadata({HASH_KEY: content})
-    next(up for up in shard.parents if up.name == "results").joinpath("shards.csv").unlink()
+    for results in (up for up in shard.parents if up.name == "results"):
+        (results / "shards.csv").unlink()
 
 
 def copy_project(target):

@@ -6,7 +6,8 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from klondike._game.errors import InputError, StudyFailedError
+from klondike._failures import StudyFailedError
+from klondike._game.errors import InputError
 from klondike._startup import start_lean
 
 Piece = TypeVar("Piece")

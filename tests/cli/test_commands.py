@@ -6,7 +6,7 @@ import json
 import pandas as pd
 import pytest
 
-from helpers import DATA, VARIANTS, deal_from_data, klondike, moves, read_csv, tamper
+from helpers import DATA, VARIANTS, deal_from_data, forge, klondike, moves, read_csv, tamper
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import outcome_of, replay
 from klondike._records.reader import read_metadata
@@ -59,11 +59,14 @@ def test_a_larger_budget_retries_only_the_unknown_deals(tmp_path):
     first = solve(100)
     kept = int((first.verdict == "winnable").idxmax())
     assert (first.verdict == "unknown").any()
-    tamper(tmp_path / "s.parquet", "nodes", kept, 1)  # a mark that only a retry would remove
+    forge(tmp_path / "s.parquet", "nodes", kept, 1)  # a mark that only a retry would remove
     second = solve("1e7")
     reference = read_csv(DATA / "lonelybot-verdicts.csv")[:50]
     assert second.verdict.tolist() == [row["turn3"] for row in reference]
     assert second.nodes[kept] == 1
+
+    tamper(tmp_path / "s.parquet", "nodes", kept, 2)  # which leaves no hash
+    assert solve("1e7").nodes[kept] == first.nodes[kept]
 
 
 def test_lists_of_deals_by_condition():

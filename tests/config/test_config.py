@@ -110,6 +110,7 @@ BOMB = "a: &a [x, x, x, x]\n" + "".join(
     ("text", "message"),
     [
         ("deal: 5", "unknown key 'deal'. Did you mean deals?"),
+        ("players: {mine: {file: [p.py]}}", "expected text, not"),
         ("deals: 0", "from 1 to 4,294,967,296, not '0'"),
         ("deals: 1.5", "not '1.5'"),
         ("deals: 1.000", "not '1.000'"),
@@ -143,3 +144,8 @@ def test_a_bad_config_is_refused_by_name(load, text, message):
     with pytest.raises(InputError) as refusal:
         planned_shards(load(text))
     assert message in str(refusal.value)
+
+
+def test_a_player_need_not_be_able_to_play_what_is_left_out(load):
+    config = load("games: [{players: [random], variants: [turn1, vegas1], without: [vegas1]}]")
+    assert config.variants_of(config.games[0]) == {"turn1"}

@@ -268,3 +268,22 @@ def test_an_unknown_card_cannot_be_played_or_built_on():
     assert table.columns[5].face_up == [UNKNOWN]
     assert all(getattr(move, "to", 0) != 6 for move in table.legal_moves())
     assert parse_card("9H") in table.columns[3].face_up
+
+
+def test_a_misspelt_count_of_passes_is_not_taken_for_the_first():
+    deal = deal_from_seed(1)
+    tableau, stock = [list(map(str, pile)) for pile in deal.tableau], list(map(str, deal.stock))
+    given = {"tableau": tableau, "waste": stock[:3], "stock": stock[3:], "pases": 3}
+    with pytest.raises(InputError, match="Did you mean passes"):
+        parse_positions(json.dumps(given))
+
+
+def test_a_deal_without_brackets_may_state_its_first_pass():
+    fresh = Position.of(deal_from_seed(1))
+    assert one(re.sub(r"[][]", "", WRITERS["text"](fresh)) + "\nPasses: 1") == fresh
+
+
+def test_a_deal_refuses_a_card_of_no_pack():
+    deal = deal_from_seed(1)
+    with pytest.raises(InputError, match="no card has the rank and suit"):
+        replace(deal, stock=(deal.stock[0]._replace(rank=14), *deal.stock[1:]))

@@ -12,7 +12,7 @@ import pytest
 from helpers import DATA, deal_from_data, rules_of
 from klondike._deals.solvitaire import LAST_SEED, deal_from_seed
 from klondike._engine.bridge import deal_rows, moves_from, position_under
-from klondike._engine.moves import MOST_MOVES, legal_moves, make
+from klondike._engine.moves import MOST_MOVES, make
 from klondike._engine.openings import inspect_openings
 from klondike._engine.position import lay_out
 from klondike._engine.shuffle import shuffle
@@ -20,6 +20,7 @@ from klondike._game.cards import CARD_NUMBERS
 from klondike._game.moves import FOUNDATION, MOVE_NUMBERS, trace_of
 from klondike._game.opening import opening_of
 from klondike._game.table import RefereeTable
+from packed_moves import legal_moves
 
 
 def bits(cards):

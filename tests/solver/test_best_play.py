@@ -19,7 +19,8 @@ from klondike._game.rules import Build, Spaces
 from klondike._game.table import RefereeTable
 from klondike._records.goals import pursue
 from klondike._records.solvers import solver_under
-from klondike._solver.goals import Goal, payoff
+from klondike._solver.goals import Goal
+from klondike._solver.payoff import payoff
 from klondike._solver.solver import Solver
 from klondike._solver.verdicts import Pruning
 

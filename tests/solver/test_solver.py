@@ -16,12 +16,13 @@ import pytest
 import late_positions
 import plain_search
 from helpers import DATA, VARIANTS, deal_from_data, read_csv, rules_of
+from klondike._deals.files import parse_positions
 from klondike._deals.numberings import NUMBERINGS
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._engine.shuffle import shuffle
 from klondike._game.outcome import replay
 from klondike._game.table import RefereeTable
-from klondike._records.goals import short_moves
+from klondike._records.goals import most_home, short_moves
 from klondike._solver.intents import carry_out
 from klondike._solver.solver import Solver
 from klondike._solver.verdicts import ALL_PRUNING, Pruning, Verdict
@@ -151,7 +152,9 @@ def test_no_pruning_rule_changes_a_verdict_on_whole_deals(rule):
     assert fewer_nodes > 0
 
 
-@pytest.mark.parametrize(("variant", "ranks"), [("turn1", 3), ("turn3", 3), ("turn3", 2)])
+@pytest.mark.parametrize(
+    ("variant", "ranks"), [("turn1", 3), ("turn3", 3), ("turn3", 2), ("turn3", 1)]
+)
 def test_the_hasty_solver_keeps_its_habit_and_no_pruning_changes_its_verdicts(variant, ranks):
     rules, seeds = VARIANTS[variant], range(50_000, 50_150)
     hasty = Solver(rules, 20_000, hurried_ranks=ranks)
@@ -168,6 +171,42 @@ def test_the_hasty_solver_keeps_its_habit_and_no_pruning_changes_its_verdicts(va
             assert card not in table.foundations[card.suit][:ranks]
             assert goes_home or not low_cards_at_hand(table, ranks)
             carry_out(table, line, index)
+
+
+def test_the_hasty_solver_can_keep_a_three_waiting_under_a_two_from_the_stock():
+    (position,) = parse_positions("""
+        Column 1: KC QH JC TH 9C 8H 7C 6H 5C 4H
+        Column 2: [AS] 3D
+        Column 3: KS QD JS TD 9S 8D 7S
+        Column 4: KH QS
+        Column 5: KD QC JD TC 9D
+        Column 6: TS
+        Column 7: [3C AC AH 2H 2D] JH
+        Stock: 2C 2S 3H 3S 4C 4S 4D 5H 5S 5D 6C 6S 6D 7H 7D 8C 8S 9H
+        Foundations: AD
+    """)
+    rules = VARIANTS["turn1"]
+    assert Solver(rules, hurried_ranks=3).solve(RefereeTable(position, rules)).verdict == "winnable"
+
+
+@pytest.mark.parametrize("variant", ["turn1", "vegas1"])
+def test_the_most_cards_home_may_need_a_move_that_can_be_undone(variant):
+    """4C moves off 5D, so that 5D and 6D go home in the place of 5H alone."""
+    (position,) = parse_positions("""
+        Column 1: 6C 5H
+        Column 2: [3C] 6S 5D 4C
+        Column 3: [3S 4S] 7C 6D
+        Column 4: [5C 5S 6H] KC
+        Column 5: [7H 7D 8H 8D] KS
+        Column 6: [7S 8C 8S 9H 9D] KH
+        Column 7: [QC QS QH QD JC JS] KD
+        Stock: 9C 9S TC TH TS TD JH JD
+        Foundations: 4H 4D 2C 2S
+    """)
+    rules = VARIANTS[variant]
+    best = most_home(Solver(rules), RefereeTable(position, rules))
+    assert (best.value, best.bound) == (14, 14)
+    assert replay(position, rules, best.result.moves()).cards_home == 14
 
 
 def low_cards_at_hand(table, ranks):

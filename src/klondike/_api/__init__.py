@@ -17,7 +17,7 @@ from klondike._game.deal import Deal as Deal
 from klondike._game.errors import InputError as InputError
 from klondike._game.moves import Move, name_of, parse_move, trace_of
 from klondike._game.position import Position
-from klondike._game.rules import CLASSIC
+from klondike._game.rules import TURN1
 from klondike._game.table import RefereeTable
 from klondike._numbers import whole_number
 from klondike._players.catalogue import MOST_EFFORT, PLAYERS
@@ -44,7 +44,7 @@ def deal(
 
     It is Klondike's, unless a variant of another game is given.
     """
-    rules = CLASSIC if variant is None else kept_config(config).rules_of(variant)
+    rules = TURN1 if variant is None else kept_config(config).rules_of(variant)
     return numbered_deal(seed, numbering, rules).position.fresh_deal("deal")
 
 

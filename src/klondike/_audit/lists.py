@@ -11,7 +11,7 @@ from klondike._columns.shortest.shortener import length_of, short_line
 from klondike._columns.shuffle import shuffle_for
 from klondike._deals.choice import DealList
 from klondike._deals.forms.own_json import position_as_data
-from klondike._deals.numberings import STUDY_NUMBERING
+from klondike._deals.solvitaire import STUDY_NUMBERING
 from klondike._engine.bridge import deal_from_row, deal_rows
 from klondike._game.moves import Move
 from klondike._game.outcome import Ending

@@ -11,6 +11,7 @@ from klondike._audit.freer_rules import verdicts_if_freer
 from klondike._audit.grades import Grade, grade_of, jury_wins
 from klondike._audit.stored import RecordCheck, Stored, check_record, find_record
 from klondike._audit.warm_up import PLANNING, SHORTENING, compiling
+from klondike._checks.contradiction import contradiction
 from klondike._config.model import Config
 from klondike._deals.choice import ChosenPosition
 from klondike._engine.bridge import deal_rows
@@ -27,7 +28,8 @@ from klondike._players.games import play_game
 from klondike._records.goals import most_home, pursue, short_moves
 from klondike._records.solvers import AnySolver, solver_for, solver_under
 from klondike._records.tasks import Kind, openings_task
-from klondike._solver.goals import Best, Goal, contradiction, payoff
+from klondike._solver.goals import Best, Goal
+from klondike._solver.payoff import payoff
 from klondike._solver.verdicts import HASTY_SOLVERS, SOLVER, Proof, SearchResult, Verdict
 
 YOU = "you"

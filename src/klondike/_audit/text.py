@@ -14,8 +14,8 @@ from klondike._audit.narration import (
 from klondike._audit.story import YOU, Played, Story
 from klondike._deals.forms.piles import write_text
 from klondike._game.table import RefereeTable
-from klondike._report.words import percent
-from klondike._solver.verdicts import HASTY_SOLVERS, HURRIED_IN_WORDS, SOLVER, Proof, Verdict
+from klondike._report.words import hurried_by, percent
+from klondike._solver.verdicts import SOLVER, Proof, Verdict
 
 _PROOFS = {
     Proof.BLOCKED: "some cards can never move, however the others are played",
@@ -57,7 +57,7 @@ def forecast_in_words(story: Story) -> str:
 
 def verdict_in_words(story: Story) -> str:
     hasty = (
-        f"\nWith {HURRIED_IN_WORDS[HASTY_SOLVERS[name]]} sent home at once: {verdict}."
+        f"\nWith {hurried_by(name)} sent home at once: {verdict}."
         for name, verdict in story.hasty_verdicts.items()
     )
     return _plain_verdict(story) + "".join(hasty)

@@ -9,7 +9,7 @@ from threading import Thread
 
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._engine.cache import lacks_kernels
-from klondike._game.rules import CLASSIC
+from klondike._game.rules import TURN1
 
 PLANNING, SHORTENING = "klondike._players.planner.games", "klondike._columns.shortest.search"
 
@@ -37,9 +37,9 @@ def _compile(module: str) -> None:
     from klondike._players.games import play_game
 
     if module == PLANNING:
-        play_game(deal_from_seed(0), CLASSIC, PLANNER.at_effort(0), 0)
+        play_game(deal_from_seed(0), TURN1, PLANNER.at_effort(0), 0)
     else:
-        short_line(RefereeTable(deal_from_seed(0), CLASSIC), [])
+        short_line(RefereeTable(deal_from_seed(0), TURN1), [])
 
 
 def _end_with_parent() -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from klondike._checks.check import Check
+from klondike._checks.contradiction import contradiction
 from klondike._checks.referee import compare, mismatch, sample
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.errors import IllegalMoveError
@@ -12,7 +13,7 @@ from klondike._game.table import RefereeTable
 from klondike._records.goals import pursue
 from klondike._records.series import Series
 from klondike._records.solvers import solver_for
-from klondike._solver.goals import Best, Goal, contradiction
+from klondike._solver.goals import Best, Goal
 
 _DEALS_TO_ONE_REPLAYED = 20  # since each is searched again, which can take seconds
 _FEWEST_REPLAYED = 3

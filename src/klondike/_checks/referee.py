@@ -9,14 +9,14 @@ from klondike._checks.check import Check
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.errors import MismatchError
 from klondike._game.opening import opening_of
-from klondike._game.rules import CLASSIC
+from klondike._game.rules import TURN1
 from klondike._records.reader import series_batches
 from klondike._records.series import Series
 
 
 def check_openings(series: Series, size: int) -> Check:
     records = list(sample(series, size))
-    rules = series.task.rules or CLASSIC
+    rules = series.task.rules or TURN1
     for record in records:
         deal = deal_from_seed(record["seed"], rules.patience)
         compare(series, record, opening_of(deal, rules)._asdict())

@@ -8,7 +8,7 @@ from klondike._checks.verdicts import sample_with
 from klondike._columns.solver.pruning import EVERY_RULE, ColumnPruning
 from klondike._columns.solver.solver import ColumnSolver
 from klondike._deals.solvitaire import deal_from_seed
-from klondike._game.rules import CLASSIC
+from klondike._game.rules import TURN1
 from klondike._game.table import RefereeTable
 from klondike._records.series import Series
 from klondike._solver.verdicts import Verdict
@@ -37,4 +37,4 @@ def check_second_opinion(series: Series, size: int) -> list[Check]:
 
 
 def warm_up_second_opinion() -> None:
-    ColumnSolver(CLASSIC, 1).solve(RefereeTable(deal_from_seed(0), CLASSIC))
+    ColumnSolver(TURN1, 1).solve(RefereeTable(deal_from_seed(0), TURN1))

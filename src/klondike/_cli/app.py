@@ -9,7 +9,8 @@ from typing import NoReturn
 import typer
 
 from klondike._cli import audit, deal, records, serve, study
-from klondike._game.errors import InputError, MismatchError, StudyFailedError, printable
+from klondike._failures import StudyFailedError, printable
+from klondike._game.errors import InputError, MismatchError
 from klondike._startup import start_lean
 
 app = typer.Typer(

@@ -25,10 +25,11 @@ from klondike._cli.options import (
     results_folder,
     with_rule_options,
 )
+from klondike._failures import printable
 from klondike._files import atomically
-from klondike._game.errors import InputError, MismatchError, pick_name, printable
+from klondike._game.errors import InputError, MismatchError, pick_name
 from klondike._game.outcome import replay
-from klondike._game.rules import CLASSIC
+from klondike._game.rules import TURN1
 from klondike._game.table import RefereeTable
 from klondike._solver.goals import goal_named
 from klondike._solver.verdicts import DEFAULT_MAX_NODES
@@ -87,7 +88,7 @@ def audit(
     results = results_folder(results)
     stored = [folder.name for folder in results.glob("records/[gs]*/*")]
     variant = pick_name("variant", variant, dict.fromkeys([*settings.variants, *stored]))
-    rules = settings.rules_of(variant) if variant in settings.variants else CLASSIC
+    rules = settings.rules_of(variant) if variant in settings.variants else TURN1
     chosen = one_deal(seed, numbering, deal, place, rules)
     chosen.position.check_known("audit")
     name = None if player is None else player.strip().lower()

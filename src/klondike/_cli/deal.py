@@ -31,7 +31,7 @@ from klondike._deals.solvitaire import LAST_SEED
 from klondike._game.errors import pick_name
 from klondike._game.outcome import replay
 from klondike._game.position import Position
-from klondike._game.rules import CLASSIC
+from klondike._game.rules import TURN1
 from klondike._numbers import whole_number
 from klondike._parallel import in_order
 from klondike._players.catalogue import PLANNER
@@ -62,7 +62,7 @@ def deal(
     Face-down cards are shown. With --moves it prints where they lead, under the variant's rules.
     """
     write = WRITERS[pick_name("format", format, WRITERS)]
-    has_rules, rules = moves or chosen_rules != RuleOptions(chosen_rules.config), CLASSIC
+    has_rules, rules = moves or chosen_rules != RuleOptions(chosen_rules.config), TURN1
     if has_rules or chosen_rules.config:
         settings, variant = chosen_rules.config_and_variant()
         rules = settings.rules_of(variant) if has_rules else rules

@@ -22,7 +22,7 @@ from klondike._cli.options import (
     workers_from,
 )
 from klondike._deals.choice import DealList
-from klondike._game.errors import printable
+from klondike._failures import printable
 from klondike._game.position import Position
 from klondike._game.rules import Rules
 from klondike._progress import progress_bar

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from klondike._cli.options import ConfigFile, config_from, cores_from, results_folder
-from klondike._game.errors import InputError, printable
+from klondike._failures import printable
+from klondike._game.errors import InputError
 
 _NAME_WIDTH = 37
 

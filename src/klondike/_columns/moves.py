@@ -18,7 +18,7 @@ from klondike._columns.layout import (
     welcome_on,
 )
 from klondike._columns.rules import ColumnRules, parents_under
-from klondike._engine.bits import highest, lowest
+from klondike._engine.bits import highest, lowest, without_lowest
 from klondike._engine.compile import Array, inlined, kernel
 from klondike._game.family import MOST_COLUMNS
 
@@ -74,7 +74,7 @@ def legal_moves(rules: ColumnRules, layout: Layout, moves: Array) -> int:
     returning = home_tops(piles.home) & welcome if rules.returns else 0
     while returning:
         found = offer(rules, layout, (lowest(returning), HOME, 0), False, moves, found)
-        returning &= returning - 1
+        returning = without_lowest(returning)
 
     if piles.stock or (piles.waste and piles.passes != rules.pass_limit):
         moves[found] = DRAW if piles.stock else REDEAL

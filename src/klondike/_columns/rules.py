@@ -9,7 +9,7 @@ import numpy as np
 from klondike._engine.cards import ALL_CARDS, KINGS, opposites_of, twins_of
 from klondike._engine.compile import Array, Struct, code_of, inlined
 from klondike._game.cards import PACK
-from klondike._game.rules import CLASSIC, Build, Rules, Spaces
+from klondike._game.rules import TURN1, Build, Rules, Spaces
 
 _ALTERNATE_COLOURS, _SAME_SUIT = code_of(Build.ALTERNATE_COLOURS), code_of(Build.SAME_SUIT)
 _SPACE_TAKERS = {Spaces.KINGS: KINGS, Spaces.ANY: ALL_CARDS, Spaces.NONE: 0}
@@ -42,7 +42,7 @@ def rules_for(rules: Rules) -> ColumnRules:
 
 @cache
 def _children_by_card(build: Build) -> list[int]:
-    fits = replace(CLASSIC, build=build).fits
+    fits = replace(TURN1, build=build).fits
     return [sum(1 << n for n, card in enumerate(PACK) if fits(card, parent)) for parent in PACK]
 
 

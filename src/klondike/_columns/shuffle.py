@@ -7,14 +7,14 @@ from klondike._engine.compile import Array, inlined, kernel
 from klondike._engine.shuffle import shuffle
 from klondike._game.cards import PACK
 from klondike._game.family import Patience
-from klondike._game.rules import CLASSIC
+from klondike._game.rules import TURN1
 
 _WORDS, _FAR = 624, 397  # of a Mersenne Twister
 _PACK_SIZE = len(PACK)
 
 
 def shuffle_for(patience: Patience, seeds: Array) -> Array:
-    if patience == CLASSIC.patience:
+    if patience == TURN1.patience:
         return shuffle(seeds)  # the same rows, sooner
     packs = np.empty((len(seeds), patience.cards), np.uint8)
     _shuffle(seeds.astype(np.int64), packs, np.empty(_WORDS, np.int64))

@@ -12,11 +12,11 @@ import yaml
 from pydantic import ValidationError
 
 from klondike._config.model import STORED, Config
-from klondike._files import read_text
 from klondike._game.errors import InputError
 from klondike._game.family import FAMILY, KLONDIKE
 from klondike._players.own_files import source_named, stored_player_file
 from klondike._sources import PROJECT
+from klondike._text_files import read_text
 
 _MOST_BYTES = 200_000
 # Aliases can make a small file stand for a huge one.
@@ -184,9 +184,9 @@ def _explained(error: ValidationError, layers: list[_Layer]) -> str:
     elif fault["type"] == "missing":
         reason = "this key is required"
     else:
-        reason = (
-            f"expected {'a list' if 'list' in fault['type'] else 'keys'}, not {fault['input']!r}"
-        )
+        kind = fault["type"].partition("_")[0]
+        expected = {"list": "a list", "string": "text"}.get(kind, "keys")
+        reason = f"expected {expected}, not {fault['input']!r}"
     beneath, *given = layers
     culprits = [
         name for name, settings, _ in given if settings and (not keys or keys[0] in settings)

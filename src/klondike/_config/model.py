@@ -24,6 +24,7 @@ from klondike._numbers import whole_number
 from klondike._players.catalogue import HEADLINE_EFFORT, MOST_EFFORT, PLAYERS, Player, Source
 from klondike._players.own_files import source_named
 from klondike._players.planner.settings import TRAININGS
+from klondike._solver.goals import Goal
 from klondike._solver.verdicts import DEFAULT_MAX_NODES, HASTY_SOLVERS, MOST_NODES, SOLVER
 
 MOST_DEALS = LAST_SEED + 1
@@ -102,7 +103,7 @@ def _selection(value: object) -> object:
 
 
 Count = Annotated[int, _whole(1, MOST_DEALS)]
-Points = Annotated[int | None, _whole(-MOST_POINTS, MOST_POINTS, ("unchanged",))]
+PointsChange = Annotated[int | None, _whole(-MOST_POINTS, MOST_POINTS, ("unchanged",))]
 Name = Annotated[str, BeforeValidator(_name)]
 Selection = Annotated[Literal["all"] | list[str], BeforeValidator(_selection)]
 
@@ -124,12 +125,12 @@ class ScoringSection(_Section):
     """A named scheme, with any of its points changed."""
 
     like: Annotated[str, BeforeValidator(lambda name: scoring_scheme(str(name), 1).name)]
-    to_foundation: Points = None
-    from_foundation: Points = None
-    waste_to_tableau: Points = None
-    turn_up_by_tableau_move: Points = None
-    turn_up_by_foundation_move: Points = None
-    redeal: Points = None
+    to_foundation: PointsChange = None
+    from_foundation: PointsChange = None
+    waste_to_tableau: PointsChange = None
+    turn_up_by_tableau_move: PointsChange = None
+    turn_up_by_foundation_move: PointsChange = None
+    redeal: PointsChange = None
     free_passes: Annotated[int | None, _whole(1, MOST_PASSES, ("unchanged",))] = None
     stake: Annotated[int | None, _whole(0, MOST_POINTS, ("unchanged",))] = None
 
@@ -248,12 +249,19 @@ class Config(_Section):
         solved_again = self.haste, self.most_home, self.fewest_moves
         for stage in (*self.games, self.tips, *self.solves, *solved_again, *self.players.values()):
             self.variants_of(stage)
-        for name in self.players.keys() & {*PLAYERS, SOLVER, *HASTY_SOLVERS}:
+        for name in self.players.keys() & {
+            *PLAYERS,
+            SOLVER,
+            *HASTY_SOLVERS,
+            Goal.MOST_HOME,
+            Goal.FEWEST_MOVES,
+        }:
             raise InputError(f"the name {name} is taken by a player of ours")
         for games in self.games:
             for name in games.players:
                 player = self.every_player[pick_name("player", name, self.every_player)]
-                for variant in [] if games.variants == "all" else games.variants:
+                named = [] if games.variants == "all" else games.variants
+                for variant in (each for each in named if each not in games.without):
                     player.check_can_play(variant, self.variants[variant].rules)
         return self
 

@@ -6,12 +6,12 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from klondike._deals.files import read_positions
-from klondike._deals.numberings import NUMBERINGS, STUDY_NUMBERING
-from klondike._deals.solvitaire import deal_from_seed
+from klondike._deals.numberings import NUMBERINGS
+from klondike._deals.solvitaire import STUDY_NUMBERING, deal_from_seed
 from klondike._game.errors import InputError, pick_name
 from klondike._game.family import KLONDIKE, Patience
 from klondike._game.position import Position
-from klondike._game.rules import CLASSIC, Rules
+from klondike._game.rules import TURN1, Rules
 from klondike._numbers import seed_range, whole_number
 
 IN_FILE = "place in file"
@@ -49,7 +49,7 @@ class DealList(NamedTuple):
 
 
 def numbered_deal(
-    seed: object, numbering: str | None = None, rules: Rules = CLASSIC
+    seed: object, numbering: str | None = None, rules: Rules = TURN1
 ) -> ChosenPosition:
     name, text = _numbering_of(str(seed), numbering, rules)
     first, last, deal = NUMBERINGS[name]
@@ -78,7 +78,7 @@ def position_among(
     return ChosenPosition(position, title, None)
 
 
-def numbered_deals(seeds: str, numbering: str | None, rules: Rules = CLASSIC) -> DealList:
+def numbered_deals(seeds: str, numbering: str | None, rules: Rules = TURN1) -> DealList:
     name, text = _numbering_of(seeds, numbering, rules)
     chosen = seed_range(text, *NUMBERINGS[name][:2])
     if chosen.stop - chosen.start > _MOST_SEEDS:

@@ -16,11 +16,11 @@ from klondike._deals.forms.printout import PRINTOUT
 from klondike._deals.forms.shuffle import SHUFFLE
 from klondike._deals.forms.sigoden import SIGODEN
 from klondike._deals.forms.solvitaire import write_solvitaire
-from klondike._files import read_text
 from klondike._game.deal import Deal
 from klondike._game.errors import InputError
 from klondike._game.position import Position
-from klondike._game.rules import CLASSIC, Rules
+from klondike._game.rules import TURN1, Rules
+from klondike._text_files import read_text
 
 # The first that recognises the next lines reads them.
 FORMS = (JSON, KPATIENCE, DIGITS, GAME_NUMBER, PRINTOUT, DRAWN, KSOLVE, SHUFFLE, SIGODEN, PILES)
@@ -38,13 +38,13 @@ MOST_BYTES = 32 * 2**20
 
 def _klondike(position: Position, form: str) -> Deal:
     deal = position.fresh_deal(form)
-    if position.dealt_for != CLASSIC.patience:
+    if position.dealt_for != TURN1.patience:
         raise InputError(f"{form} holds only Klondike's deals. Choose text, json or solvitaire")
     return deal
 
 
 def read_positions(
-    path: Path, check: Callable[[Position], object] | None = None, rules: Rules = CLASSIC
+    path: Path, check: Callable[[Position], object] | None = None, rules: Rules = TURN1
 ) -> list[Position]:
     """`check` may refuse one, and the error then says where it is.
 
@@ -58,7 +58,7 @@ def read_positions(
 
 
 def parse_positions(
-    text: str, check: Callable[[Position], object] | None = None, rules: Rules = CLASSIC
+    text: str, check: Callable[[Position], object] | None = None, rules: Rules = TURN1
 ) -> list[Position]:
     lines, positions = Lines(text), []
     try:

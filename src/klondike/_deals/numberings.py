@@ -9,11 +9,9 @@ from typing import NamedTuple
 from klondike._deals.forms import Lines
 from klondike._deals.forms.piles import PILES
 from klondike._deals.rows import deal_in_rows
-from klondike._deals.solvitaire import LAST_SEED, deal_from_seed
+from klondike._deals.solvitaire import LAST_SEED, STUDY_NUMBERING, deal_from_seed
 from klondike._game.cards import ACE, KING, Card
 from klondike._game.deal import Deal
-
-STUDY_NUMBERING = "solvitaire"
 
 _FIRST_TWISTED_IN_PYSOL = 32_000
 

@@ -7,6 +7,7 @@ from klondike._game.cards import PACK
 from klondike._game.deal import Deal
 from klondike._game.family import FAMILY, KLONDIKE, Patience
 
+STUDY_NUMBERING = "solvitaire"
 LAST_SEED = 2**32 - 1
 
 

@@ -74,7 +74,7 @@ def union_of(sets: Array, chosen: int) -> int:
     union = 0
     while chosen:
         union |= sets[lowest(chosen)]
-        chosen &= chosen - 1
+        chosen = without_lowest(chosen)
     return union
 
 

@@ -15,7 +15,7 @@ from klondike._game.deal import STOCK_SIZE, Deal
 from klondike._game.family import Patience
 from klondike._game.moves import ALL_MOVES, TRACE_START, Move
 from klondike._game.position import Position
-from klondike._game.rules import CLASSIC, Rules
+from klondike._game.rules import TURN1, Rules
 from klondike._game.table import RefereeTable
 
 NO_CARD_YET = 255
@@ -30,7 +30,7 @@ def deal_rows(deals: Iterable[Deal | Position]) -> Array:
     return np.array(rows, np.uint8)
 
 
-def deal_from_row(row: Array, patience: Patience = CLASSIC.patience) -> Deal:
+def deal_from_row(row: Array, patience: Patience = TURN1.patience) -> Deal:
     cards = (PACK[number] for number in row.tolist())
     return Deal(tuple(tuple(islice(cards, size)) for size in patience.sizes), tuple(cards))
 

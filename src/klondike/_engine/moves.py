@@ -4,14 +4,11 @@ import numpy as np
 
 from klondike._engine.bits import lowest
 from klondike._engine.cards import (
-    ALL_CARDS,
     KINGS,
-    foundation_tops,
     lying_on,
-    next_for_foundation,
     parents_of,
 )
-from klondike._engine.compile import Array, inlined, kernel
+from klondike._engine.compile import inlined
 from klondike._engine.position import (
     PackedPosition,
     Visible,
@@ -20,7 +17,7 @@ from klondike._engine.position import (
     update_welcome,
 )
 from klondike._engine.shuffle import column_start
-from klondike._engine.stock import can_redeal, draw, lift_from_waste, redeal
+from klondike._engine.stock import draw, lift_from_waste, redeal
 from klondike._game.moves import MOVE_NUMBERS, TRACE_PRIME, StockMove
 
 DRAW = MOVE_NUMBERS[StockMove.DRAW]
@@ -50,35 +47,6 @@ def columns_taking(visible: Visible, card: int) -> int:
     if 1 << card & KINGS:
         return visible.spaces
     return columns_showing(visible, parents_of(1 << card) & visible.tops)
-
-
-@kernel
-def legal_moves(visible: Visible, moves: Array) -> int:
-    """Fill `moves`, and return how many there are."""
-    if visible.home == ALL_CARDS:
-        return 0
-    found = 0
-    cards = (
-        visible.face_up
-        | visible.waste_top
-        | (foundation_tops(visible.home) if visible.returns else 0)
-    )
-    going_home = (visible.tops | visible.waste_top) & next_for_foundation(visible.home)
-    while cards:
-        card = lowest(cards)
-        cards &= cards - 1
-        if 1 << card & going_home:
-            moves[found] = card_move(card, HOME)
-            found += 1
-        columns = columns_taking(visible, card)
-        while columns:
-            moves[found] = card_move(card, lowest(columns))
-            found += 1
-            columns &= columns - 1
-    if visible.stock or can_redeal(visible):
-        moves[found] = DRAW if visible.stock else REDEAL
-        found += 1
-    return found
 
 
 @inlined

@@ -4,7 +4,7 @@ Their cards never change order, so each pile is a set of the stock's 24 places. 
 be drawn is the stock's lowest place, and the top of the waste is the waste's highest.
 """
 
-from klondike._engine.bits import highest, lowest
+from klondike._engine.bits import highest, lowest, without_lowest
 from klondike._engine.compile import inlined
 from klondike._engine.position import PackedPosition, Visible, add_to_score
 from klondike._engine.shuffle import STOCK_START
@@ -59,7 +59,7 @@ def lift_from_waste(position: PackedPosition) -> None:
 @inlined
 def left_by_a_draw(stock: int, cards_a_draw: int) -> int:
     for _ in range(cards_a_draw):
-        stock &= stock - 1
+        stock = without_lowest(stock)
     return stock
 
 
@@ -69,9 +69,9 @@ def shown_by_drawing(stock: int, cards_a_draw: int) -> int:
     shown = 1 << highest(stock) if stock else 0
     while stock:
         for _ in range(cards_a_draw - 1):
-            stock &= stock - 1
+            stock = without_lowest(stock)
         shown |= stock & -stock
-        stock &= stock - 1
+        stock = without_lowest(stock)
     return shown
 
 

@@ -52,6 +52,8 @@ def check_packs(cards: Iterable[Card], packs: int) -> None:
     """Each card must be there once for each pack, or have an unknown one to stand for it."""
     counts = Counter(cards)
     unknown, size = counts.pop(UNKNOWN, 0), packs * len(PACK)
+    for stray in counts.keys() - set(PACK):
+        raise InputError(f"no card has the rank and suit {tuple(stray)}")
     if max(counts.values(), default=0) <= packs and counts.total() + unknown == size:
         return
     too_often = "repeated" if packs == 1 else f"there more than {packs} times"

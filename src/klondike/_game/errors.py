@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-FAILURE = "error: "  # starts such a message in a job's log
-
 _LONGEST_MESSAGE = 2000
 
 
@@ -34,15 +32,6 @@ class PlayerError(InputError):
 
 class MismatchError(Exception):
     """A stored record is not what the referee, or another record, says it must be."""
-
-
-class StudyFailedError(Exception):
-    """A run of the workflow cannot go on."""
-
-
-def printable(text: str) -> str:
-    """Text that cannot steer a terminal: a user's control characters are spelled out."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
 def unknown_name(kind: str, name: str, allowed: Iterable[str]) -> InputError:

@@ -1,4 +1,4 @@
-"""The games of the family. This table is the only place that tells them apart by name."""
+"""The games of the family. No rule of play outside this table depends on a game's name."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -51,7 +51,7 @@ class Patience:
 
     @property
     def shows_only_runs(self) -> bool:
-        """Can a card lie face up on one that it does not fit?"""
+        """Must each face-up card fit the face-up one beneath it?"""
         return self.has_waste and self.moves_only_runs
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from klondike._game.cards import ACE, KING
 from klondike._game.deal import Deal
 from klondike._game.moves import CardMove, StockMove
-from klondike._game.rules import CLASSIC, Rules
+from klondike._game.rules import TURN1, Rules
 from klondike._game.table import RefereeTable
 
 
@@ -22,7 +22,7 @@ class Opening(NamedTuple):
     unplayable_turn3: bool  # the same as at Turn 1, in a game with no waste
 
 
-def opening_of(deal: Deal, rules: Rules = CLASSIC) -> Opening:
+def opening_of(deal: Deal, rules: Rules = TURN1) -> Opening:
     table = RefereeTable(deal, rules)
     moves = _card_moves(table)
     depths = (

@@ -10,7 +10,7 @@ from klondike._game.cards import ACE, PACK, SUITS, UNKNOWN, Card, check_packs
 from klondike._game.deal import Deal
 from klondike._game.errors import InputError
 from klondike._game.family import FAMILY, Patience, packs_for, patience_dealt_as
-from klondike._game.rules import CLASSIC, Rules
+from klondike._game.rules import TURN1, Rules
 
 Pile = tuple[Card, ...]
 
@@ -101,7 +101,7 @@ class Position:
     def check_packs(self) -> None:
         check_packs(self._cards(), self.packs)
 
-    def checked(self, rules: Rules = CLASSIC) -> Self:
+    def checked(self, rules: Rules = TURN1) -> Self:
         """Refuse what is impossible on its face, and work out a lone unknown card.
 
         A fresh deal of any game passes, since it shows which game it is of.
@@ -168,7 +168,7 @@ def foundation_up_to(top: Card) -> list[Card]:
     return [Card(rank, top.suit) for rank in range(ACE, top.rank + 1)]
 
 
-def foundation_tops(cards: Pile, packs: int = 1) -> Pile:
+def checked_tops(cards: Pile, packs: int = 1) -> Pile:
     """Each suit may be given by the top card of each of its foundations, or by all its cards."""
     if UNKNOWN in cards:
         raise InputError("a foundation's cards show, so none can be ??")

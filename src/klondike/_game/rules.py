@@ -118,4 +118,4 @@ class Rules:
         return replace(self, **{rule: getattr(other, rule) for rule in is_freer}).plays_like(other)
 
 
-CLASSIC = Rules(1, None, True, scoring_scheme("standard", 1))
+TURN1 = Rules(1, None, True, scoring_scheme("standard", 1))

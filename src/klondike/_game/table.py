@@ -10,7 +10,7 @@ from klondike._game.deal import Deal
 from klondike._game.errors import IllegalMoveError
 from klondike._game.family import Draws
 from klondike._game.moves import FOUNDATION, WASTE, CardMove, Move, StockMove
-from klondike._game.position import ColumnCards, Position, foundation_tops, foundation_up_to
+from klondike._game.position import ColumnCards, Position, checked_tops, foundation_up_to
 from klondike._game.rules import Rules, Spaces
 
 _NEXT_HOME = {suit: [Card(rank + 1, suit) for rank in range(KING + 1)] for suit in SUITS}
@@ -60,7 +60,7 @@ class RefereeTable:
             tuple(ColumnCards(tuple(c.face_down), tuple(c.face_up)) for c in self.columns),
             tuple(reversed(self.stock)),
             tuple(self.waste),
-            foundation_tops(tops, self.rules.patience.packs),
+            checked_tops(tops, self.rules.patience.packs),
             self.passes,
         )
 

@@ -8,8 +8,9 @@ import sys
 import time
 from pathlib import Path
 
+from klondike._failures import FAILURE, StudyFailedError
 from klondike._files import atomically
-from klondike._game.errors import FAILURE, InputError, MismatchError, StudyFailedError
+from klondike._game.errors import InputError, MismatchError
 from klondike._pipeline.plan_files import read_plan
 from klondike._pipeline.work import (
     COMPILED,

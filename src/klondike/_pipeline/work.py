@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from klondike._game.errors import StudyFailedError
+from klondike._failures import StudyFailedError
 from klondike._records.identity import module_of
 from klondike._records.series import Series
 from klondike._records.tasks import Kind, Task

@@ -10,8 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from klondike._failures import StudyFailedError, printable
 from klondike._files import save_text
-from klondike._game.errors import InputError, MismatchError, StudyFailedError, printable
+from klondike._game.errors import InputError, MismatchError
 from klondike._pipeline import resources, work
 from klondike._pipeline.outputs import is_offered, output_named, published_files
 from klondike._pipeline.ownership import (

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from klondike._engine.bits import lowest, scramble
+from klondike._engine.bits import lowest, scramble, without_lowest
 from klondike._engine.cards import ALL_CARDS, foundation_tops, lying_on, next_for_foundation
 from klondike._engine.compile import Array, Struct, inlined, kernel
 from klondike._engine.moves import (
@@ -93,11 +93,11 @@ def _list_options(visible: Visible, memory: Memory, baseline: Baseline) -> None:
     for places in reachable(visible.stock, visible.waste, visible.draw):
         while places:
             _add_moves(visible, baseline, memory.turned[lowest(places)], wanted)
-            places &= places - 1
+            places = without_lowest(places)
     cards = foundation_tops(visible.home) if visible.returns else 0
     while cards:
         _add_moves(visible, baseline, lowest(cards), wanted)
-        cards &= cards - 1
+        cards = without_lowest(cards)
 
 
 @kernel
@@ -109,7 +109,7 @@ def _add_moves(visible: Visible, baseline: Baseline, card: int, going_home: int)
         columns &= -columns  # one space is as good as another
     while columns:
         _add_if_new(visible, baseline, card, lowest(columns))
-        columns &= columns - 1
+        columns = without_lowest(columns)
 
 
 @kernel
@@ -174,5 +174,5 @@ def _first_reachable(memory: Memory, stock: int, waste: int, draw: int, cards: i
         while places:
             if 1 << memory.turned[lowest(places)] & cards:
                 return lowest(places)
-            places &= places - 1
+            places = without_lowest(places)
     return UNSEEN

@@ -40,7 +40,7 @@ def choose(visible: Visible, tips: int) -> int:
     move = _advised_move(visible, tips)
     if move == NO_MOVE and _is_stuck(visible):
         move = simple.choose_card_move(visible, tips & _LONG_COLUMNS != 0)
-    return turn_stock(visible, patience=2) if move == NO_MOVE else move
+    return turn_stock(visible, most_idle_passes=2) if move == NO_MOVE else move
 
 
 @inlined

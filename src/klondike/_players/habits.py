@@ -61,12 +61,12 @@ def uncover(visible: Visible, card: int) -> int:
 
 
 @inlined
-def turn_stock(visible: Visible, patience: int) -> int:
-    """Draw or redeal, or stop after `patience` whole passes in which no card moved."""
+def turn_stock(visible: Visible, most_idle_passes: int) -> int:
+    """Draw or redeal, or stop after `most_idle_passes` whole passes in which no card moved."""
     if visible.stock:
         return DRAW
     if on_last_pass(visible):
         return NO_PASSES_LEFT
-    if visible.idle_passes >= patience or visible.waste == 0:
+    if visible.idle_passes >= most_idle_passes or visible.waste == 0:
         return NO_PROGRESS
     return REDEAL

@@ -18,7 +18,7 @@ from klondike._players.habits import (
 @inlined
 def choose(visible: Visible) -> int:
     move = choose_card_move(visible, longest_first=True)
-    return turn_stock(visible, patience=1) if move == NO_MOVE else move
+    return turn_stock(visible, most_idle_passes=1) if move == NO_MOVE else move
 
 
 @inlined

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from klondike._columns.shuffle import shuffle_for
+from klondike._deals.solvitaire import STUDY_NUMBERING
 from klondike._engine.compile import Array
 from klondike._game.errors import PlayerError
 from klondike._records.identity import module_of
@@ -23,7 +24,7 @@ _NODES_TO_WARM_UP, _DEALS_TO_WARM_UP = 1000, 5
 
 def record_seeds(task: Task, seeds: range, path: Path, earlier: Sequence[Path] = ()) -> str:
     """Returns the content hash. `earlier` files may hold the same solves under another budget."""
-    origin = {"numbering": "solvitaire", "first_seed": seeds[0], "last_seed": seeds[-1]}
+    origin = {"numbering": STUDY_NUMBERING, "first_seed": seeds[0], "last_seed": seeds[-1]}
     work = worker(task)
     return record_rows(
         task,

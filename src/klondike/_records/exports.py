@@ -10,7 +10,7 @@ from pyarrow import csv
 
 from klondike._files import atomically
 from klondike._game.errors import InputError
-from klondike._records.format import COLUMNS
+from klondike._records.format import SCHEMAS
 from klondike._records.reader import file_batches, read_metadata
 from klondike._records.tasks import Kind
 from klondike._solver.goals import MEASURES
@@ -26,7 +26,7 @@ def check_same_kind(out: Path, kind: Kind) -> None:
         start = file.readline(1000)
     if not start.startswith(PARQUET_MARK):
         further = MEASURES.values() if kind is Kind.SOLVES else [()]
-        ours = [[*COLUMNS[kind], *measures] for measures in further]
+        ours = [[*SCHEMAS[kind], *measures] for measures in further]
         if out.suffix.lower() not in _WRITERS or _columns_in(start) not in ours:
             raise InputError(f"{out} exists and is not a file of {kind}, so it is left alone")
         return

@@ -23,7 +23,7 @@ LABELS: dict[str, list[str]] = {
     "verdict": list(Verdict),
     "proof": list(Proof),
 }
-COLUMNS = {
+SCHEMAS = {
     Kind.OPENINGS: {
         "seed": pa.int64(),
         "hidden_aces": pa.int32(),
@@ -54,7 +54,7 @@ MAY_BE_EMPTY, NO_VALUE = MEASURES[Goal.FEWEST_MOVES], -1
 
 
 def columns_of(task: Task) -> dict[str, Any]:
-    return COLUMNS[task.kind] | dict.fromkeys(MEASURES[task.goal], pa.int32())
+    return SCHEMAS[task.kind] | dict.fromkeys(MEASURES[task.goal], pa.int32())
 
 
 class ContentHash:

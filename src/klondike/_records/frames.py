@@ -8,7 +8,12 @@ import pyarrow as pa
 from klondike._game.errors import InputError, MismatchError, pick_name
 from klondike._records.exports import PARQUET_MARK
 from klondike._records.listing import LISTING, Listed, read_listing
-from klondike._records.reader import file_batches, file_hash, read_metadata, written_hash
+from klondike._records.reader import (
+    content_hash_of,
+    file_batches,
+    read_metadata,
+    written_hash,
+)
 
 
 def file_as_frame(path: Path, listed_hash: str | None = None) -> pd.DataFrame:
@@ -17,7 +22,7 @@ def file_as_frame(path: Path, listed_hash: str | None = None) -> pd.DataFrame:
     if path.suffix.lower() in (".csv", ".jsonl") and not _is_parquet(path):
         raise InputError(f"{path} is not Parquet, and has no metadata. Read it with pandas")
     metadata, expected = read_metadata(path), listed_hash or written_hash(path)
-    if expected and file_hash(path) != expected:
+    if expected and content_hash_of(path) != expected:
         raise InputError(f"{path} has been changed: its rows do not have their stored hash")
     frame: pd.DataFrame = pa.Table.from_batches(file_batches(path)).to_pandas()
     frame.attrs.update(metadata)

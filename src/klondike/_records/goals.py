@@ -50,7 +50,8 @@ def most_home(solver: AnySolver, table: RefereeTable, loss: SearchResult | None 
     line = SearchResult(Verdict.UNKNOWN, 0, Proof.NONE, cards_home=table.cards_home)
     bound, nodes, lacked_memory = every_card - (loss is not None), 0, False
 
-    def is_decided(target: int, until: int) -> bool:
+    def decide(target: int, until: int) -> bool:
+        """Search for so many cards home, and say whether that came to a verdict."""
         nonlocal line, bound, nodes, loss, lacked_memory
         found = solver.reach(table, target, until - nodes)
         nodes += found.nodes
@@ -59,14 +60,14 @@ def most_home(solver: AnySolver, table: RefereeTable, loss: SearchResult | None 
         elif found.verdict is Verdict.UNWINNABLE:
             bound, loss = target - 1, loss or found
         else:
-            lacked_memory = nodes < until
+            lacked_memory = nodes < until and not table.rules.is_classic  # whose stack is fixed
         return found.verdict is not Verdict.UNKNOWN
 
     if loss is None:
-        is_decided(every_card, budget // 2)
-    while line.cards_home < bound and is_decided(line.cards_home + 1, budget - budget // 8):
+        decide(every_card, budget // 2)
+    while line.cards_home < bound and decide(line.cards_home + 1, budget - budget // 8):
         pass
-    while line.cards_home < bound and is_decided(bound, budget):
+    while line.cards_home < bound and decide(bound, budget):
         pass
 
     told = loss or (line if line.cards_home == every_card else None)

@@ -40,6 +40,11 @@ def written_hash(path: Path) -> str | None:
         return (parquet.metadata.metadata or {}).get(HASH_KEY, b"").decode() or None
 
 
+def has_changed(path: Path, content: str) -> bool:
+    """Saving it from another program keeps the metadata, and drops the hash."""
+    return written_hash(path) != content and "fingerprint" in read_metadata(path)
+
+
 def file_batches(
     path: Path, columns: Sequence[str] | None = None, seeds: range | None = None
 ) -> Iterator[pa.RecordBatch]:
@@ -56,7 +61,7 @@ def file_batches(
             yield batch
 
 
-def file_hash(path: Path) -> str:
+def content_hash_of(path: Path) -> str:
     return _hash_of(file_batches(path))
 
 
@@ -104,11 +109,10 @@ def fault_in_shard(shard: Shard, listed_hash: str | None) -> str | None:
     """Why it cannot be trusted: it is damaged, or has changed since it was written or listed."""
     try:
         content, written = shard_hash(shard), written_hash(shard.path)
-        # Saving it from another program keeps the metadata, and drops the hash.
-        has_changed = written != content and "fingerprint" in read_metadata(shard.path)
+        is_edited = has_changed(shard.path, content)
     except (InputError, MismatchError) as error:
         return str(error)
-    if has_changed:
+    if is_edited:
         return f"{shard.path} has been changed since it was written"
     if listed_hash not in (None, content):
         return f"{shard.path} does not have the hash in shards.csv"

@@ -13,7 +13,7 @@ import numpy as np
 
 from klondike._engine.compile import Array, code_of
 from klondike._game.errors import InputError
-from klondike._records.reader import file_batches, file_hash, read_metadata, written_hash
+from klondike._records.reader import content_hash_of, file_batches, has_changed, read_metadata
 from klondike._records.tasks import Task
 from klondike._solver.verdicts import Proof, Verdict
 
@@ -26,7 +26,7 @@ def usable_files(task: Task, origin: Mapping[str, Any], files: Iterable[Path]) -
             stored = read_metadata(path)
             same_task = replace(Task.from_settings(stored), budget=task.budget) == task
             same_deals = all(stored.get(k) == origin.get(k) for k in ("numbering", "deals_digest"))
-            return same_task and same_deals and written_hash(path) in (None, file_hash(path))
+            return same_task and same_deals and not has_changed(path, content_hash_of(path))
         except InputError:
             return False  # a damaged file only saves no time
 

@@ -11,7 +11,7 @@ import numpy as np
 from klondike._columns.shuffle import shuffle_for
 from klondike._deals.choice import IN_FILE, DealList
 from klondike._deals.forms.own_json import write_json
-from klondike._deals.numberings import STUDY_NUMBERING
+from klondike._deals.solvitaire import STUDY_NUMBERING
 from klondike._engine.bridge import deal_rows
 from klondike._engine.compile import Array
 from klondike._game.errors import InputError, PlayerError

@@ -5,10 +5,10 @@ from enum import StrEnum
 from typing import Any, Self
 
 from klondike._game.family import Patience
-from klondike._game.rules import CLASSIC, Rules
+from klondike._game.rules import TURN1, Rules
 from klondike._game.scoring import Scoring
 from klondike._players.catalogue import PLANNER, PLAYERS, Knowledge, Player, Source
-from klondike._players.planner.settings import weight_set_for
+from klondike._players.planner.weight_sets import weight_set_for
 from klondike._records.identity import record_id
 from klondike._solver.goals import Goal
 from klondike._solver.verdicts import HASTY_SOLVERS, SOLVER
@@ -66,7 +66,7 @@ class Task:
 
     @property
     def patience(self) -> Patience:
-        return (self.rules or CLASSIC).patience
+        return (self.rules or TURN1).patience
 
     @property
     def who(self) -> str:

@@ -14,7 +14,7 @@ from klondike._analysis.tables.streaks import Streak
 from klondike._analysis.tables.win_rates import WinRate
 from klondike._analysis.tables.winnability import Winnability
 from klondike._game.family import KLONDIKE
-from klondike._game.rules import CLASSIC, Rules
+from klondike._game.rules import TURN1, Rules
 
 _MAIN_VARIANTS = ("turn1", "turn3", "vegas1", "vegas3")
 _FEWEST_DRAWS = 3  # to be worth a figure
@@ -45,7 +45,7 @@ def draws_among(variants: Mapping[str, Rules]) -> list[str]:
     alike = {
         rules.draw: name
         for name, rules in variants.items()
-        if rules.plays_like(replace(CLASSIC, draw=rules.draw))
+        if rules.plays_like(replace(TURN1, draw=rules.draw))
     }
     return [alike[draw] for draw in sorted(alike)] if len(alike) >= _FEWEST_DRAWS else []
 

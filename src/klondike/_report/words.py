@@ -11,7 +11,7 @@ from klondike._analysis.tables.rules import Freedom
 from klondike._analysis.tables.streaks import Streak
 from klondike._analysis.tables.win_rates import WinRate
 from klondike._analysis.tables.winnability import Winnability
-from klondike._game.rules import CLASSIC, Rules
+from klondike._game.rules import TURN1, Rules
 from klondike._players.catalogue import HEADLINE_EFFORT
 from klondike._report.names import called, titles
 from klondike._report.picks import (
@@ -20,7 +20,7 @@ from klondike._report.picks import (
     rules_by_variant,
     staked_variants,
 )
-from klondike._solver.verdicts import HASTY_SOLVERS, HURRIED_IN_WORDS
+from klondike._solver.verdicts import HASTY_SOLVERS
 
 MEASURES = {
     "hidden_ace": "At least one Ace is face down",
@@ -149,8 +149,8 @@ def credited(row: Comparison) -> str:
     return row.who if row.source in row.who else f"{row.who} ({row.source})"
 
 
-def hurried_in(row: Freedom) -> str:
-    return HURRIED_IN_WORDS[HASTY_SOLVERS[row.without]]
+def hurried_by(solver: str) -> str:
+    return ("Aces", "Aces and twos", "Aces, twos and threes")[HASTY_SOLVERS[solver] - 1]
 
 
 def streak_owner(row: Streak) -> str:
@@ -186,7 +186,7 @@ def shared_rules(row: Freedom, tables: Tables) -> str:
     """Of its two variants. Returns and unlimited passes go without saying."""
     rules = rules_by_variant(tables)
     free, bound = rules[row.variant].in_words(), rules[row.without].in_words()
-    usual = CLASSIC.in_words()
+    usual = TURN1.in_words()
     shared = (rule for rule in free if free[rule] and free[rule] == bound[rule])
     return ", ".join(free[rule] for rule in shared if rule == "draw" or free[rule] != usual[rule])
 

@@ -213,6 +213,6 @@ def _shaken_loose(problem: Problem, places: int, played: int) -> int:
     first = STOCK_SIZE
     while played:
         first = min(first, problem.place_of[lowest(played)])
-        played &= played - 1
+        played = without_lowest(played)
     earlier = places & (1 << first) - 1
     return int(problem.cards_from[highest(earlier) if earlier else first])

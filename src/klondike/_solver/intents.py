@@ -30,7 +30,7 @@ def moves_for(table: RefereeTable, line: Sequence[Intent], cards_home: int) -> l
 def carry_out(table: RefereeTable, line: Sequence[Intent], index: int) -> None:
     card, goes_home = line[index]
     if card in table.stock or card in table.waste:
-        _draw_to(table, card)
+        draw_until(table, card)
     if not goes_home:
         _build(table, card, line[index + 1 :])
         return
@@ -54,9 +54,10 @@ def finish(table: RefereeTable, cards_home: int | None = None) -> bool:
     return table.cards_home >= wanted
 
 
-def _draw_to(table: RefereeTable, card: Card) -> None:
+def draw_until(table: RefereeTable, card: Card, waste_size: int | None = None) -> None:
+    """With two packs, the size of the waste says which copy is meant."""
     last_pass = table.passes + 1
-    while table.waste[-1:] != [card]:
+    while table.waste[-1:] != [card] or waste_size not in (None, len(table.waste)):
         if not table.stock and table.passes == last_pass:
             raise IllegalMoveError(f"no draw shows {card}")
         table.play(StockMove.DRAW if table.stock else StockMove.REDEAL)

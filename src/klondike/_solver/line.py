@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from klondike._engine.bits import highest, lowest
+from klondike._engine.bits import highest, lowest, without_lowest
 from klondike._engine.compile import Array, Struct, inlined, kernel
 from klondike._game.cards import PACK
 from klondike._solver.intents import Intent
@@ -60,7 +60,7 @@ def _make(problem: Problem, state: State, step: State, line: Line) -> None:
         _add(line, card, False)
     while homeward:
         _add(line, lowest(homeward), True)
-        homeward &= homeward - 1
+        homeward = without_lowest(homeward)
 
 
 @inlined

@@ -95,8 +95,8 @@ def _open(searches: Searches, attempt: Attempt, start: Start) -> None:
 
 
 @inlined
-def _put_at_root(search: Search, start: Start, places_in_order: int) -> None:
-    set_out(search.problem, search.stack[0], start, places_in_order)
+def _put_at_root(search: Search, start: Start, cards_in_order: int) -> None:
+    set_out(search.problem, search.stack[0], start, cards_in_order)
     adopt(search.problem, search.stack[0])
 
 

@@ -1,9 +1,9 @@
 """Depth-first search of one game, in a form that can be paused.
 
 The few steps that can be undone, such as one twin going home in the other's place, are all taken
-when a state is expanded. The states they reach are its strongly connected *component*, and win or
-lose together. Every other step is final, so the search meets no cycle, and what it notes as lost is
-lost for good.
+when a state is expanded. The states they reach, which share its layout and stock, are its
+*component*: if it is lost, so are they. Every other step is final, so the search meets no cycle,
+and what it notes as lost is lost for good.
 """
 
 from typing import Annotated, NamedTuple
@@ -15,7 +15,7 @@ from klondike._engine.compile import Array, Struct, inlined, kernel
 from klondike._solver.blocked import is_blocked
 from klondike._solver.owed import never_repaid, owed_after
 from klondike._solver.sleep import sleeper_from, still_asleep
-from klondike._solver.state import Means, Problem, State, is_won, means_of
+from klondike._solver.state import EVERY_CARD, Means, Problem, State, is_won, means_of
 from klondike._solver.successors import MOST_DRAFTS, Draft, push_successors
 from klondike._solver.transpositions import (
     TranspositionTable,
@@ -93,7 +93,11 @@ def advance(search: Search, last_node: int, may_doubt: bool) -> int:
                 return LOST
             give_up(search)
             continue
-        if may_doubt and not frame.doubted and nodes_below(search) > problem.tuning.patience:
+        if (
+            may_doubt
+            and not frame.doubted
+            and nodes_below(search) > problem.tuning.nodes_before_doubt
+        ):
             frame.doubted = True
             return IN_DOUBT
 
@@ -122,6 +126,19 @@ def advance(search: Search, last_node: int, may_doubt: bool) -> int:
             return OUT_OF_NODES
         elif not _expand(search, chosen, frame.end, means):
             return OUT_OF_ROOM
+        elif problem.target != EVERY_CARD and _has_won_member(search):
+            return WON
+
+
+@inlined
+def _has_won_member(search: Search) -> bool:
+    """A member of the current component may have more cards home than its state."""
+    frame: _Frame = search.frames[search.progress.depth - 1]
+    for member in range(frame.members, frame.children):
+        if is_won(search.problem, search.stack[member]):
+            search.progress.winner = member
+            return True
+    return False
 
 
 @inlined

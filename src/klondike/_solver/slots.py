@@ -5,10 +5,8 @@ it never matters which child lies on which, only how many of each there are. A s
 set of cards that holds both twins.
 """
 
-from klondike._engine.cards import ACES, ALL_CARDS, other_colour, twins_of
+from klondike._engine.cards import ALL_CARDS, CLUBS, other_colour, twins_of
 from klondike._engine.compile import inlined
-
-_ONE_SUIT = ALL_CARDS // ACES
 
 
 @inlined
@@ -51,12 +49,12 @@ def fitting_on(kinds: int) -> int:
 @inlined
 def suit_from(card: int) -> int:
     """This card and the higher ones of its suit."""
-    return (_ONE_SUIT & ALL_CARDS >> card) << card
+    return (CLUBS & ALL_CARDS >> card) << card
 
 
 @inlined
 def suit_up_to(card: int) -> int:
-    return _ONE_SUIT << (card & 3) & (2 << card) - 1
+    return CLUBS << (card & 3) & (2 << card) - 1
 
 
 @inlined

@@ -69,7 +69,7 @@ def problem_under(draw: int, limited: bool, returns: bool, pruning: Pruning) -> 
 
 
 @kernel
-def set_out(problem: Problem, state: State, start: Start, places_in_order: int) -> None:
+def set_out(problem: Problem, state: State, start: Start, cards_in_order: int) -> None:
     """Fill in the deal's part of the game, and the state that it opens with."""
     unmoved = _set_out_columns(problem, state, start)
     problem.cards_from[start.stock_size] = 0
@@ -77,8 +77,8 @@ def set_out(problem: Problem, state: State, start: Start, places_in_order: int) 
         card = start.deal[STOCK_START + place]
         problem.card_at[place], problem.place_of[card] = 1 << card, place
         problem.cards_from[place] = problem.cards_from[place + 1] | 1 << card
-    problem.in_order = (1 << places_in_order) - 1
-    problem.loose = problem.cards_from[min(places_in_order, start.stock_size)]
+    problem.in_order = (1 << cards_in_order) - 1
+    problem.loose = problem.cards_from[min(cards_in_order, start.stock_size)]
 
     state.home, state.stock = start.home, problem.cards_from[0]
     state.built = state.built_by_move = ALL_CARDS & ~(unmoved | state.home | state.stock)

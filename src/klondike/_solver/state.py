@@ -25,7 +25,7 @@ class Tuning(Struct):
     first_round: int  # nodes
     growth: int  # of each round, in percent
     noise: int  # how far chance may move a priority, in every other round
-    patience: int  # nodes spent below a state before the easier game is asked about it
+    nodes_before_doubt: int  # nodes spent below a state before the easier game is asked about it
     doubt_effort: int  # which then gets so many times those
     easier_effort: int  # and from the deal, so many times a round's
     effort_to_tighten: int  # nodes, times the square of the stock cards in order
@@ -161,7 +161,7 @@ def take_loose(problem: Problem, state: State, cards: int) -> None:
     state.stock ^= cards
     while cards:
         state.held ^= 1 << problem.place_of[lowest(cards)]
-        cards &= cards - 1
+        cards = without_lowest(cards)
 
 
 @inlined

@@ -57,6 +57,7 @@ def push_successors(
 
     homeward = next_past(state.home, loose) & ((state.bases | state.built) & may_open | in_reach)
     building = state.bases & ~state.asleep | in_reach
+    building |= loose & problem.hurried >> 4  # a hurried three waits while a two lies on it
     if problem.raises:
         # A card that can go home as things stand may as well: it can come back when it is needed.
         building &= ~(next_for_foundation(state.home) & (is_open | in_reach))

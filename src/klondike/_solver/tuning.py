@@ -3,7 +3,7 @@
 The values were found by stochastic search for the fewest nodes, on seeds above 2,000,000.
 """
 
-from klondike._engine.bits import count, lowest
+from klondike._engine.bits import count, lowest, without_lowest
 from klondike._engine.cards import next_for_foundation, twins_of
 from klondike._engine.compile import Array, inlined, kernel
 from klondike._engine.shuffle import STOCK_START, column_start
@@ -17,7 +17,7 @@ _TUNING = {
     "first_round": (100, 285),
     "growth": (10, 12),
     "noise": (1700, 450),
-    "patience": (50, 1500),
+    "nodes_before_doubt": (50, 1500),
     "doubt_effort": (5, 1),
     "easier_effort": (7, 1),
     "effort_to_tighten": (150, 1200),
@@ -90,4 +90,4 @@ def follow_win(problem: Problem, stack: Array, winner: int) -> None:
         steps += 1
         while moved:
             problem.appeal[lowest(moved)] += problem.tuning.guided * steps
-            moved &= moved - 1
+            moved = without_lowest(moved)

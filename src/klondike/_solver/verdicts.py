@@ -16,7 +16,6 @@ SOLVER = "solver"
 
 # A hasty solver sends every card up to some rank home at once. Each name gives that rank.
 HASTY_SOLVERS = {"hasty-solver-aces": 1, "hasty-solver-twos": 2, "hasty-solver": 3}
-HURRIED_IN_WORDS = {1: "Aces", 2: "Aces and twos", 3: "Aces, twos and threes"}
 
 
 class Verdict(StrEnum):
@@ -29,7 +28,7 @@ class Proof(StrEnum):
     NONE = "none"
     WINNING_LINE = "winning_line"
     BLOCKED = "blocked"  # lost even if a card that was once a parent stayed one
-    EASIER_GAME = "easier_game"  # lost even with a more generous stock
+    EASIER_GAME = "easier_game"  # lost even under freer rules, such as a more generous stock
     SEARCH = "search"  # no line from the deal wins
 
 

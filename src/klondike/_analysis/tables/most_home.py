@@ -8,7 +8,8 @@ from klondike._analysis.tables import Tables
 from klondike._analysis.tallies import mean, tally_together
 from klondike._records.series import Series
 from klondike._records.study import Study
-from klondike._solver.goals import MEASURES, Goal, payoff
+from klondike._solver.goals import MEASURES, Goal
+from klondike._solver.payoff import payoff
 
 
 @dataclass(frozen=True)

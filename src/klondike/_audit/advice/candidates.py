@@ -14,7 +14,8 @@ from klondike._game.moves import Move, StockMove
 from klondike._game.table import RefereeTable
 from klondike._players.planner.information_set import A_DRAW, NOTHING
 from klondike._players.planner.rollouts import QuickPlanner, search
-from klondike._players.planner.settings import LOOKAHEADS, weight_set_for
+from klondike._players.planner.settings import LOOKAHEADS
+from klondike._players.planner.weight_sets import weight_set_for
 from klondike._solver.intents import Intent, carry_out
 from klondike._solver.line import Line, intents_in, read_line
 from klondike._solver.state import State

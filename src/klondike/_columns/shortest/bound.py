@@ -17,7 +17,7 @@ from klondike._columns.shortest.stock_bound import (
     moves_for_stock,
 )
 from klondike._columns.solver.state import Problem
-from klondike._engine.bits import count, lowest
+from klondike._engine.bits import count, lowest, without_lowest
 from klondike._engine.compile import Array, Struct, inlined, kernel
 from klondike._game.cards import PACK
 from klondike._game.family import MOST_COLUMNS, Patience
@@ -100,7 +100,7 @@ def moves_left(problem: Problem, layout: Layout, bound: Bound, touched: int) -> 
     touched &= (1 << rules.columns) - 1
     while touched:
         column = lowest(touched)
-        touched &= touched - 1
+        touched = without_lowest(touched)
         its_moves, its_index = _share_of(problem, layout, bound, column)
         moves += its_moves - columns.moves[column]
         index += its_index - columns.index[column]

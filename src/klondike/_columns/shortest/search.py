@@ -29,15 +29,7 @@ from klondike._columns.shortest.steps import (
     shown_in_this_pass,
 )
 from klondike._columns.shortest.stock_bound import moves_for_stock
-from klondike._columns.solver.appraisal import (
-    Key,
-    Shares,
-    cost_of,
-    key_of,
-    share_cost,
-    share_key,
-    with_value,
-)
+from klondike._columns.solver.appraisal import cost_of, share_cost
 from klondike._columns.solver.blocked import STUCK, Blocks, new_blocks, relaxed_rounds
 from klondike._columns.solver.frontier import (
     CONTOURS,
@@ -49,6 +41,7 @@ from klondike._columns.solver.frontier import (
     push,
     start_frontier,
 )
+from klondike._columns.solver.keys import Key, Shares, key_of, share_key, with_value
 from klondike._columns.solver.state import Problem, State, has_cards_to_deal, is_won
 from klondike._columns.solver.steps import Line, draw_and_lift, set_out, take_step
 from klondike._columns.solver.transpositions import (

@@ -10,7 +10,7 @@ from klondike._columns.solver.pruning import ON_DEMAND, SAFE_CARDS
 from klondike._columns.solver.state import Problem, State, has_cards_to_deal
 from klondike._columns.solver.steps import of_use_as_parents
 from klondike._columns.solver.successors import list_steps
-from klondike._engine.bits import count, highest, lowest
+from klondike._engine.bits import count, highest, lowest, without_lowest
 from klondike._engine.cards import next_for_foundation
 from klondike._engine.compile import Array, inlined
 from klondike._engine.stock import shown_by_drawing
@@ -88,7 +88,7 @@ def _first_safe_stock_card(problem: Problem, state: State, shown: int) -> tuple[
     places = shown if piles.passes == rules.pass_limit else piles.stock | piles.waste
     while places:
         place = lowest(places)
-        places &= places - 1
+        places = without_lowest(places)
         card = int(problem.hidden.stock[place])
         if safe >> card & 1 and _draws_to(problem, state, place, shown) < fewest:
             step = card_move(card, WASTE, place, HOME)

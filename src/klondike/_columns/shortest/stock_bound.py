@@ -6,12 +6,11 @@ import numpy as np
 
 from klondike._columns.layout import Piles
 from klondike._columns.solver.state import Problem
-from klondike._engine.bits import count, lowest, scramble
-from klondike._engine.cards import ALL_CARDS
+from klondike._engine.bits import count, lowest, scramble, without_lowest
+from klondike._engine.cards import CLUBS
 from klondike._engine.compile import Array, Struct, inlined, kernel
 from klondike._game.cards import PACK
 
-_ACE_TO_KING = ALL_CARDS // 0xF  # of the first suit
 _ROOM = len(PACK) // 4 + 2  # for a suit, with a mark at each end
 _REMEMBERED = 1 << 15
 
@@ -28,7 +27,7 @@ class StockBound(Struct):
 
 @inlined
 def is_in_the_way(card: int, others: int) -> bool:
-    return others & _ACE_TO_KING << (card & 3) & (1 << card) - 1 != 0
+    return others & CLUBS << (card & 3) & (1 << card) - 1 != 0
 
 
 @inlined
@@ -71,7 +70,7 @@ def _detours(problem: Problem, piles: Piles, may_redeal: bool, bound: StockBound
             moves, in_the_way = moves + 1, in_the_way | places & -places
         moves = min(moves, redraws) if may_redeal else moves
         beneath |= 1 << card
-        places &= places - 1
+        places = without_lowest(places)
     if problem.rules.draw == 1 or not may_redeal:  # else one draw can serve several cards
         for suit in range(4):
             moves += _detours_to_come(
@@ -92,7 +91,7 @@ def _detours_to_come(problem: Problem, places: int, suit: int, bound: StockBound
     while places:
         cards[last + 1] = problem.hidden.stock[lowest(places)]
         last += cards[last + 1] & 3 == suit
-        places &= places - 1
+        places = without_lowest(places)
     for index in range(last, -1, -1):
         end = last
         while cards[end] > cards[index]:

@@ -93,7 +93,9 @@ def _play_uncontested(problem: Problem, survey: Survey, choice: _Choice) -> tupl
     rules, relaxed = problem.rules, choice.relaxed
     while True:
         housed, gone = survey.built | relaxed.gone, relaxed.gone
-        cards = relaxed.movable & welcome_in(problem, relaxed) & ~housed & ~problem.loose_ranks
+        cards = (
+            relaxed.movable & welcome_in(problem, relaxed) & ~housed & ~problem.loose_when_uncovered
+        )
         held = waiting = contending = 0
         while cards:
             card = cards & -cards

@@ -103,7 +103,7 @@ def _each_of(cards: int) -> Iterator[int]:
 def _unmoved(problem: Problem, state: State, survey: Survey, relaxed: Relaxed, at_will: int) -> int:
     """Play the relaxed game to its end."""
     rules, piles = problem.rules, state.layout.piles
-    problem.loose_ranks = at_will
+    problem.loose_when_uncovered = at_will
     relax(problem, state, survey, relaxed)
     stock = waste = 0
     if piles.passes == rules.pass_limit:

@@ -13,6 +13,7 @@ from klondike._game.cards import PACK
 from klondike._game.errors import IllegalMoveError
 from klondike._game.moves import CardMove, Move, StockMove
 from klondike._game.table import RefereeTable
+from klondike._solver.intents import draw_until
 
 
 def winning_steps(search: Search) -> list[int]:
@@ -35,7 +36,7 @@ def moves_of(
             continue
         card, source, depth, destination = parts_of(move)
         if source in (WASTE, LOOSE):
-            _draw_to(played, card, depth if source == WASTE else None)
+            draw_until(played, PACK[card], depth if source == WASTE else None)
         played.play(CardMove(PACK[card], PLACES[destination], PLACES[min(source, WASTE)]))
     if played.cards_home < cards_home:
         raise IllegalMoveError(f"the line ends before {cards_home} cards are home")
@@ -49,11 +50,3 @@ def _packed_moves(problem: Problem, start: Start, steps: list[int]) -> Iterator[
     for step in steps:
         take_step(problem, state, step, line)
         yield from line.moves[: line.length].tolist()
-
-
-def _draw_to(table: RefereeTable, card: int, waste_size: int | None) -> None:
-    last_pass = table.passes + 1
-    while table.waste[-1:] != [PACK[card]] or waste_size not in (None, len(table.waste)):
-        if not table.stock and table.passes == last_pass:
-            raise IllegalMoveError(f"no draw shows {PACK[card]}")
-        table.play(StockMove.DRAW if table.stock else StockMove.REDEAL)

@@ -12,7 +12,7 @@ from klondike._columns.layout import card_at, is_built, size_of
 from klondike._columns.rules import children_under
 from klondike._columns.solver.state import Problem, State
 from klondike._columns.solver.successors import places_in_reach
-from klondike._engine.bits import highest, lowest
+from klondike._engine.bits import highest, lowest, without_lowest
 from klondike._engine.cards import ALL_CARDS, foundation_tops, next_for_foundation
 from klondike._engine.compile import Array, Struct, inlined, kernel
 from klondike._game.cards import PACK
@@ -88,7 +88,7 @@ def relax(problem: Problem, state: State, survey: Survey, relaxed: Relaxed) -> N
 
 @inlined
 def welcome_in(problem: Problem, relaxed: Relaxed) -> int:
-    welcome = children_under(problem.rules, relaxed.free & ALL_CARDS) | problem.loose_ranks
+    welcome = children_under(problem.rules, relaxed.free & ALL_CARDS) | problem.loose_when_uncovered
     return welcome | (problem.rules.space_takers if relaxed.free & FLOOR else 0)
 
 
@@ -121,7 +121,7 @@ def leave(survey: Survey, relaxed: Relaxed, cards: int) -> None:
     relaxed.gone |= cards
     while cards:
         card = lowest(cards)
-        cards &= cards - 1
+        cards = without_lowest(cards)
         relaxed.uncovered |= survey.beneath[card]
         relaxed.movable |= survey.released[card]
     relaxed.free |= relaxed.uncovered
@@ -132,7 +132,7 @@ def _cards_at(problem: Problem, places: int) -> int:
     cards = 0
     while places:
         cards |= 1 << int(problem.hidden.stock[lowest(places)])
-        places &= places - 1
+        places = without_lowest(places)
     return cards
 
 
@@ -141,6 +141,6 @@ def _shaken_loose(problem: Problem, places: int, played: int) -> int:
     """Playing a card can bring up the place before its own, or any later one, but no other."""
     later = places
     while later and not played >> int(problem.hidden.stock[lowest(later)]) & 1:
-        later &= later - 1
+        later = without_lowest(later)
     earlier = places ^ later
     return later | (1 << highest(earlier) if earlier and later else 0)

@@ -85,8 +85,8 @@ def _search_easier(searches: Searches, attempt: Attempt, start: Start) -> int:
     end = min(_nodes(searches) + attempt.round_nodes, attempt.max_nodes + 1)
     while attempt.easier_game < attempt.easier_games and _nodes(searches) < end:
         if not attempt.is_easier_begun:
-            ranks, easier.problem.places_in_order = attempt.easier[attempt.easier_game]
-            easier.problem.loose_ranks = (1 << 4 * ranks) - 1
+            ranks, easier.problem.cards_in_order = attempt.easier[attempt.easier_game]
+            easier.problem.loose_when_uncovered = (1 << 4 * ranks) - 1
             begin(easier, start)
         result = advance(easier, end - _nodes(searches))
         if result in (LOST, OUT_OF_ROOM):

@@ -6,14 +6,7 @@ import numpy as np
 
 from klondike._columns.layout import Start, how_many
 from klondike._columns.moves import MOST_MOVES
-from klondike._columns.solver.appraisal import (
-    Shares,
-    cost_of,
-    cost_of_step,
-    key_of,
-    share_cost,
-    share_key,
-)
+from klondike._columns.solver.appraisal import cost_of, cost_of_step, share_cost
 from klondike._columns.solver.blocked import STUCK, Blocks, is_crowded, new_blocks, relaxed_rounds
 from klondike._columns.solver.frontier import (
     NONE,
@@ -24,6 +17,7 @@ from klondike._columns.solver.frontier import (
     push,
     start_frontier,
 )
+from klondike._columns.solver.keys import Shares, key_of, share_key
 from klondike._columns.solver.pruning import BLOCKED, CROWDED
 from klondike._columns.solver.state import (
     Problem,

@@ -42,8 +42,8 @@ class Problem(Struct):
     weights: Weights
     target: int  # the cards that must be home at once, for a line to count as a win
     pruning: int  # flags of ColumnPruning
-    places_in_order: int  # the stock's first. The cards in the rest are loose
-    loose_ranks: int  # a set of low cards, in an easier game
+    cards_in_order: int  # the stock's first. The cards in the rest are loose
+    loose_when_uncovered: int  # a set of cards, in an easier game
 
     # By column and number of face-down cards.
     buried: Annotated[Array, np.int64, _BY_DEPTH]  # the set of them
@@ -56,7 +56,7 @@ class State(Struct):
 
 
 class Stored(Struct):
-    """A state in a quarter of the room."""
+    """A state in a third of the room."""
 
     face_up: Annotated[Array, np.uint8, MOST_PACKS * _PACK_SIZE]  # column after column
     sizes: Annotated[Array, np.uint8, MOST_COLUMNS]
@@ -71,7 +71,7 @@ def problem_under(rules: Rules, pruning: ColumnPruning, weights: Mapping[str, in
     problem.rules, problem.pruning, problem.target = rules_for(rules), pruning, rules.patience.cards
     all_in_reach = rules.patience.has_waste and rules.draw == 1 and rules.passes is None
     is_loose = all_in_reach and ColumnPruning.LOOSE_STOCK in pruning
-    problem.places_in_order = 0 if is_loose else rules.patience.stock_size
+    problem.cards_in_order = 0 if is_loose else rules.patience.stock_size
     for term, weight in weights.items():
         setattr(problem.weights, term, weight)
     return problem

@@ -26,7 +26,7 @@ from klondike._columns.rules import ColumnRules, children_under, parents_under
 from klondike._columns.solver.appraisal import appraise_face_down
 from klondike._columns.solver.pruning import RAISE, SAFE_CARDS
 from klondike._columns.solver.state import Problem, State, has_cards_to_deal, twins_are_alike
-from klondike._engine.bits import count, lowest
+from klondike._engine.bits import count, lowest, without_lowest
 from klondike._engine.cards import ALL_CARDS, next_for_foundation
 from klondike._engine.compile import Array, Struct, inlined, kernel
 from klondike._engine.stock import reachable
@@ -49,12 +49,12 @@ def set_out(problem: Problem, start: Start, state: State, line: Line) -> None:
     problem.hidden, state.layout = start.hidden, start.layout
     piles = state.layout.piles
     state.loose.once = state.loose.twice = line.length = 0
-    in_order = (1 << problem.places_in_order) - 1
+    in_order = (1 << problem.cards_in_order) - 1
     places = (piles.stock | piles.waste) & ~in_order
     piles.stock, piles.waste = piles.stock & in_order, piles.waste & in_order
     while places:
         add_card(problem.rules, state.loose, int(problem.hidden.stock[lowest(places)]))
-        places &= places - 1
+        places = without_lowest(places)
     appraise_face_down(problem, state)
     settle(problem, state, True, line)
 
@@ -123,7 +123,7 @@ def _note(line: Line, move: int) -> None:
 def of_use_as_parents(problem: Problem, state: State) -> int:
     """The cards on which one that has no better place could ever be built, even at a remove."""
     rules, home = problem.rules, state.layout.piles.home.twice
-    needy = ALL_CARDS & ~home & ~problem.loose_ranks
+    needy = ALL_CARDS & ~home & ~problem.loose_when_uncovered
     if rules.moves_only_runs:
         needy &= ~next_for_foundation(home)
     parents = parents_under(rules, needy)
@@ -147,14 +147,14 @@ def settle(problem: Problem, state: State, sends_home: bool, line: Line) -> None
         for column in range(rules.columns):
             top = top_of(layout, column)
             tops |= top
-            if top & (due | problem.loose_ranks) == 0:
+            if top & (due | problem.loose_when_uncovered) == 0:
                 continue
             card, depth = lowest(top), size_of(layout, column) - 1
             if top & safe or (top & due and raises and is_built(rules, layout, column, depth)):
                 add_card(rules, home, card)
                 _note(line, card_move(card, column, depth, HOME))
                 due, safe = due ^ top, safe & ~top
-            elif top & problem.loose_ranks:
+            elif top & problem.loose_when_uncovered:
                 add_card(rules, state.loose, card)
                 line.touched |= 1 << column
             else:

@@ -19,7 +19,7 @@ from klondike._columns.solver.state import (
     wants_every_card,
 )
 from klondike._columns.solver.steps import LOOSE, of_use_as_parents
-from klondike._engine.bits import lowest
+from klondike._engine.bits import lowest, without_lowest
 from klondike._engine.cards import ALL_CARDS
 from klondike._engine.compile import Array, inlined, kernel
 from klondike._engine.stock import reachable
@@ -69,10 +69,10 @@ def list_steps(problem: Problem, state: State, steps: Array) -> int:
     places = places_in_reach(problem, state)
     while places:
         place = lowest(places)
-        places &= places - 1
+        places = without_lowest(places)
         card = int(problem.hidden.stock[place])
         needy, in_reach = needy | 1 << card, in_reach | 1 << card
-        if 1 << card & problem.loose_ranks:
+        if 1 << card & problem.loose_when_uncovered:
             steps[found] = card_move(card, WASTE, place, LOOSE)
             found += 1
             continue
@@ -87,7 +87,7 @@ def list_steps(problem: Problem, state: State, steps: Array) -> int:
     for source, cards in ((LOOSE, state.loose.once & wanted), (HOME, returning & wanted)):
         while cards:
             found = _build(problem, state, (lowest(cards), source, 0), steps, found)
-            cards &= cards - 1
+            cards = without_lowest(cards)
     cards = state.loose.once & homeward
     cards &= _wanted_at_home(problem, state, in_reach) if cards else 0
     while cards:
@@ -118,9 +118,9 @@ def _wanted_as_parents(problem: Problem, state: State, needy: int, housed: int) 
     """The loose cards and those at home that lead to a parent for a needy card."""
     rules = problem.rules
     if has_cards_to_deal(problem, state) and problem.pruning & SAFE_CARDS:
-        return of_use_as_parents(problem, state) & ~problem.loose_ranks
+        return of_use_as_parents(problem, state) & ~problem.loose_when_uncovered
     if has_cards_to_deal(problem, state) or not problem.pruning & ON_DEMAND:
-        return ALL_CARDS & ~problem.loose_ranks
+        return ALL_CARDS & ~problem.loose_when_uncovered
     home = state.layout.piles.home.once if rules.returns else 0
     wanted, more = 0, needy
     while more:
@@ -128,12 +128,12 @@ def _wanted_as_parents(problem: Problem, state: State, needy: int, housed: int) 
         in_the_way = (more & wanted & home) << 4 & home
         more = (parents | in_the_way) & ~wanted
         wanted |= more
-    return wanted & ~problem.loose_ranks
+    return wanted & ~problem.loose_when_uncovered
 
 
 @inlined
 def _wanted_at_home(problem: Problem, state: State, in_reach: int) -> int:
-    """The loose cards that lead up their suit to one that is in reach, or that end it."""
+    """The loose cards that lead up their suit to one that is in reach."""
     if not (problem.pruning & ON_DEMAND and problem.pruning & SAFE_CARDS):
         return ALL_CARDS
     if not wants_every_card(problem):

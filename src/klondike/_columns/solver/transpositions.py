@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from klondike._columns.solver.appraisal import Key
+from klondike._columns.solver.keys import Key
 from klondike._engine.bits import prefetch
 from klondike._engine.compile import Array, Struct, inlined, kernel
 

@@ -27,7 +27,7 @@ _WEIGHTS = {
 
 class EasierGame(NamedTuple):
     low_ranks: int  # so many, from the Ace, are loose once they are uncovered
-    places_in_order: int
+    cards_in_order: int
 
 
 _DEEPER_INTO_THE_STOCK = ((10, 6), (8, 6), (6, 3), (8, 12), (3, 3), (5, 12), (0, 6), (0, 12))

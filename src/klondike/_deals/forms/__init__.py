@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from klondike._files import without_comments
 from klondike._game.position import Position
+from klondike._text_files import without_comments
 
 
 class Lines:

@@ -9,7 +9,7 @@ from klondike._deals.forms.pile_lines import MOST_PASSES_BEGUN
 from klondike._game.cards import PACK, UNKNOWN
 from klondike._game.errors import InputError
 from klondike._game.family import COLUMN_COUNTS, packs_for
-from klondike._game.position import ColumnCards, Position, foundation_tops
+from klondike._game.position import ColumnCards, Position, checked_tops
 from klondike._numbers import whole_number
 
 BACK = "##"
@@ -31,7 +31,7 @@ def _read(lines: Lines) -> Iterator[Position]:
 
     stock, shown = (UNKNOWN,) * int(top_row[1] or 0), cards_in(top_row[2] or "")
     packs = packs_for(len(tableau))
-    homes = foundation_tops(cards_in(re.sub(r"-\S+", "", top_row[3])), packs)
+    homes = checked_tops(cards_in(re.sub(r"-\S+", "", top_row[3])), packs)
     placed = sum(len(down + up) for down, up in tableau) + sum(top.rank for top in homes)
     buried = packs * len(PACK) - placed - len(stock + shown) if shown else 0
     yield Position(tableau, stock, (UNKNOWN,) * buried + shown, homes, passes)

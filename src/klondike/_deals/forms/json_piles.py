@@ -5,7 +5,7 @@ from typing import Any
 from klondike._deals.forms.card_names import card_named
 from klondike._game.cards import UNKNOWN
 from klondike._game.errors import InputError
-from klondike._game.position import Pile, foundation_tops, tops_among
+from klondike._game.position import Pile, checked_tops, tops_among
 
 
 def pile_from(data: Any) -> Pile:
@@ -28,8 +28,8 @@ def foundations_from(data: dict[str, Any], packs: int, lists_every_card: bool = 
         given = [name for part in given for name in (part if isinstance(part, list) else [part])]
         given = [name for name in given if name not in (None, "")]
     if packs > 1 and lists_every_card:
-        return foundation_tops(tuple(tops_among(pile_from(given), packs)), packs)
-    return foundation_tops(pile_from(given), packs)
+        return checked_tops(tuple(tops_among(pile_from(given), packs)), packs)
+    return checked_tops(pile_from(given), packs)
 
 
 def pile_as_data(pile: Pile) -> list[str]:

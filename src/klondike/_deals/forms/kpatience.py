@@ -9,7 +9,7 @@ from klondike._deals.forms import Form, Lines
 from klondike._game.cards import PACK, SUITS, Card
 from klondike._game.deal import COLUMNS, STOCK_SIZE
 from klondike._game.errors import InputError, pick_name
-from klondike._game.position import ColumnCards, Pile, Position, foundation_tops
+from klondike._game.position import ColumnCards, Pile, Position, checked_tops
 from klondike._numbers import whole_number
 
 MOST_CHARACTERS = 2**22
@@ -101,7 +101,7 @@ def _column(cards: Pile, places: dict[Card, _Place]) -> ColumnCards:
 
 def _tops(piles: dict[str, Pile]) -> Iterator[Card]:
     for name in _FOUNDATIONS:
-        yield from foundation_tops(piles[name])
+        yield from checked_tops(piles[name])
 
 
 KPATIENCE = Form(lambda lines: lines.next.lower().startswith(("<?xml", "<kpat", "<!")), _read)

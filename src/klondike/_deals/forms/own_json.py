@@ -57,7 +57,8 @@ def position_from_data(data: dict[str, Any]) -> Position:
 
 def _check_keys(data: dict[str, Any]) -> None:
     """An app's own keys are let be, but not one that may stand for a key that is left out."""
-    if "stock" in data and not any(isinstance(column, dict) for column in data["tableau"]):
+    is_plain = not any(isinstance(column, dict) for column in data["tableau"])
+    if is_plain and "stock" in data and not data.keys() & {"waste", "foundations", "foundation"}:
         return
     for key in sorted(data.keys() - {*_KEYS, "foundation"}):
         is_slip = set(get_close_matches(key[:50], _KEYS, cutoff=0.7)) - data.keys()

@@ -8,7 +8,7 @@ from klondike._deals.forms import Lines
 from klondike._deals.forms.card_names import cards_in, words_in
 from klondike._game.deal import COLUMNS, STOCK_SIZE
 from klondike._game.family import MOST_STOCK, packs_for, patience_dealt_as
-from klondike._game.position import Pile, foundation_tops
+from klondike._game.position import Pile, checked_tops
 from klondike._numbers import whole_number
 
 STOCK_LABELS = ("stock", "talon", "nalot", "nolat")
@@ -50,7 +50,7 @@ class PileLines(NamedTuple):
         """PySol writes `H-2` for a top card, and `H-0` for none."""
         text = " ".join(line.cards for line in self.labelled("foundation", "foundations"))
         packs = packs_for(len(self.labelled(*COLUMN_LABELS)))
-        return foundation_tops(cards_in(re.sub(r"(?i)\b[chsd]-0\b|-", "", text)), packs)
+        return checked_tops(cards_in(re.sub(r"(?i)\b[chsd]-0\b|-", "", text)), packs)
 
     @property
     def passes(self) -> int | None:

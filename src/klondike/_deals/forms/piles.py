@@ -60,7 +60,7 @@ def position_in(found: PileLines) -> Position:
     )
     piles = [down + up for down, up in columns]
     patience = patience_dealt_as(list(map(len, piles)))
-    if not patience or len(stock) != patience.stock_size or found.passes:
+    if not patience or len(stock) != patience.stock_size or position.passes > 1:
         return position
     both = zip(columns, as_dealt(piles), strict=True)
     return replace(

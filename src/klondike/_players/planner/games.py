@@ -9,8 +9,9 @@ from klondike._players.loop import Batch, begin_game, play_out
 from klondike._players.planner.candidates import Effort
 from klondike._players.planner.explore import new_tree
 from klondike._players.planner.planning import Planner, Workspace, choose, start
-from klondike._players.planner.settings import LOOKAHEADS, weight_set_for
+from klondike._players.planner.settings import LOOKAHEADS
 from klondike._players.planner.storage import load_weights
+from klondike._players.planner.weight_sets import weight_set_for
 
 
 def new_planner(rules: Rules, samples: int) -> Planner:

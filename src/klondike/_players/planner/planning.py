@@ -72,7 +72,7 @@ def follow_plan(visible: Visible, workspace: Workspace) -> int:
     if workspace.then_draws:
         workspace.then_draws = False
         return DRAW
-    return turn_stock(visible, patience=0) if workspace.then_stops else NO_MOVE
+    return turn_stock(visible, most_idle_passes=0) if workspace.then_stops else NO_MOVE
 
 
 @template

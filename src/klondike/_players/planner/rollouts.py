@@ -20,8 +20,8 @@ from klondike._players.habits import NO_MOVE
 from klondike._players.planner.explore import Tree, explore, new_tree
 from klondike._players.planner.information_set import look
 from klondike._players.planner.planning import Workspace, adopt_plan, drop_plan, follow_plan
-from klondike._players.planner.settings import weight_set_for
 from klondike._players.planner.storage import load_weights
+from klondike._players.planner.weight_sets import weight_set_for
 from klondike._players.random_state import RandomState, roll
 
 _LAMBDA = 0.8

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from klondike._game.rules import Rules
-
 
 class Training(NamedTuple):
     """How a set of weights is learned."""
@@ -38,8 +36,3 @@ LOOKAHEADS = {
     "vegas1": Lookahead(16, 2, 14, rounds=16),
     "vegas3": Lookahead(60, 2, 3),
 }
-
-
-def weight_set_for(rules: Rules) -> str:
-    """The main variant whose weights serve under these rules."""
-    return f"{'vegas' if rules.passes else 'turn'}{1 if rules.draw == 1 else 3}"

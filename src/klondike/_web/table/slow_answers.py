@@ -9,12 +9,12 @@ from klondike._audit.narration import play_in_words
 from klondike._config.model import Config
 from klondike._deals.choice import ChosenPosition, numbered_deals, position_among
 from klondike._deals.files import parse_positions
-from klondike._files import plain_text
 from klondike._game.errors import InputError
 from klondike._game.moves import Move, parse_move
 from klondike._game.table import RefereeTable
 from klondike._players.catalogue import PLANNER, SIMPLE
 from klondike._solver.verdicts import Verdict
+from klondike._text_files import plain_text
 from klondike._web.table.kept_deals import keep
 from klondike._web.table.requests import SavedGame, Upload, Wish
 from klondike._web.table.steps import deal_at, table_after
