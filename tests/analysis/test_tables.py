@@ -190,7 +190,7 @@ def test_the_report_claims_only_what_its_tables_hold(results, tables, tmp_path):
     for claim in (
         "best program",
         "with no opening move (",
-        "the habit loses",
+        "the habit is shown to lose",
         "rule worth",
         "streak",
     ):

@@ -10,6 +10,7 @@ import pytest
 
 from helpers import VARIANTS, klondike, moves
 from klondike._audit.blame import find_blame
+from klondike._audit.grades import grade_of
 from klondike._audit.hints import Adviser
 from klondike._audit.move_files import read_moves
 from klondike._audit.play import Sitting
@@ -22,6 +23,7 @@ from klondike._game.table import RefereeTable
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_game
 from klondike._solver.solver import Solver
+from klondike._solver.verdicts import Verdict
 
 TURN3 = VARIANTS["turn3"]
 
@@ -180,3 +182,13 @@ def test_a_game_is_not_lost_to_a_bad_file_name_or_a_hasty_q(tmp_path):
     assert shown.count("This game is not saved") == 1
     assert "Moves 2" not in shown
     assert read_moves(tmp_path / "~nobody-here/a") == moves("draw")
+
+
+def test_a_spent_budget_is_not_taken_for_a_quick_win():
+    grades = [grade_of(Verdict.UNKNOWN, nodes, 0, won_otherwise=True) for nodes in (500, 1000)]
+    assert grades == ["unknown", "expert"]
+
+
+def test_a_file_name_may_start_like_a_negative_seed(tmp_path):
+    (tmp_path / "-1.txt").write_text(klondike("deal", 2))
+    assert "8S" in klondike("deal", "--deal", "-1.txt", cwd=tmp_path)

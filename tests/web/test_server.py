@@ -71,7 +71,7 @@ def test_the_advice_is_that_of_the_command(server):
 
 @pytest.mark.parametrize(("variant", "wish"), [("turn3", "hard"), ("easthaven", "winnable")])
 def test_a_deal_is_found_to_order(server, variant, wish):
-    seed = server.ask("/api/winnable", {"variant": variant, "difficulty": wish})["deal"]
+    seed = server.ask("/api/winnable", {"variant": variant, "grade": wish})["deal"]
     listed = klondike("list", "--variant", variant, "--seeds", f"{seed}-{seed}", "--where", wish)
     assert f"\n{seed},winnable" in listed
 
@@ -106,7 +106,7 @@ def test_a_file_and_another_numbering_give_their_deals(server):
         ("advice", {"address": DEAL, "effort": 10**9}, "effort: Extra inputs"),
         ("verdict", {"address": DEAL, "max_nodes": 10**18}, "max_nodes: Extra inputs"),
         ("replay", {"address": DEAL, "player": "evil.py"}, "player: Extra inputs"),
-        ("winnable", {"variant": "yukon", "difficulty": "easy"}, "needs classic rules"),
+        ("winnable", {"variant": "yukon", "grade": "easy"}, "needs classic rules"),
         ("upload", {"variant": "turn1", "name": "a", "content": "AAAA"}, "a"),
         ("entry", {"variant": "turn1", "position": {"tableau": [[[1]]]}}, "card"),
         ("entry", {"variant": "turn1", "position": {}}, "expected"),

@@ -66,7 +66,7 @@ class PublishedLengths(BaseModel, extra="forbid"):
     percentiles: tuple[int, int, int]  # the 5th, the median and the 95th
 
 
-class Source(BaseModel, extra="forbid"):
+class Reference(BaseModel, extra="forbid"):
     work: str
     url: str = ""
 
@@ -77,7 +77,7 @@ class Original(BaseModel, extra="forbid"):
 
 
 class Literature(BaseModel, extra="forbid"):
-    sources: dict[str, Source]
+    sources: dict[str, Reference]
     original: Original
     figures: list[PublishedFigure]
     fewest_moves: list[PublishedLengths]

@@ -10,6 +10,7 @@ from klondike._api.results import Solution as Solution
 from klondike._api.settings import FilePath, fresh_config, kept_config
 from klondike._api.tables import Table as Table
 from klondike._audit.advice import Advice as Advice
+from klondike._audit.move_files import moves_in
 from klondike._config.model import Config
 from klondike._deals.choice import numbered_deal
 from klondike._deals.files import read_positions
@@ -121,8 +122,8 @@ def replay(
     config: FilePath | None = None,
 ) -> Game:
     """Make these moves. An illegal one raises InputError, which says why."""
-    words = moves.split() if isinstance(moves, str) else map(str, moves)
-    return _replayed(_table_of(deal, variant, config), list(map(parse_move, words)), "stopped")
+    made = moves_in(moves) if isinstance(moves, str) else [parse_move(str(move)) for move in moves]
+    return _replayed(_table_of(deal, variant, config), made, "stopped")
 
 
 def solve(

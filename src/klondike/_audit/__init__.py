@@ -1,1 +1,1 @@
-"""One deal at a time, with the referee checking every move."""
+"""Single deals and positions: their story, advice and play, and their grades for lists."""

@@ -49,13 +49,13 @@ def _more(best: Best) -> str:
 
 
 def _freer_rules(verdicts: dict[str, Verdict]) -> str:
-    openings = {
+    leads = {
         Verdict.WINNABLE: "It could be won with",
         Verdict.UNWINNABLE: "It is lost even with",
         Verdict.UNKNOWN: "A brief search cannot tell with",
     }
     return " ".join(
-        f"{opening} {', or with '.join(rules)}."
-        for verdict, opening in openings.items()
+        f"{lead} {', or with '.join(rules)}."
+        for verdict, lead in leads.items()
         if (rules := [rule for rule in verdicts if verdicts[rule] is verdict])
     )

@@ -27,13 +27,13 @@ class Blame:
 
 
 def find_blame(
-    start: Deal | Position, moves: list[Move], solver: AnySolver, opening: SearchResult
+    start: Deal | Position, moves: list[Move], solver: AnySolver, at_start: SearchResult
 ) -> Blame:
     """A lost position never becomes winnable, so the turning point can be found by halving."""
 
     @cache
     def solution(made: int) -> SearchResult:
-        return solver.solve(replay(start, solver.rules, moves[:made])) if made else opening
+        return solver.solve(replay(start, solver.rules, moves[:made])) if made else at_start
 
     def first(earliest: int, verdicts: set[Verdict]) -> int:
         counts = range(len(moves) + 1)

@@ -37,9 +37,12 @@ class Graded(NamedTuple):
     won_by: str  # the players that win it, with spaces between; the planner is not asked
 
 
-def grade_of(verdict: Verdict, nodes: int, jury_wins: int) -> Grade:
+def grade_of(verdict: Verdict, nodes: int, jury_wins: int, won_otherwise: bool) -> Grade:
+    """The verdict is the solver's. Where it is unknown, a player off the jury may have won."""
     if jury_wins:
         return Grade.EASY if jury_wins >= _FEWEST_WINS_IF_EASY else Grade.MEDIUM
+    if won_otherwise and nodes >= _MOST_NODES_IF_HARD and verdict is Verdict.UNKNOWN:
+        return Grade.EXPERT
     if verdict is not Verdict.WINNABLE:
         return Grade(verdict.value)
     return Grade.HARD if nodes <= _MOST_NODES_IF_HARD else Grade.EXPERT
@@ -60,9 +63,10 @@ def graded_deals(
     wins = {player: play_games(deals, rules, player, stream)["won"] for player in players}
     for index, row in enumerate(solver.solve_deals(deals)):
         winners = [player for player in players if wins[player][index]]
-        verdict = Verdict.WINNABLE if winners else list(Verdict)[row.verdict]
+        solved = list(Verdict)[row.verdict]
+        verdict = Verdict.WINNABLE if winners else solved
         jurors, nodes = sum(player in JURY for player in winners), int(row.nodes)
         names = " ".join(player.name for player in winners)
         has_grade = rules.is_classic or verdict is not Verdict.WINNABLE
-        grade = grade_of(verdict, nodes, jurors) if has_grade else None
+        grade = grade_of(solved, nodes, jurors, bool(winners)) if has_grade else None
         yield Graded(seeds[index], verdict, grade, jurors, nodes, names)

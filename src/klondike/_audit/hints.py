@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from klondike._audit.hint_terms import FREE_TRIP, HINT_NODES
 from klondike._audit.narration import first_steps, moves_in_short
 from klondike._game.moves import Move, parse_move
 from klondike._game.table import RefereeTable
@@ -12,7 +13,6 @@ from klondike._solver.verdicts import Verdict
 
 PLAYS = "It plays: "
 
-_HINT_NODES = 3_000_000
 _PLANNER, _SOLVER = "The planner, which sees no hidden card,", "The solver, which sees every card,"
 
 
@@ -50,14 +50,14 @@ class Adviser:
         lines = [f"{_PLANNER} gives {odds_in_words(advice, advice)}."]
         lines.append(certainty_in_words(seen, advice))
         if is_free_trip(seen, advice):
-            lines.append("Going through the stock once shows its cards, and loses no chance.")
+            lines.append(FREE_TRIP)
         if not (advice.moves or advice.certain):
             lines.append("It sees no way to do better.")
         words = "\n".join(filter(None, lines))
         return self._keep(_PLANNER, table, words, list(map(parse_move, advice.moves)))
 
     def _solve(self, table: RefereeTable) -> Hint:
-        found = solver_under(table.rules, _HINT_NODES).solve(table)
+        found = solver_under(table.rules, HINT_NODES).solve(table)
         if found.verdict is Verdict.UNKNOWN:
             return Hint(f"{_SOLVER} cannot tell from here.", [])
         if found.verdict is Verdict.UNWINNABLE:

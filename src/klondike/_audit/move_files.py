@@ -18,7 +18,7 @@ _HEADING = "# A game of Klondike."
 
 
 def read_moves(path: Path) -> list[Move]:
-    """Moves apart by spaces, commas or lines, perhaps numbered; or what `audit --json` prints."""
+    """Moves apart by spaces, commas or lines, perhaps numbered; or one game of `audit --json`."""
     lines = without_comments(read_text(path, MOST_BYTES))
     if "".join(lines).startswith(("{", "[")):
         lines = _moves_in_json(" ".join(lines), path)

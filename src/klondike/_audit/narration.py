@@ -24,7 +24,9 @@ ENDINGS_IN_WORDS: dict[str, str] = {
 def play_in_words(table: RefereeTable, move: Move) -> str:
     """Make the move, and say what it did."""
     if table.objection(move) is None:
-        words = _card_move(table, move) if isinstance(move, CardMove) else _stock_move(table, move)
+        words = (
+            _card_move(table, move) if isinstance(move, CardMove) else _turn_of_stock(table, move)
+        )
     table.play(move)
     return words
 
@@ -33,7 +35,7 @@ def score_in_words(score: int, rules: Rules) -> str:
     return f"{'-' if score < 0 else ''}${abs(score)}" if rules.scoring.stake else str(score)
 
 
-def _stock_move(table: RefereeTable, move: StockMove) -> str:
+def _turn_of_stock(table: RefereeTable, move: StockMove) -> str:
     if move is StockMove.REDEAL:
         return f"Turn the waste over for pass {table.passes + 1}"
     count = table.rules.draw if table.rules.patience.has_waste else len(table.columns)

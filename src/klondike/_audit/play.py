@@ -121,6 +121,8 @@ class Sitting:
         return "The deal is as it began."
 
     def _finish(self) -> str:
+        if self.table.won:
+            return "The game is won."
         if any(column.face_down for column in self.table.columns):
             return "Some cards are still face down."
         table = self.table.copy()

@@ -152,14 +152,14 @@ class Story:
         won = any(game.outcome.won for game in self.games)
         return Verdict.WINNABLE if won else self.solution.verdict
 
-    def _is_winnable(self) -> bool:
+    def _solver_won(self) -> bool:
         return self.solution.verdict is Verdict.WINNABLE
 
     def add_everyone(self) -> None:
         everyone = [*MAIN_PLAYERS, *map(self.config.player_named, self.config.players)]
         self._settle_by(self._find(Kind.GAMES, self.variant, everyone[0].name))
         able = [player for player in everyone if player.can_play(self.rules)]
-        with compiling(SHORTENING, self._is_winnable):
+        with compiling(SHORTENING, self._solver_won):
             if self.rules.is_classic:
                 with compiling(PLANNING):
                     self._add_players(able[: able.index(PLANNER)])
@@ -170,7 +170,8 @@ class Story:
         self.add_solver()
         if self.deal and self.rules.is_classic:
             (wins,) = jury_wins(deal_rows([self.deal]), self.rules)
-            self.grade = grade_of(self.verdict, self.solution.nodes, wins)
+            is_won = self.verdict is Verdict.WINNABLE
+            self.grade = grade_of(self.solution.verdict, self.solution.nodes, wins, is_won)
 
     def _add_players(self, players: list[Player]) -> None:
         for player in players:
@@ -206,7 +207,7 @@ class Story:
     def add_solver(self) -> None:
         if self.goal is Goal.WIN:
             stored = self._find_under_our_rules(Kind.SOLVES)
-            with compiling(SHORTENING, self._is_winnable):
+            with compiling(SHORTENING, self._solver_won):
                 if stored:
                     self._check_solution(stored, self.solution)
             moves = short_moves(self._table, self.solution)
@@ -215,7 +216,7 @@ class Story:
                 fault = contradiction(stored.record, self.best)
                 self.checks.append(RecordCheck(stored.path, [fault] if fault else []))
             moves = self.solution.moves()
-        ending = Ending.WON if self._is_winnable() else "stopped"
+        ending = Ending.WON if self._solver_won() else "stopped"
         self._add(SOLVER, Knowledge.THOUGHTFUL, moves, ending)
 
     def add_best_payoff(self) -> None:
@@ -248,7 +249,7 @@ class Story:
     ) -> Played:
         start, blame = self.position, None
         outcome = outcome_of(replay(start, self.rules, moves))
-        if not outcome.won and self._is_winnable():
+        if not outcome.won and self._solver_won():
             budget = self.max_nodes if self.is_budget_given else _BLAME_NODES
             blame = find_blame(start, moves, self._solver(budget), self.solution)
         self.games.append(Played(player, knowledge, moves, outcome, ending, blame, effort))

@@ -69,8 +69,12 @@ def _plain_verdict(story: Story) -> str:
     if story.verdict is Verdict.UNWINNABLE:
         proofs = _PROOFS if story.rules.is_classic else _GENERAL_PROOFS
         return f"Verdict: unwinnable, even with every card known: {proofs[story.solution.proof]}."
-    more = "--max-nodes" if story.solution.nodes == story.max_nodes else "solver_memory_mb"
-    return f"Verdict: unknown after {story.solution.nodes:,} nodes. A larger {more} may tell."
+    unknown = f"Verdict: unknown after {story.solution.nodes:,} nodes."
+    if story.solution.nodes >= story.max_nodes:
+        return f"{unknown} A larger --max-nodes may tell."
+    if story.rules.is_classic:
+        return f"{unknown} The search outgrew its stack, which no setting enlarges."
+    return f"{unknown} A larger solver_memory_mb may tell."
 
 
 def result_in_words(story: Story, game: Played) -> str:

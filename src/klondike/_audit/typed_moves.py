@@ -6,9 +6,10 @@ from contextlib import suppress
 from klondike._audit.hints import PLAYS
 from klondike._audit.move_files import MOST_REPEATS, moves_in
 from klondike._audit.narration import play_in_words
+from klondike._audit.stock_move import stock_move
 from klondike._game.cards import Card, parse_card
 from klondike._game.errors import IllegalMoveError, InputError
-from klondike._game.moves import FOUNDATION, CardMove, Move, StockMove, parse_move
+from klondike._game.moves import FOUNDATION, CardMove, Move, parse_move
 from klondike._game.table import RefereeTable
 from klondike._numbers import whole_number
 
@@ -20,16 +21,10 @@ def make_typed(table: RefereeTable, typed: str) -> list[str]:
     for part in [part.strip() for part in line.split(",") if part.strip()] or ["d"]:
         if turns := re.fullmatch(r"d(?: (\S+))?|draw (\d+)", part):
             times = whole_number("the number of draws", turns[1] or turns[2] or 1, 1, MOST_REPEATS)
-            said += [_make(table, _stock_move(table)) for _ in range(times)]
+            said += [_make(table, stock_move(table)) for _ in range(times)]
         else:
             said += [_make(table, move) for move in _moves_meant(table, part)]
     return said
-
-
-def _stock_move(table: RefereeTable) -> Move:
-    return (
-        StockMove.REDEAL if table.rules.patience.has_waste and not table.stock else StockMove.DRAW
-    )
 
 
 def _moves_meant(table: RefereeTable, part: str) -> list[Move]:

@@ -13,6 +13,8 @@ from klondike._failures import StudyFailedError, printable
 from klondike._game.errors import InputError, MismatchError
 from klondike._startup import start_lean
 
+_NEGATIVE = re.compile(r"-\d[\d.,_e-]*")
+
 app = typer.Typer(
     help="The odds of Klondike solitaire: run the study, or check it deal by deal.",
     add_completion=False,
@@ -38,7 +40,7 @@ app.command()(serve.serve)
 def main() -> None:
     start_lean()
     # A negative seed would pass for an option, and be refused without a word about seeds.
-    arguments = [f" {word}" if re.match(r"-\d", word) else word for word in sys.argv[1:]]
+    arguments = [f" {word}" if _NEGATIVE.fullmatch(word) else word for word in sys.argv[1:]]
     _open_closed_streams()
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, TextIOWrapper):

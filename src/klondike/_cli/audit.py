@@ -106,6 +106,8 @@ def audit(
     from klondike._audit.text import story_as_text
 
     story = Story(chosen, settings, variant, results, budget, max_nodes is not None, samples, aim)
+    if hasty:
+        story.add_hasty_solvers()  # first, since it may be refused
     if saved is not None:
         story.add_moves(saved)
     elif seated:
@@ -116,8 +118,6 @@ def audit(
         story.add_solver()
     if html or not (name or moves):
         story.add_best_payoff()
-    if hasty:
-        story.add_hasty_solvers()
 
     in_detail = bool(name or moves)
     if html:

@@ -143,11 +143,11 @@ def _print_list(listed: Iterator["Looked"], form: str) -> None:
     from klondike._audit.grades import Graded
 
     if form == "json":
-        opening = "["  # each deal gets a line, and is printed as soon as it is found
+        separator = "["  # each deal gets a line, and is printed as soon as it is found
         for looked in listed:
-            print(opening + json.dumps(looked.details))
-            opening = ","
-        print("[]" if opening == "[" else "]")
+            print(separator + json.dumps(looked.details))
+            separator = ","
+        print("[]" if separator == "[" else "]")
         return
     if form == "csv":
         print(*Graded._fields, sep=",")

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 from pathlib import Path
 from textwrap import wrap
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
@@ -27,6 +27,7 @@ def study(
 ) -> None:
     """Run the whole study, or what is left of it."""
     from klondike._analysis.tables import Tables
+    from klondike._pipeline.arguments import settings_in
     from klondike._pipeline.plan import plan_study
     from klondike._pipeline.runner import run_study
     from klondike._pipeline.workflow import is_published
@@ -34,7 +35,7 @@ def study(
 
     extra = snakemake_args or []
     jobs = cores_from("all" if cores is None else cores)
-    planned = plan_study(config_from(config, *_settings_in(extra)), out)
+    planned = plan_study(config_from(config, *settings_in(extra)), out)
     if slurm and not find_spec("snakemake_executor_plugin_slurm"):
         raise InputError("--slurm needs Snakemake's plugin: install klondike-study[slurm]")
     if status := run_study(planned, jobs, slurm, extra):
@@ -121,17 +122,3 @@ def _recomputed(results: Path, shard: str) -> str:
     provenance = read_provenance(results)
     settings = provenance.config | {"earlier_engines": provenance.engine_digests}
     return verify_shard(plan_study(stored_config(settings, results / PROVENANCE), results), shard)
-
-
-def _settings_in(snakemake_args: list[str]) -> tuple[list[Path], dict[str, Any]]:
-    """Snakemake's own `--configfile` and `--config`, so that they too are checked first."""
-    if not snakemake_args:
-        return [], {}
-    from snakemake.cli import get_argument_parser
-
-    from klondike._config.files import parse_overrides
-
-    given = get_argument_parser().parse_args(snakemake_args)
-    if given.directory:
-        raise InputError("choose the results folder with --out, not with Snakemake's --directory")
-    return list(map(Path, given.configfile or [])), parse_overrides(given.config or [])

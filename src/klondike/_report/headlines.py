@@ -11,7 +11,7 @@ from klondike._report.picks import (
     players_at,
     rules_by_variant,
 )
-from klondike._report.words import MEASURES, at_effort, dollars, percent, span, unknowns
+from klondike._report.words import MEASURE_LABELS, at_effort, dollars, percent, span, unknowns
 
 
 def headlines(tables: Tables) -> list[tuple[str, str, str, str]]:
@@ -23,7 +23,7 @@ def headlines(tables: Tables) -> list[tuple[str, str, str, str]]:
     is_classic = all(rules_by_variant(tables)[name].is_classic for name in main_variants(tables))
     classic = "" if is_classic else "Classic Klondike: "
     lines = [
-        line(f"{classic}{MEASURES[row.statistic]}", row)
+        line(f"{classic}{MEASURE_LABELS[row.statistic]}", row)
         for row in tables.openings
         if row.statistic in ("hidden_ace", "no_opening_move")
     ]

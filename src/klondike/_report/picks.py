@@ -15,6 +15,7 @@ from klondike._analysis.tables.win_rates import WinRate
 from klondike._analysis.tables.winnability import Winnability
 from klondike._game.family import KLONDIKE
 from klondike._game.rules import TURN1, Rules
+from klondike._solver.payoff import payoff
 
 _MAIN_VARIANTS = ("turn1", "turn3", "vegas1", "vegas3")
 _FEWEST_DRAWS = 3  # to be worth a figure
@@ -80,6 +81,17 @@ def best_player(tables: Tables, variant: str) -> WinRate | None:
     return max(rows, key=lambda row: row.rate, default=None)
 
 
+def tested_figures(tables: Tables) -> list[Comparison]:
+    """Each once, though it may match several variants that differ only in their scoring."""
+    rows = (row for row in tables.comparison if row.verdict != "context")
+    once = {(r.measure, r.source, r.published_rules, r.published_sample): r for r in rows}
+    return list(once.values())
+
+
+def blake_and_gents(tables: Tables) -> list[Comparison]:
+    return [row for row in tables.comparison if row.who == "Solvitaire"]
+
+
 def people_in(tables: Tables) -> list[Comparison]:
     return [row for row in tables.comparison if row.published_knowledge == "human"]
 
@@ -109,12 +121,20 @@ def profits_from_seen_draws(tables: Tables) -> list[str]:
 
 
 def most_payoff(tables: Tables, variant: str) -> MostHome | None:
-    return next((row for row in tables.most_home if row.variant == variant), None)
+    return next(
+        (row for row in tables.most_home if row.variant == variant and row.dollars is not None),
+        None,
+    )
+
+
+def cannot_pay(rules: Rules) -> bool:
+    most = payoff(rules.scoring, rules.patience.cards)
+    return most is not None and most <= 0
 
 
 def vegas_answer(tables: Tables, variant: str) -> str:
     most = most_payoff(tables, variant)
-    if most and (most.dollars_high or 0) < 0:
+    if cannot_pay(rules_by_variant(tables)[variant]) or (most and (most.dollars_high or 0) < 0):
         return "No"
     return "Yes" if proven_profit(tables, variant) else "Not shown"
 

@@ -8,6 +8,7 @@ from PIL import Image
 
 from klondike._analysis.facts import FACTS
 from klondike._analysis.literature import literature
+from klondike._analysis.statistics import LEVEL
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.streaks import SITTING
 from klondike._checks.check import LOSSES_CONFIRMED, LOSSES_TRIED, Check
@@ -50,6 +51,7 @@ def write_report(study: Study, figures: list[str], path: Path) -> None:
         link=_link,
         audit=_audit_command,
         facts=FACTS,
+        level=LEVEL,
         sitting=SITTING,
         full_effort=HEADLINE_EFFORT,
         losses_tried=LOSSES_TRIED,

@@ -20,9 +20,10 @@ from klondike._report.picks import (
     rules_by_variant,
     staked_variants,
 )
+from klondike._solver.payoff import payoff
 from klondike._solver.verdicts import HASTY_SOLVERS
 
-MEASURES = {
+MEASURE_LABELS = {
     "hidden_ace": "At least one Ace is face down",
     "face_up_ace": "At least one Ace is face up",
     "no_opening_move": "No move among the face-up cards",
@@ -53,12 +54,16 @@ def brief(count: float) -> str:
 
 
 def percent(rate: float | None, places: int = 1) -> str:
-    """With more places if a rare event would round to nothing."""
-    if rate is None:
-        return ""
+    return "" if rate is None else f"{100 * rate:.{_places_for(rate, places)}f}%"
+
+
+def _places_for(rate: float, least: int) -> int:
+    """More if a rare event would round to nothing, or a likely one to a certainty."""
     if 0 < rate < 0.01:
-        places = max(places, 1 - floor(log10(100 * rate)))
-    return f"{100 * rate:.{places}f}%"
+        return max(least, 1 - floor(log10(100 * rate)))
+    if least and 0.999 < rate < 1:
+        return max(least, -floor(log10(100 - 100 * rate)))
+    return least
 
 
 def chance_and_span(chance: float | None, low: float | None, high: float | None) -> tuple[str, str]:
@@ -79,9 +84,10 @@ def chance_in_span(chance: float | None, low: float | None, high: float | None) 
 
 def share_winnable(row: Winnability) -> str:
     """Rounded down if it is only a lower bound."""
-    return (
-        f"at least {1000 * row.winnable // row.deals / 10}%" if row.unknown else percent(row.rate)
-    )
+    if not row.unknown:
+        return percent(row.rate)
+    places = _places_for(row.rate, 1)
+    return f"at least {100 * 10**places * row.winnable // row.deals / 10**places:.{places}f}%"
 
 
 def points(difference: float) -> str:
@@ -106,15 +112,16 @@ def span(low: float | None, high: float | None, measure: str = "", places: int =
     return f"{amount(low, measure, places)} to {amount(high, measure, places)}"
 
 
-def number_and_span(value: float, low: float, high: float, unit: str = "") -> tuple[str, str]:
+def number_and_span(value: float, low: float, high: float) -> tuple[str, str]:
     """To one place, or to two if the interval's ends would look the same."""
     places = 1 if f"{low:.1f}" != f"{high:.1f}" else 2
-    figure, least, most = (f"{each:.{places}f}{unit}" for each in (value, low, high))
+    figure, least, most = (f"{each:.{places}f}" for each in (value, low, high))
     return figure, f"{least} to {most}"
 
 
 def rate_and_span(rate: float, low: float, high: float) -> tuple[str, str]:
-    return number_and_span(100 * rate, 100 * low, 100 * high, "%")
+    places = 1 if percent(low) != percent(high) else 2
+    return percent(rate, places), span(low, high, places=places)
 
 
 def point_span(row: Pair | Freedom) -> str:
@@ -158,11 +165,15 @@ def streak_owner(row: Streak) -> str:
 
 
 def original_figure(row: Comparison) -> str:
-    return "A bot that sees only face-up cards wins Turn 1" if row.player else MEASURES[row.measure]
+    return (
+        "A bot that sees only face-up cards wins Turn 1"
+        if row.player
+        else MEASURE_LABELS[row.measure]
+    )
 
 
 def figure_of(row: Comparison, title: Mapping[str, str]) -> str:
-    return f"Winnable at {title[row.variant]}" if row.variant else MEASURES[row.measure]
+    return f"Winnable at {title[row.variant]}" if row.variant else MEASURE_LABELS[row.measure]
 
 
 def stakes_in_words(tables: Tables) -> str:
@@ -170,8 +181,8 @@ def stakes_in_words(tables: Tables) -> str:
     terms = {
         (rules[v].scoring.stake, rules[v].scoring.to_foundation) for v in staked_variants(tables)
     }
-    if len(terms) > 1:
-        return "In Vegas a player pays for each deal, and is paid for each card that goes home."
+    if len(terms) > 1 or any(payoff(rules[v].scoring, 0) is None for v in staked_variants(tables)):
+        return "In Vegas a player pays for each deal, and is paid by the game's scoring."
     return "In Vegas a deal costs ${}, and each card that goes home pays ${}.".format(*terms.pop())
 
 

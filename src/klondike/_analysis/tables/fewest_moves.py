@@ -8,6 +8,7 @@ from klondike._analysis.literature import literature
 from klondike._analysis.statistics import bootstrap_mean
 from klondike._analysis.tables import Tables
 from klondike._analysis.tallies import mean, quantile, tally_together
+from klondike._analysis.wins import wins_of
 from klondike._records.series import Series
 from klondike._records.study import Study
 from klondike._solver.goals import MEASURES, Goal
@@ -32,6 +33,7 @@ class Lengths:
     median: int
     percentile_95: int
     max_nodes: int | None
+    example: int | None  # the first seed that is won
 
 
 def series(study: Study) -> list[Series]:
@@ -57,8 +59,9 @@ def _lengths(solves: Series) -> Iterator[Lengths]:
     short, median, long = (quantile(lengths, share) for share in (0.05, 0.5, 0.95))
     low, high = bootstrap_mean(bounds)[0], bootstrap_mean(lengths)[1]
     ours = counts.total(), lengths.total(), proved, mean(lengths), low, high
-    yield Lengths(variant, rules, OURS, *ours, short, median, long, task.budget)
+    example = next(wins.first_seed_where(wins.won) for wins in wins_of(solves) if wins.won.any())
+    yield Lengths(variant, rules, OURS, *ours, short, median, long, task.budget, example)
     for each in literature().fewest_moves:
         if each.rules.match(task.played_rules):
             theirs = each.sample, each.proved, each.proved, each.mean, None, None
-            yield Lengths(variant, rules, each.source, *theirs, *each.percentiles, None)
+            yield Lengths(variant, rules, each.source, *theirs, *each.percentiles, None, None)

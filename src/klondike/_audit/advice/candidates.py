@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from klondike._audit.advice.sight import shows_unknown
+from klondike._audit.stock_move import stock_move
 from klondike._engine.bridge import packed
 from klondike._game.cards import UNKNOWN
 from klondike._game.errors import IllegalMoveError
@@ -40,7 +41,7 @@ def trip_at(table: RefereeTable) -> Trip | None:
     played, unseen, is_telling = table.copy(), (table.stock + table.waste).count(UNKNOWN), False
     while unseen > 0:
         unseen -= played.stock[-played.rules.draw :].count(UNKNOWN)
-        played.play(_stock_move(played))
+        played.play(stock_move(played))
         is_telling |= played.waste[-1:] == [UNKNOWN]
     if not is_telling:
         return None
@@ -63,7 +64,7 @@ def candidates_at(table: RefereeTable, planner: QuickPlanner) -> list[Moves]:
 def _to_next_unknown(table: RefereeTable) -> Moves:
     last_pass = table.passes + 1
     while not shows_unknown(table):
-        move = _stock_move(table)
+        move = stock_move(table)
         if table.objection(move) or (move is StockMove.REDEAL and table.passes == last_pass):
             return ()
         table.play(move)
@@ -96,7 +97,7 @@ def _moves_for(table: RefereeTable, line: list[Intent], then_draws: bool) -> Mov
     for index, (card, _) in enumerate(line):
         is_out = table.column_showing(card) or card in table.foundations[card.suit]
         while not is_out and table.waste[-1:] != [card]:
-            table.play(_stock_move(table))
+            table.play(stock_move(table))
             if shows_unknown(table):
                 return tuple(table.moves)
         carry_out(table, line, index)
@@ -132,7 +133,3 @@ def _after(table: RefereeTable, intent: Intent) -> RefereeTable | None:
     except IllegalMoveError:
         return None
     return played
-
-
-def _stock_move(table: RefereeTable) -> StockMove:
-    return StockMove.DRAW if table.stock else StockMove.REDEAL

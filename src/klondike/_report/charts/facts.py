@@ -12,8 +12,10 @@ from klondike._report.words import percent
 _FEWEST_DEALS_SHOWN = 20
 
 
-def facts_chart(tables: Tables, facts: list[Fact], heading: str) -> Figure:
+def facts_chart(tables: Tables, facts: list[Fact], heading: str) -> Figure | None:
     variants, title = lead_variants(tables), titles(tables)
+    if not all(layout_rows(tables, variant, facts[0].column) for variant in variants):
+        return None
     finding = f"{heading}\n{_first_step(tables, variants[0], facts[0])}"
     figure = style.new_figure(finding, 2.0 + 2.4 * len(variants))
     grid = figure.subplots(len(variants), len(facts), sharey="row", sharex="col", squeeze=False)

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from matplotlib.figure import Figure
 
+from klondike._analysis.statistics import LEVEL
 from klondike._analysis.tables import Tables, model
 from klondike._records.study import Study
 from klondike._report import style
@@ -26,7 +27,7 @@ def draw(tables: Tables) -> Figure | None:
     held = sum(row.low <= row.predicted <= row.high for row in rows)
     finding = (
         "On deals that it was not fitted to, the model's chance lies within the 95% interval "
-        f"in {held} of {len(rows)} groups"
+        f"in {held} of {len(rows)} groups. Were it exact, about {(1 - LEVEL) * len(rows):.0f}"
     )
     figure, looks = style.new_figure(finding, 5.6), style.looks_of(row.player for row in rows)
     panels = dict(zip(variants, figure.subplots(1, len(variants), squeeze=False)[0], strict=True))

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from klondike._analysis.tables import Tables
 from klondike._records.study import Study
 from klondike._report import style
-from klondike._report.picks import draws_among, rules_by_variant
+from klondike._report.picks import blake_and_gents, draws_among, rules_by_variant
 from klondike._report.words import brief, share_winnable
 
 TABLES = ("comparison", "variants", "winnability")
@@ -27,7 +27,7 @@ def draw(tables: Tables) -> Figure:
     axes = figure.subplots()
     label = f"Ours, on at least {brief(min(row.deals for row in rows))} deals each"
     style.draw_rates(axes, draws, rows, (style.GREEN, "D"), label)
-    theirs = [row for row in tables.comparison if row.variant in names and row.who == "Solvitaire"]
+    theirs = [row for row in blake_and_gents(tables) if row.variant in names]
     if theirs:
         places, rates = [rules[row.variant].draw for row in theirs], [r.published for r in theirs]
         label = f"{theirs[0].source}, on {brief(theirs[0].published_sample)}"

@@ -15,7 +15,7 @@ def applies(study: Study) -> bool:
     return bool(leads_among(study.rules))
 
 
-def draw(tables: Tables) -> Figure:
+def draw(tables: Tables) -> Figure | None:
     return facts_chart(
         tables, [fact for fact in FACTS if not fact.is_visible], "What no player sees"
     )

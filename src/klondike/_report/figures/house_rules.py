@@ -12,8 +12,8 @@ from klondike._analysis.tables.comparison import Comparison
 from klondike._game.rules import Build, Rules, Spaces
 from klondike._records.study import Study
 from klondike._report import style
-from klondike._report.picks import rules_by_variant
-from klondike._report.words import brief, in_brief, percent
+from klondike._report.picks import blake_and_gents, rules_by_variant
+from klondike._report.words import brief, in_brief, percent, share_winnable
 
 TABLES = ("comparison", "variants", "winnability")
 
@@ -40,9 +40,10 @@ def draw(tables: Tables) -> Figure:
     grid = _grid({row.variant: rules[row.variant] for row in tables.winnability})
     cells = {(rules.build, rules.spaces): name for name, rules in reversed(grid.items())}
     ours = {row.variant: row for row in tables.winnability if row.variant in cells.values()}
-    rates = [row.rate for row in ours.values()]
+    ranked = sorted(ours.values(), key=lambda row: row.rate)
+    ends = dict.fromkeys(map(share_winnable, (ranked[0], ranked[-1])))
     shared = in_brief(_without_house_rules(next(iter(grid.values()))))
-    finding = f"House rules let {percent(min(rates))} to {percent(max(rates))} of deals be won"
+    finding = f"House rules let {' to '.join(ends)} of deals be won"
     figure = style.new_figure(f"{finding}\nWith {shared}, and every card known", 6.4)
 
     panels = style.stacked_panels(figure, [len(Spaces)] * len(Build))
@@ -69,8 +70,7 @@ def draw(tables: Tables) -> Figure:
 
 
 def _published(tables: Tables, variant: str) -> Comparison | None:
-    rows = (row for row in tables.comparison if row.variant == variant)
-    return next((row for row in rows if row.who == "Solvitaire"), None)
+    return next((row for row in blake_and_gents(tables) if row.variant == variant), None)
 
 
 def _draw_bar(axes: Axes, place: float, won: float, unknown: float, deals: int, ink: float) -> None:

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from klondike._analysis.tables import Tables
 from klondike._records.study import Study
 from klondike._report import style
-from klondike._report.words import MEASURES, counted, percent
+from klondike._report.words import MEASURE_LABELS, counted, percent
 
 TABLES = ("original",)
 
@@ -30,7 +30,9 @@ def draw(tables: Tables) -> Figure:
         style.percent_axis(axes.xaxis)
         axes.margins(x=0.2)
         axes.locator_params(axis="x", nbins=3)
-        axes.set_title("A bot wins (not the same bot)" if row.player else MEASURES[row.measure])
+        axes.set_title(
+            "A bot wins (not the same bot)" if row.player else MEASURE_LABELS[row.measure]
+        )
         axes.set_xlabel("Share of deals, 95% interval")
         axes.label_outer()
     return figure

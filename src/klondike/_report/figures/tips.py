@@ -27,7 +27,9 @@ def draw(tables: Tables) -> Figure:
         )
         for row in tables.tips
     ]
-    best = max(margins, key=lambda margin: margin.value)
-    finding = f"The best tip adds {best.value:.1f} points at {best.panel}: {best.label}"
+    finding = "No tip is shown to help on so few deals"
+    if helping := [margin for margin in margins if (margin.low or 0) > 0]:
+        best = max(helping, key=lambda margin: margin.value)
+        finding = f"The best tip adds {best.value:.1f} points at {best.panel}: {best.label}"
     axis = "Points that it adds to the guide's win rate, paired, with 95% interval"
     return dot_chart(finding, axis, margins, "{:+.2f}".format)

@@ -35,5 +35,5 @@ def draw(tables: Tables) -> Figure:
     ]
     best = max(rows, key=lambda row: row.dollars)
     paid = dollars(best.dollars)
-    finding = f"The best fair player makes {paid} a deal: {best.player} at {title[best.variant]}"
+    finding = f"Our best program makes {paid} a deal: {best.player} at {title[best.variant]}"
     return dot_chart(finding, "Dollars a deal, with 95% bootstrap interval", margins, dollars)

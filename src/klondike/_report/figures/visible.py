@@ -15,5 +15,5 @@ def applies(study: Study) -> bool:
     return bool(leads_among(study.rules))
 
 
-def draw(tables: Tables) -> Figure:
+def draw(tables: Tables) -> Figure | None:
     return facts_chart(tables, [fact for fact in FACTS if fact.is_visible], "What a player can see")

@@ -26,18 +26,23 @@ def keep(chosen: ChosenPosition, rules: Rules) -> str:
     unseen = sorted(map(str, position.unseen))
     kept = {"title": chosen.title, "position": position_as_data(position), "unseen": unseen}
     key = digest(kept)
-    save_text(_path(key), json.dumps(kept))
+    try:
+        save_text(_path(key), json.dumps(kept))
+    except OSError as error:
+        raise InputError(
+            f"cannot keep the deal in {_path(key).parent}: {error.strerror}"
+        ) from error
     return key
 
 
 def kept_deal(key: str) -> ChosenPosition:
     try:
         kept = json.loads(_path(key).read_bytes())
-    except (OSError, ValueError) as error:
+        unseen = frozenset(map(parse_card, kept["unseen"]))
+        position = replace(position_from_data(kept["position"]), unseen=unseen)
+        return ChosenPosition(position, kept["title"], None)
+    except (OSError, ValueError, LookupError, TypeError) as error:
         raise InputError("this computer no longer has that deal. Open its file again") from error
-    unseen = frozenset(map(parse_card, kept["unseen"]))
-    position = replace(position_from_data(kept["position"]), unseen=unseen)
-    return ChosenPosition(position, kept["title"], None)
 
 
 def _path(key: str) -> Path:

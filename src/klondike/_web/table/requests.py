@@ -51,4 +51,4 @@ class Entry(_Request):
 
 class Wish(_Request):
     variant: _Name
-    difficulty: Literal["winnable", "easy", "medium", "hard", "expert"]
+    grade: Literal["winnable", "easy", "medium", "hard", "expert"]

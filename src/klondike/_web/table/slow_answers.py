@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path, PurePath
 from typing import Any
 
+from klondike._audit.hint_terms import FREE_TRIP, HINT_NODES
 from klondike._audit.narration import play_in_words
 from klondike._config.model import Config
 from klondike._deals.choice import ChosenPosition, numbered_deals, position_among
@@ -19,7 +20,6 @@ from klondike._web.table.kept_deals import keep
 from klondike._web.table.requests import SavedGame, Upload, Wish
 from klondike._web.table.steps import deal_at, table_after
 
-_VERDICT_NODES = 5_000_000
 _WISH_NODES = 50_000  # for each deal that is tried
 _WISH_DEALS = 50_000
 _WISH_SEEDS = 1_000_000  # the search starts among these, whose numbers are easy to pass on
@@ -42,10 +42,9 @@ def advice(game: SavedGame, config: Config) -> dict[str, Any]:
     from klondike._audit.advice.words import certainty_in_words, is_free_trip, odds_in_words
 
     seen, found = table_as_seen(table), advice_at(table, None, config.random_stream)
-    trip = "Going through the stock once shows its cards, and loses no chance."
     return asdict(found) | {
         "odds": odds_in_words(found, found),
-        "note": certainty_in_words(seen, found) or trip * is_free_trip(seen, found),
+        "note": certainty_in_words(seen, found) or FREE_TRIP * is_free_trip(seen, found),
         "plan": _plan(seen, list(map(parse_move, found.moves))),
     }
 
@@ -57,7 +56,7 @@ def verdict(game: SavedGame, config: Config) -> dict[str, Any]:
 
     table = table_after(game, config.rules_of(game.address.variant))
     _check_known(table, "The solver")
-    found = solver_under(table.rules, _VERDICT_NODES, config.solver_memory_mb).solve(table)
+    found = solver_under(table.rules, HINT_NODES, config.solver_memory_mb).solve(table)
     moves = short_moves(table, found)[:1] if found.verdict is Verdict.WINNABLE else []
     return {"verdict": found.verdict, "plan": _plan(table, moves)}
 
@@ -72,7 +71,7 @@ def replay_page(game: SavedGame, config: Config) -> dict[str, Any]:
     _check_known(table, "A replay")
     if chosen.position.unknown_count:
         chosen = ChosenPosition(table.start, f"{chosen.title}, once every card was known", None)
-    story = Story(chosen, config, variant, _NO_RESULTS, _VERDICT_NODES)
+    story = Story(chosen, config, variant, _NO_RESULTS, HINT_NODES)
     if table.moves:
         story.add_moves(table.moves)
     story.add_player(PLANNER if rules.is_classic else SIMPLE)
@@ -88,16 +87,16 @@ def winnable_deal(wish: Wish, config: Config) -> dict[str, Any]:
     from klondike._audit.lists import Query
 
     rules = config.rules_of(wish.variant)
-    if wish.difficulty != "winnable":
-        rules.check_classic("a difficulty")
+    if wish.grade != "winnable":
+        rules.check_classic("a grade")
     limits = _WISH_NODES, config.solver_memory_mb
-    query = Query(rules, wish.difficulty, *limits, PLANNER, config.random_stream, 1, False)
+    query = Query(rules, wish.grade, *limits, PLANNER, config.random_stream, 1, False)
     first, piece = 1 + secrets.randbelow(_WISH_SEEDS), 16
     for start in range(first, first + _WISH_DEALS, piece):
         last = query.look_at(numbered_deals(f"{start}-{start + piece - 1}", None, rules))[-1]
         if last.is_listed:
             return {"deal": str(last.graded.seed)}
-    raise InputError(f"none of {_WISH_DEALS:,} deals was {wish.difficulty}. Choose another kind")
+    raise InputError(f"none of {_WISH_DEALS:,} deals was {wish.grade}. Choose another kind")
 
 
 def uploaded_deal(upload: Upload, config: Config) -> dict[str, Any]:

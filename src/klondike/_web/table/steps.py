@@ -58,7 +58,7 @@ def take_step(table: RefereeTable, step: str) -> tuple[RefereeTable, str, str]:
         raise IllegalMoveError(f"first name the card on top of {pile}")
     if objection := table.objection(move):
         raise IllegalMoveError(objection + _reminder(table, move, objection))
-    words = play_in_words(after, move).replace(f"up {UNKNOWN}", "up a card")
+    words = play_in_words(after, move)
     return after, str(after.moves[-1]), words.replace(f" {UNKNOWN}", "")
 
 

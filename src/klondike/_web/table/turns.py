@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from klondike._audit.stock_move import stock_move
 from klondike._game.errors import IllegalMoveError
-from klondike._game.moves import CardMove, StockMove
+from klondike._game.moves import CardMove
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
 from klondike._solver.intents import finish
@@ -41,8 +42,7 @@ def answer_turn(turn: Turn, rules: Rules) -> dict[str, Any]:
 def _legal(table: RefereeTable) -> dict[str, Any]:
     """A card's moves all name their source. `turn` is what a tap on the stock asks for."""
     moves = (move for move in table.legal_moves() if isinstance(move, CardMove))
-    has_run_out = table.rules.patience.has_waste and not table.stock
-    turn = StockMove.REDEAL if has_run_out else StockMove.DRAW
+    turn = stock_move(table)
     return {
         "moves": [str(move._replace(source=table.source_of(move))) for move in moves],
         "turn": turn,

@@ -25,7 +25,7 @@ function inBase64(file) {
 // Each gives the rest of the address, or nothing.
 const KINDS = {
   random: () => ({ deal: randomDeal() }),
-  winnable: (variant) => askSlowly("Looking for such a deal", "winnable", { variant, difficulty: fields.difficulty.value }),
+  winnable: (variant) => askSlowly("Looking for such a deal", "winnable", { variant, grade: fields.grade.value }),
   number: () => ({ deal: fields.deal.value.trim(), ...(fields.numbering.selectedIndex ? { numbering: fields.numbering.value } : {}) }),
   async file(variant) {
     const [file] = fields.file.files;
