@@ -30,7 +30,7 @@ def draw(tables: Tables) -> Figure:
     theirs = [row for row in blake_and_gents(tables) if row.variant in names]
     if theirs:
         places, rates = [rules[row.variant].draw for row in theirs], [r.published for r in theirs]
-        label = f"{theirs[0].source}, on {brief(theirs[0].published_sample)}"
+        label = f"{theirs[0].source}, on {brief(theirs[0].published_sample or 0)}"
         axes.plot(places, rates, "o", color=style.INK, fillstyle="none", markersize=10, label=label)
     axes.set(xticks=draws, ylim=(0, 1), ylabel="Can be won, with 95% interval")
     axes.set_xlabel("Cards in a draw, with unlimited passes")

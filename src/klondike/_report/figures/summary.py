@@ -39,9 +39,9 @@ def draw(tables: Tables) -> Figure:
             axes.text(place, row.high + 0.015, percent(row.rate), ha="center", fontsize=9)
         axes.set_xticks(range(len(rows)), [brief(row.deals) for row in rows.values()], fontsize=8)
         axes.tick_params(axis="x", length=0)
-        axes.set(
-            title=fill(titles(tables)[variant], 80 // len(variants)), ylim=(0, 1.05), xlabel="Deals"
-        )
+        lines = titles(tables)[variant].replace(" (", "\n(").splitlines()
+        title = "\n".join(fill(line, 80 // len(variants)) for line in lines)
+        axes.set(title=title, ylim=(0, 1.05), xlabel="Deals")
         axes.grid(axis="y")
     every_axes[0].set_ylabel("Won, with 95% interval")
     style.percent_axis(every_axes[0].yaxis)
