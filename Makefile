@@ -21,6 +21,7 @@ full: $(READY)
 	@$(BIN)/klondike study --config workflow/configs/full.yaml --out results/full
 
 certify: $(READY)
+	$(BIN)/pytest --quiet -m certifying
 	@$(BIN)/python -P -m klondike._checks.certify $(ENGINES) --new $(NEW)
 
 graph: $(READY)

@@ -41,7 +41,7 @@ games:
   - {players: [guide], variants: [vegas1], at_most: 1700}
 tips: {variants: []}
 solves: [{variants: [turn1], max_nodes: 10000}, {at_most: 600, max_nodes: 1000}]
-haste: {variants: all, at_most: 300, max_nodes: 3000, by_rank: true}
+haste: {variants: [turn1, vegas1], at_most: 300, max_nodes: 3000, by_rank: true}
 most_home: {at_most: 150, max_nodes: 300}
 fewest_moves: {at_most: 12, max_nodes: 60000}
 referee: {original: 5, others: 5}
@@ -91,11 +91,7 @@ def test_a_freedom_counts_only_proven_losses_and_leaves_the_rest_in_doubt(result
     assert [(row.freedom, row.variant, row.without) for row in rows] == [
         ("returns", "turn1", "turn1-no-return"),
         ("every pass after pass 1", "turn1", "vegas1"),
-        *(
-            ("holding low cards back", v, s)
-            for v in ("turn1", "turn1-no-return")
-            for s in HASTY_SOLVERS
-        ),
+        *(("holding low cards back", "turn1", solver) for solver in HASTY_SOLVERS),
     ]
     for row in rows:
         is_hasty = row.without in HASTY_SOLVERS

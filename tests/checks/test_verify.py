@@ -12,7 +12,7 @@ import nbformat
 import pytest
 
 import klondike as api
-from helpers import DATA, ROOT, edited_project, klondike, read_csv, shard_in, tamper
+from helpers import DATA, ROOT, edited_project, klondike, python, read_csv, shard_in, tamper
 from klondike._audit.story import Story
 from klondike._checks.verdicts import check_earlier_losses
 from klondike._config.files import load_config
@@ -61,12 +61,6 @@ def test_later_code_says_what_it_could_check_only_by_hash(folder, tmp_path):
         tmp_path / "project",
         ("_players/simple.py", "longest_first=True", "longest_first=False"),
         ("_analysis/statistics.py", "LEVEL = 0.05", "LEVEL = 0.1"),
-        ("_game/rules.py", "= Spaces.KINGS\n", "= Spaces.KINGS\n    new: int = 0\n"),
-        (
-            "_analysis/tables/variants.py",
-            "    floored: bool\n",
-            "    floored: bool\n    new: int\n",
-        ),
         ("_config/model.py", "    search_shard_size: Count\n", ""),
     )
     defaults = tmp_path / "project/config.yaml"
@@ -77,6 +71,18 @@ def test_later_code_says_what_it_could_check_only_by_hash(folder, tmp_path):
     assert "only by hash: games/turn1/simple: today's player is not the one" in told
     assert re.search("only by hash, since other code made them: .*tables/win_rates.csv", told)
     assert "endings.csv" not in told
+
+
+def test_later_code_with_one_more_rule_finds_the_same_records(folder, tmp_path):
+    rule = ("_game/rules.py", "= Spaces.KINGS\n", "= Spaces.KINGS\n    new: int = 0\n")
+    count = """
+from pathlib import Path
+from klondike._checks.verify import verified_records
+from klondike._records.provenance import read_provenance
+print(len(verified_records(Path("results"), read_provenance(Path("results"))).shards))
+"""
+    found = python(count, edited_project(tmp_path / "project", rule), folder)
+    assert int(found) == len(read_csv(folder / "results/shards.csv"))
 
 
 def test_any_edit_to_any_published_file_is_named(folder):

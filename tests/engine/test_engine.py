@@ -115,6 +115,7 @@ print(sum(_play_guide.stats.cache_hits.values()))
 """
 
 
+@pytest.mark.certifying
 def test_no_kernel_reads_out_of_bounds_and_a_warm_cache_gives_the_same_games():
     def run(**settings):
         environment = os.environ | {"PYTHONPATH": str(DATA.parent)} | settings

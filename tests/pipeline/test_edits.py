@@ -28,7 +28,7 @@ def test_a_comment_a_docstring_or_a_reformat_reruns_nothing(folder, tmp_path):
     [
         (("_engine/cards.py", "twins_of", "twins_of_"), SHARDS),
         (("_solver/blocked.py", "_shaken_loose", "_loosened"), {"solves_shard"}),
-        (("_players/simple.py", "patience=1", "patience=2"), {"games_shard"}),
+        (("_players/simple.py", "idle_passes=1", "idle_passes=2"), {"games_shard"}),
     ],
 )
 def test_an_edit_to_an_engine_reruns_its_own_shards(folder, tmp_path, edit, due):

@@ -186,7 +186,8 @@ def test_a_killed_run_resumes_and_a_second_live_one_is_refused(folder):
         assert "another study is running" in study(folder, status=2)
         os.killpg(run.pid, signal.SIGKILL)
     study(folder, "--", "tables/openings.csv")
-    assert tables(folder) == before
+    assert tables(folder).items() <= before.items()  # it may have been killed while making another
+    assert "openings.csv" in tables(folder)
     assert shard_times(folder / "results/records/games") == kept
 
 
