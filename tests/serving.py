@@ -35,7 +35,7 @@ class Server:
         if self.process.poll() is None:
             os.killpg(self.process.pid, signal.SIGINT)
             printed = self.process.communicate(timeout=30)[0]
-            assert (self.process.returncode, printed) == (0, "")
+            assert (self.process.returncode, printed) == (0, ""), printed
 
     def send(self, path, body=None, headers=None):
         connection = HTTPConnection("127.0.0.1", self.port, timeout=200)

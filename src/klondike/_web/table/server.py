@@ -3,6 +3,7 @@
 import errno
 import gc
 import ipaddress
+import logging
 import secrets
 import socket
 import webbrowser
@@ -36,6 +37,7 @@ def serve_table(config: Config, host: str | None, port: int, opens_browser: bool
         app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=2
     )
     server = uvicorn.Server(settings)
+    logging.getLogger("asyncio").setLevel(logging.ERROR)  # it may warn of a worker that we killed
 
     addresses = [f"http://{name}:{port}/{f'?{SECRET}={secret}' * bool(secret)}" for name in names]
     print("The card table is at", "\n               or at ".join(addresses))
