@@ -63,4 +63,6 @@ def _rows_of(results: Path, variant: str | None, player: str | None) -> list[Lis
             return openings
         raise InputError(f"with a variant, give player= too. Allowed: {', '.join(players)}")
     name = pick_name("player", player, players)
-    return [row for row in rows if row.player == name]
+    rows = [row for row in rows if row.player == name]
+    # An own player may share its name with a solver's goal. Its games are listed first.
+    return [row for row in rows if row.kind == rows[0].kind]
