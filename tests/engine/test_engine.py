@@ -104,7 +104,7 @@ for rules in VARIANTS.values():
     print(Solver(rules, 2000, 1).solve_deals(deals)["nodes"].sum())
     for player in MAIN_PLAYERS:
         if player.effort:
-            print(play_games(deals[:5], rules, player.at_effort(1), 0)["trace"].sum())
+            print(play_games(deals[:2], rules, player.at_effort(3), 0)["trace"].sum())
         elif player.can_play(rules):
             print(play_games(deals, rules, player, 0)["trace"].sum())
 for rules in (*RELATIVES.values(), VARIANTS["vegas3"]):

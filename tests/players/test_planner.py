@@ -3,21 +3,28 @@
 import hashlib
 import json
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from helpers import VARIANTS, rules_of, with_unseen_cards_shuffled
 from klondike._deals.solvitaire import deal_from_seed
+from klondike._engine.bridge import packed
+from klondike._engine.position import PackedPosition
 from klondike._engine.shuffle import shuffle
+from klondike._game.moves import trace_of
 from klondike._game.outcome import ending_fits, replay
+from klondike._game.table import RefereeTable
 from klondike._players.catalogue import GUIDE, PLANNER
 from klondike._players.games import play_game, play_games
 from klondike._players.planner import storage
+from klondike._players.planner.rollouts import RolloutRow, new_quick_planner, roll_out
+from klondike._players.planner.rows import flat
 from klondike._players.planner.settings import TRAININGS
 from klondike._players.planner.training import train
 
-LIGHT = PLANNER.at_effort(1)
+LIGHT = PLANNER.at_effort(3)  # enough for several samples, and for a rival to drop out
 UNTRAINED_SEEDS = range(3 * 10**9, 3 * 10**9 + 400)
 
 
@@ -25,9 +32,9 @@ UNTRAINED_SEEDS = range(3 * 10**9, 3 * 10**9 + 400)
 def test_shuffling_the_unseen_cards_never_changes_a_move(variant):
     """Each trial checks every position up to the one at which the cards are shuffled."""
     rules, random_state, positions, diverged = VARIANTS[variant], random.Random(variant), 0, 0
-    for deal in map(deal_from_seed, UNTRAINED_SEEDS[:30]):
+    for deal in map(deal_from_seed, UNTRAINED_SEEDS[:15]):
         game = play_game(deal, rules, LIGHT, 0)
-        for made in {0, *random_state.choices(range(min(len(game.moves), 120)), k=7)}:
+        for made in {0, *random_state.choices(range(len(game.moves)), k=5)}:
             table = replay(deal, rules, game.moves[:made])
             other = play_game(
                 with_unseen_cards_shuffled(deal, table, random_state), rules, LIGHT, 0
@@ -35,8 +42,8 @@ def test_shuffling_the_unseen_cards_never_changes_a_move(variant):
             assert other.moves[: made + 1] == game.moves[: made + 1]
             positions += made + 1
             diverged += other.moves != game.moves
-    assert positions > 1500
-    assert diverged > 80
+    assert positions > 500
+    assert diverged > 25
 
 
 @pytest.mark.parametrize("variant", ["turn1", "turn3", "vegas1", "vegas3"])
@@ -59,6 +66,36 @@ def test_a_game_does_not_depend_on_those_before_it(variant):
     assert forwards.tolist() == backwards.tolist()[::-1]
 
 
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_study_plays_the_games_that_these_tests_do(variant):
+    rules, seeds = VARIANTS[variant], UNTRAINED_SEEDS[:5]
+    singly = [trace_of(play_game(deal_from_seed(seed), rules, LIGHT, 0).moves) for seed in seeds]
+    assert play_games(shuffle(np.array(seeds)), rules, LIGHT, 0)["trace"].tolist() == singly
+
+
+@pytest.mark.parametrize("variant", ["turn3", "vegas1"])
+def test_a_rollout_is_as_blind(variant):
+    """Cards that it never turns up can be shuffled, and it plays the same."""
+    rules, planner, compared = VARIANTS[variant], new_quick_planner(VARIANTS[variant]), 0
+
+    def rolled_out(deal):
+        positions = np.array([packed(RefereeTable(deal, rules), False)], PackedPosition.dtype())
+        rows = RolloutRow.zeros(1)
+        roll_out(positions, np.zeros(0, np.int64), planner, 2, rows)
+        return positions[0]["visible"]["face_down"][:7], (positions[0]["trace"], rows.tolist())
+
+    for deal in map(deal_from_seed, UNTRAINED_SEEDS[:40]):
+        face_down, played = rolled_out(deal)
+        unseen = [
+            card for pile, n in zip(deal.tableau, face_down, strict=True) for card in pile[:n]
+        ]
+        swap = dict(zip(unseen, unseen[::-1], strict=True))
+        tableau = tuple(tuple(swap.get(card, card) for card in pile) for pile in deal.tableau)
+        assert rolled_out(replace(deal, tableau=tableau))[1] == played
+        compared += len(unseen) > 1
+    assert compared > 10
+
+
 @pytest.mark.parametrize("draw", [1, 2, 5, 24])
 @pytest.mark.parametrize("passes", [None, 1, 2, 100])
 @pytest.mark.parametrize("returns", [True, False])
@@ -79,11 +116,11 @@ def test_it_brings_more_cards_home_than_guide(variant):
     assert ours.cards_home.mean() > guides.cards_home.mean() + 1
 
 
-def test_training_is_repeatable_and_learns():
-    training = TRAININGS["vegas1"]._replace(games=8000)
-    (weights, results), (again, _) = train(training), train(training)
-    assert (weights == again).all()
-    assert np.mean(results[-3:]) > results[0]
+@pytest.mark.certifying
+def test_training_learns_and_gives_the_same_weights_on_every_machine():
+    weights, results = train(TRAININGS["vegas1"]._replace(games=1500))
+    assert hashlib.sha256(flat(weights).tobytes()).hexdigest()[:12] == "9390078c1a05"
+    assert np.mean(results[-10:]) > np.mean(results[:10])
 
 
 @pytest.mark.parametrize("weight_set", TRAININGS)

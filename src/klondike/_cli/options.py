@@ -49,7 +49,7 @@ DealFile = Annotated[
 Place = Annotated[str | None, Option(metavar="N", help="Which of the file's deals, from 1.")]
 MovesFile = Annotated[Path | None, Option("--moves", metavar="FILE", help="A saved game.")]
 Cores = Annotated[str, Option("--cores", metavar="N", help="Processes to use; or all.")]
-Effort = Annotated[str | None, Option(metavar="N", help="The planner's samples.")]
+Effort = Annotated[str | None, Option(metavar="N", help="How long the planner thinks.")]
 GoalName = Annotated[
     str | None,
     Option(

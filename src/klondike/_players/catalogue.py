@@ -57,7 +57,7 @@ class Player:
     knowledge: Knowledge
     strategy: Strategy
     tips: Tip = EVERY_TIP
-    effort: int | None = None  # the planner's samples
+    effort: int | None = None  # how long the planner thinks
     uses_chance: bool = False
     needs_unlimited_passes: bool = False
     source: Source | None = None

@@ -15,8 +15,7 @@ from klondike._game.moves import Move, StockMove
 from klondike._game.table import RefereeTable
 from klondike._players.planner.information_set import A_DRAW, NOTHING
 from klondike._players.planner.rollouts import QuickPlanner, search
-from klondike._players.planner.settings import LOOKAHEADS
-from klondike._players.planner.weight_sets import weight_set_for
+from klondike._players.planner.settings import NODES
 from klondike._solver.intents import Intent, carry_out
 from klondike._solver.line import Line, intents_in, read_line
 from klondike._solver.state import State
@@ -73,8 +72,7 @@ def _to_next_unknown(table: RefereeTable) -> Moves:
 
 def _plans(table: RefereeTable, planner: QuickPlanner) -> Iterator[Moves]:
     position, (workspace, tree, _) = packed(table, knows_stock=True), planner
-    nodes = LOOKAHEADS[weight_set_for(table.rules)].nodes
-    search(position.visible, position.memory, planner, nodes)
+    search(position.visible, position.memory, planner, NODES)
     choices = tree.choices[: tree.notes.choices]
     may_stop, found, line = bool(table.rules.passes or table.rules.scoring.stake), 0, Line.new()
     cards_home = np.bitwise_count(tree.states["home"][choices["state"]]).astype(int)

@@ -1,23 +1,17 @@
 """The choices near the best, and the sampled cards that each of them is played on over."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 
 from klondike._engine.compile import Array, Struct, inlined
 from klondike._players.planner.explore import Choice, Tree, stops
 from klondike._players.planner.information_set import list_unseen
-from klondike._players.planner.settings import Lookahead
 from klondike._players.random_state import RandomState, roll
 
 MOST_CANDIDATES = 8
 _NEAR_ENOUGH = 0.06  # a choice whose value is further behind the best is no candidate
-_HEAD_START = 8  # samples
-
-
-class Effort(NamedTuple):
-    samples: int  # for each candidate in the first round
-    lookahead: Lookahead
+HEAD_START = 8  # samples
 
 
 class Candidates(Struct):
@@ -25,7 +19,7 @@ class Candidates(Struct):
     unseen: int
     cards: Annotated[Array, np.int64, 52]  # the unseen ones, in a sampled order
     count: int
-    choices: Annotated[Array, np.int64, MOST_CANDIDATES]  # choices, the best first
+    choices: Annotated[Array, np.int64, MOST_CANDIDATES]  # places in the tree, the best first
     totals: Annotated[Array, np.float64, MOST_CANDIDATES]
 
 
@@ -38,24 +32,23 @@ def enter_candidates(tree: Tree, candidates: Candidates) -> None:
         choice: Choice = tree.choices[index]
         if choice.value < best - (0 if stops(choice) else _NEAR_ENOUGH):
             continue
-        total = _HEAD_START * choice.value
+        total = HEAD_START * choice.value
         if candidates.count < MOST_CANDIDATES or total > candidates.totals[-1]:
             candidates.count = min(candidates.count + 1, MOST_CANDIDATES)
             candidates.choices[candidates.count - 1], candidates.totals[candidates.count - 1] = (
                 index,
                 total,
             )
-            sort_candidates(candidates, candidates.count)
+            _promote_last(candidates)
 
 
 @inlined
-def sort_candidates(candidates: Candidates, running: int) -> None:
-    totals, order = candidates.totals, candidates.choices
-    for new in range(1, running):
-        while new and totals[new] > totals[new - 1]:
-            totals[new], totals[new - 1] = totals[new - 1], totals[new]
-            order[new], order[new - 1] = order[new - 1], order[new]
-            new -= 1
+def _promote_last(candidates: Candidates) -> None:
+    totals, order, new = candidates.totals, candidates.choices, candidates.count - 1
+    while new and totals[new] > totals[new - 1]:
+        totals[new], totals[new - 1] = totals[new - 1], totals[new]
+        order[new], order[new - 1] = order[new - 1], order[new]
+        new -= 1
 
 
 @inlined

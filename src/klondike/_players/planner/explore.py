@@ -11,7 +11,7 @@ from klondike._engine.bits import scramble
 from klondike._engine.cards import next_for_foundation
 from klondike._engine.compile import Array, Struct, inlined, kernel
 from klondike._players.planner.information_set import A_DRAW, NOTHING, InformationSet
-from klondike._players.planner.value import Activations, final_value, value_of
+from klondike._players.planner.value import Evaluator, final_value, value_of
 from klondike._solver.slots import open_kinds, safe_for_home
 from klondike._solver.state import NO_CARD, State, settle
 from klondike._solver.successors import MOST_DRAFTS, Draft, add_successors
@@ -57,11 +57,10 @@ class Tree(NamedTuple):
     slots: Array
     drafts: Array
     notes: _Notes
-    activations: Activations
-    weights: Array
+    evaluator: Evaluator
 
 
-def new_tree(weights: Array) -> Tree:
+def new_tree(evaluator: Evaluator) -> Tree:
     return Tree(
         states=State.zeros(_MOST_STATES),
         values=np.zeros(_MOST_STATES),
@@ -71,8 +70,7 @@ def new_tree(weights: Array) -> Tree:
         slots=_Slot.zeros(_SLOTS),
         drafts=Draft.zeros(MOST_DRAFTS),
         notes=_Notes.new(),
-        activations=Activations.new(),
-        weights=weights,
+        evaluator=evaluator,
     )
 
 
@@ -121,7 +119,7 @@ def _expand(tree: Tree, known: InformationSet, parent: int) -> None:
     _offer(tree, parent, NOTHING, best, False)
     forced = _safe_base(known, state)
     if known.unturned and not forced:
-        drawing = value_of(tree.activations, tree.weights, known, state, A_DRAW)
+        drawing = value_of(tree.evaluator, known, state, A_DRAW)
         _offer(tree, parent, A_DRAW, drawing, False)
         best = max(best, drawing)
 
@@ -153,7 +151,7 @@ def _safe_base(known: InformationSet, state: State) -> int:
 @inlined
 def _rate(tree: Tree, known: InformationSet, index: int, awaited: int) -> None:
     state: State = tree.states[index]
-    value = value_of(tree.activations, tree.weights, known, state, awaited)
+    value = value_of(tree.evaluator, known, state, awaited)
     tree.values[index], tree.best_below[index] = value, CLOSED
     tree.open_values[index] = value if awaited == NOTHING else CLOSED
     if awaited != NOTHING:

@@ -6,28 +6,27 @@ from klondike._game.errors import MismatchError
 from klondike._game.outcome import outcome_of, replay
 from klondike._game.rules import Rules
 from klondike._players.loop import Batch, begin_game, play_out
-from klondike._players.planner.candidates import Effort
 from klondike._players.planner.explore import new_tree
 from klondike._players.planner.planning import Planner, Workspace, choose, start
 from klondike._players.planner.settings import LOOKAHEADS
-from klondike._players.planner.storage import load_weights
+from klondike._players.planner.storage import new_evaluator
 from klondike._players.planner.weight_sets import weight_set_for
 
 
-def new_planner(rules: Rules, samples: int) -> Planner:
+def new_planner(rules: Rules, effort: int) -> Planner:
     weight_set = weight_set_for(rules)
-    weights = load_weights(weight_set)
+    evaluator = new_evaluator(weight_set)
     return Planner(
         Workspace.new(),
-        new_tree(weights),
-        new_tree(weights),
-        Effort(samples, LOOKAHEADS[weight_set]),
+        new_tree(evaluator),
+        new_tree(evaluator),
+        LOOKAHEADS[weight_set].at_effort(effort),
     )
 
 
-def play_planned(batch: Batch, rules: Rules, samples: int) -> None:
+def play_planned(batch: Batch, rules: Rules, effort: int) -> None:
     """The referee replays every game, which takes little time beside planning it."""
-    planner = new_planner(rules, samples)
+    planner = new_planner(rules, effort)
     for game in batch.slices(1):
         _play(game, planner)
         if game.resumes:

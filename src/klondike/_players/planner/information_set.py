@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from klondike._engine.bits import count, highest, lowest
+from klondike._engine.bits import count, highest, lowest, without_lowest
 from klondike._engine.cards import ALL_CARDS, KINGS
 from klondike._engine.compile import Array, Struct, inlined, kernel
 from klondike._engine.position import UNLIMITED, UNSEEN, Memory, Visible
@@ -84,7 +84,7 @@ def list_unseen(state: State, cards: Array) -> int:
     total = count(unseen)
     for index in range(total):
         cards[index] = lowest(unseen)
-        unseen &= unseen - 1
+        unseen = without_lowest(unseen)
     return total
 
 

@@ -1,16 +1,17 @@
 """From plans to moves. `choose` is all that a game calls, and it is given no unseen card."""
 
+from math import inf
 from typing import NamedTuple
 
 from klondike._engine.compile import Struct, inlined, kernel, template
 from klondike._engine.moves import DRAW, REDEAL
 from klondike._engine.position import UNLIMITED, UNSEEN, Memory, Visible
 from klondike._players.habits import NO_MOVE, build, send_home, turn_stock, uncover
-from klondike._players.planner.candidates import Candidates, Effort, enter_candidates
+from klondike._players.planner.candidates import Candidates, enter_candidates
 from klondike._players.planner.explore import Choice, Tree, explore, stops
-from klondike._players.planner.halving import halve
 from klondike._players.planner.information_set import A_DRAW, InformationSet, look
 from klondike._players.planner.race import Race, run
+from klondike._players.planner.settings import NODES, Lookahead
 from klondike._players.random_state import seed_random_state
 from klondike._solver.line import Line, read_line
 from klondike._solver.state import State
@@ -31,7 +32,7 @@ class Planner(NamedTuple):
     workspace: Workspace
     tree: Tree
     scratch: Tree
-    effort: Effort
+    lookahead: Lookahead
 
 
 @inlined
@@ -93,12 +94,10 @@ def adopt_plan(workspace: Workspace, tree: Tree, chosen: int) -> None:
 
 @template
 def _decide(planner: Planner) -> int:
-    workspace, tree, scratch, effort = planner
+    workspace, tree, scratch, lookahead = planner
     known, candidates = workspace.known, workspace.candidates
-    best = explore(tree, known, effort.lookahead.nodes)
+    best = explore(tree, known, NODES)
     enter_candidates(tree, candidates)
-    if candidates.count < 2 or candidates.unseen == 0 or effort.samples == 0:
+    if candidates.count < 2 or candidates.unseen == 0 or lookahead.sample_cost == inf:
         return best
-    if effort.lookahead.rounds:
-        return run(workspace.race, tree, scratch, known, candidates, effort)
-    return halve(tree, scratch, known, candidates, effort)
+    return run(workspace.race, tree, scratch, known, candidates, lookahead)

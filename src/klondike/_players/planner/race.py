@@ -1,4 +1,9 @@
-"""Choosing among candidates by long samples, until one is clearly ahead."""
+"""Choosing among candidates by sampling, for as long as another sample is worth its cost.
+
+This is Bayesian ranking and selection. Every candidate meets the same sampled cards, so the gap
+between two is far steadier than either. A rival drops out once the *expected opportunity loss*, of
+choosing the leader over it, is too small to pay for as many samples again.
+"""
 
 from typing import Annotated
 
@@ -6,20 +11,23 @@ import numpy as np
 
 from klondike._engine.compile import Array, Struct, inlined, kernel, template
 from klondike._players.planner.candidates import (
+    HEAD_START,
     MOST_CANDIDATES,
     Candidates,
-    Effort,
     sample_cards,
     set_up,
 )
 from klondike._players.planner.explore import Choice, Tree, explore, stops
 from klondike._players.planner.information_set import A_DRAW, InformationSet, suppose
+from klondike._players.planner.settings import Lookahead
 
-_CLEAR_LEAD = 1.5  # standard errors
+# What a gap's deviation is taken to be before any sample, and how many samples that counts for.
+_PRIOR_DEVIATION, _PRIOR_SAMPLES = 0.1, 3
 
 
 class Race(Struct):
     running: int  # a set of candidates
+    samples: int  # that each of those has had
     latest: Annotated[Array, np.float64, MOST_CANDIDATES]  # each one's result in this sample
 
     # Sums over the samples, for each candidate and each that was entered before it.
@@ -34,28 +42,29 @@ def run(
     scratch: Tree,
     known: InformationSet,
     candidates: Candidates,
-    effort: Effort,
+    lookahead: Lookahead,
 ) -> int:
     """The choice to make."""
     _line_up(race, candidates.count)
     leader, cards = 0, candidates.cards[: candidates.unseen]
-    for sample in range(effort.lookahead.rounds * effort.samples):
-        sample_cards(candidates, sample)
+    while race.running != 1 << leader:
+        sample_cards(candidates, race.samples)
         for candidate in range(candidates.count):
             if race.running >> candidate & 1:
                 choice = set_up(tree, scratch, candidates, candidate)
-                _note(race, candidates, candidate, _play_on(scratch, known, choice, cards, effort))
-        if (sample + 1) % effort.samples == 0:
-            leader = _leader(race, candidates)
-            _drop_stragglers(race, candidates, leader, sample + 1)
-            if race.running == 1 << leader:
-                break
+                result = _play_on(scratch, known, choice, cards, lookahead)
+                _note(race, candidates, candidate, result)
+        race.samples += 1
+        leader = _leader(race, candidates)
+        for rival in range(candidates.count):
+            if rival != leader and _worth(race, candidates, leader, rival) < lookahead.sample_cost:
+                race.running &= ~(1 << rival)
     return int(candidates.choices[leader])
 
 
 @inlined
 def _line_up(race: Race, running: int) -> None:
-    race.running = (1 << running) - 1
+    race.running, race.samples = (1 << running) - 1, 0
     for candidate in range(running):
         for earlier in range(candidate):
             race.gaps[candidate, earlier] = race.squared_gaps[candidate, earlier] = 0
@@ -83,33 +92,43 @@ def _leader(race: Race, candidates: Candidates) -> int:
 
 
 @inlined
-def _drop_stragglers(race: Race, candidates: Candidates, leader: int, samples: int) -> None:
-    for candidate in range(candidates.count):
-        pair = max(candidate, leader), min(candidate, leader)
-        variance = race.squared_gaps[pair] - race.gaps[pair] * race.gaps[pair] / samples
-        lead = candidates.totals[leader] - candidates.totals[candidate]
-        if candidate != leader and lead * lead >= _CLEAR_LEAD * _CLEAR_LEAD * variance:
-            race.running &= ~(1 << candidate)
+def _worth(race: Race, candidates: Candidates, leader: int, rival: int) -> float:
+    """Of one more sample of the rival."""
+    if not race.running >> rival & 1:
+        return 0.0
+    pair, weight = (max(rival, leader), min(rival, leader)), race.samples + HEAD_START
+    squares = race.squared_gaps[pair] - race.gaps[pair] * race.gaps[pair] / race.samples
+    squares += _PRIOR_SAMPLES * _PRIOR_DEVIATION * _PRIOR_DEVIATION
+    error = np.sqrt(squares / (race.samples - 1 + _PRIOR_SAMPLES) / weight)
+    lead = (candidates.totals[leader] - candidates.totals[rival]) / weight
+    return float(error * _normal_loss(lead / error) / weight)
+
+
+@inlined
+def _normal_loss(z: float) -> float:
+    """Near enough, and with no exponential, whose last digit depends on the machine."""
+    left = max(1 - z / 3, 0.0)
+    return 0.4 * left * left * left * left
 
 
 @template
 def _play_on(
-    scratch: Tree, known: InformationSet, choice: Choice, cards: Array, effort: Effort
+    scratch: Tree, known: InformationSet, choice: Choice, cards: Array, lookahead: Lookahead
 ) -> float:
     """A mean of the values on the way, with later ones counting more: it is steadier than the last.
 
     The stock has cards of its own, so a candidate that draws sooner meets the same ones.
     """
-    unturned, total = known.unturned, 0.0
+    unturned, total, weights = known.unturned, 0.0, 0
     turned_up, drawn = 0, len(cards) - unturned
-    for turn in range(1, effort.lookahead.reach + 1):
+    for turn in range(1, lookahead.reach + 1):
         if not stops(choice):
             if choice.awaited == A_DRAW:
                 drawn = suppose(known, scratch.states[0], A_DRAW, cards, drawn)
             else:
                 turned_up = suppose(known, scratch.states[0], choice.awaited, cards, turned_up)
-            choice = scratch.choices[explore(scratch, known, effort.lookahead.sampled_nodes)]
+            choice = scratch.choices[explore(scratch, known, lookahead.nodes)]
             scratch.states[0] = scratch.states[choice.state]
-        total += turn * choice.value
+        total, weights = total + turn * turn * choice.value, weights + turn * turn
     known.unturned = unturned
-    return total / (effort.lookahead.reach * (effort.lookahead.reach + 1) // 2)
+    return total / weights

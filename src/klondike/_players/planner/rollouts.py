@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from klondike._engine.bits import count, highest, lowest
+from klondike._engine.bits import count, highest, lowest, without_lowest
 from klondike._engine.cards import ALL_CARDS
 from klondike._engine.compile import Array, Struct, inlined, kernel, template
 from klondike._engine.moves import DRAW, REDEAL, make
@@ -20,7 +20,7 @@ from klondike._players.habits import NO_MOVE
 from klondike._players.planner.explore import Tree, explore, new_tree
 from klondike._players.planner.information_set import look
 from klondike._players.planner.planning import Workspace, adopt_plan, drop_plan, follow_plan
-from klondike._players.planner.storage import load_weights
+from klondike._players.planner.storage import new_evaluator
 from klondike._players.planner.weight_sets import weight_set_for
 from klondike._players.random_state import RandomState, roll
 
@@ -47,7 +47,9 @@ class QuickPlanner(NamedTuple):
 
 
 def new_quick_planner(rules: Rules) -> QuickPlanner:
-    return QuickPlanner(Workspace.new(), new_tree(load_weights(weight_set_for(rules))), Guess.new())
+    return QuickPlanner(
+        Workspace.new(), new_tree(new_evaluator(weight_set_for(rules))), Guess.new()
+    )
 
 
 @kernel
@@ -129,7 +131,7 @@ def _fill_holes(visible: Visible, memory: Memory, guess: Guess) -> None:
     while holes:
         cards = unseen
         for _ in range(roll(guess.random_state, count(unseen))):
-            cards &= cards - 1
+            cards = without_lowest(cards)
         guess.memory.turned[lowest(holes)] = lowest(cards)
         unseen ^= cards & -cards
-        holes &= holes - 1
+        holes = without_lowest(holes)

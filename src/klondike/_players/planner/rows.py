@@ -1,48 +1,121 @@
-"""Sums of rows of weights, with each row as one vector, which Numba does not manage by itself."""
+"""A row of the network as one vector, which Numba does not manage by itself.
 
-from typing import Any
+Every operation is rounded exactly, lane by lane, so no processor's vector width changes a result.
+One with no fused multiply-add gets the same from the C library, far more slowly.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, Protocol
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
 
-from klondike._engine.compile import Array, inlined
+from klondike._engine.compile import Array, Struct, inlined
 
-UNITS = 64
-_ROW = ir.VectorType(ir.FloatType(), UNITS)
-_FIRST = ir.Constant(ir.IntType(32), 0)
-_EVERYWHERE_THE_FIRST = ir.Constant(ir.VectorType(ir.IntType(32), UNITS), None)
+CHANNELS = 32
+_VECTOR = ir.VectorType(ir.FloatType(), CHANNELS)
+_CACHE_LINE = 64
 
 
-def _as_row(context: Any, builder: Any, kind: Any, array: Any) -> Any:
-    return builder.bitcast(
-        context.make_array(kind)(context, builder, array).data, _ROW.as_pointer()
-    )
+class Row(Protocol):
+    def __add__(self, other: "Row") -> "Row": ...
+    def __mul__(self, other: "Row") -> "Row": ...
+
+
+class _RowType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_ROW = _RowType("Row")
+register_model(_RowType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(data, _VECTOR.as_pointer())
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _add_row(_typing_context: Any, target: Any, source: Any, _times: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        to = _as_row(context, builder, target, arguments[0])
-        more = builder.load(_as_row(context, builder, source, arguments[1]), align=4)
-        times = builder.insert_element(ir.Constant(_ROW, None), arguments[2], _FIRST)
-        times = builder.shuffle_vector(times, times, _EVERYWHERE_THE_FIRST)
-        builder.store(
-            builder.fadd(builder.load(to, align=4), builder.fmul(more, times)), to, align=4
-        )
+def load(_typing_context: Any, array: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, array, arguments[0]), align=4)
 
-    return types.void(target, source, types.float32), emit
+    return _ROW(array), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def store(_typing_context: Any, array: Any, _row: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        builder.store(arguments[1], _address(context, builder, array, arguments[0]), align=4)
+
+    return types.void(array, _ROW), emit
+
+
+def _operation(signature: Any, instructions: Callable[..., Any]) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return instructions(builder, *arguments)
+
+    typed = {
+        1: lambda _context, _a: (signature, emit),
+        2: lambda _context, _a, _b: (signature, emit),
+        3: lambda _context, _a, _b, _c: (signature, emit),
+    }
+    return intrinsic(typed[len(signature.args)])
+
+
+def _broadcast(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(_VECTOR(None), number, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, CHANNELS)(None))
+
+
+def _fma(builder: Any, *rows: Any) -> Any:
+    kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
+    name = f"llvm.fma.v{CHANNELS}f32"
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), rows)
+
+
+def _where_positive(builder: Any, test: Any, row: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", test, _VECTOR(None)), row, _VECTOR(None))
+
+
+broadcast = _operation(_ROW(types.float32), _broadcast)
+fma: Callable[[Row, Row, Row], Row] = _operation(_ROW(_ROW, _ROW, _ROW), _fma)  # a * b + c
+# The second row where the first is positive, and 0 elsewhere.
+where_positive: Callable[[Row, Row], Row] = _operation(_ROW(_ROW, _ROW), _where_positive)
+_plus = _operation(_ROW(_ROW, _ROW), ir.IRBuilder.fadd)
+_times = _operation(_ROW(_ROW, _ROW), ir.IRBuilder.fmul)
+overload(operator.add)(lambda a, b: (lambda a, b: _plus(a, b)) if a == b == _ROW else None)
+overload(operator.mul)(lambda a, b: (lambda a, b: _times(a, b)) if a == b == _ROW else None)
 
 
 @inlined
-def add_row(target: Array, source: Array, times: float) -> None:
-    _add_row(target, source, np.float32(times))
+def add_to(array: Array, row: Row) -> None:
+    store(array, load(array) + row)
 
 
-def aligned(weights: Array) -> Array:
-    """A float32 copy whose rows start on cache lines."""
-    memory = np.empty(weights.size + 16, np.float32)
-    copy = memory[-memory.ctypes.data // 4 % 16 :][: weights.size].reshape(weights.shape)
-    copy[:] = weights
-    return copy
+@inlined
+def two_products(left: Array, first: int, right: Array, start: int, end: int) -> tuple[Row, Row]:
+    """Two rows of `left[:, start:end] @ right[start:end]`. One alone leaves the processor idle."""
+    one = other = broadcast(0)
+    for inner in range(np.uint64(start), np.uint64(end)):
+        row = load(right[inner])
+        one = fma(broadcast(left[first, inner]), row, one)
+        other = fma(broadcast(left[first + 1, inner]), row, other)
+    return one, other
+
+
+def aligned(struct: type[Struct]) -> Any:
+    """A new one, whose rows start on cache lines."""
+    size = struct.dtype().itemsize
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + size].view(struct.dtype()).view(np.recarray)[0]
+
+
+def flat(weights: Struct) -> Array:
+    """All its numbers, as one array that shares their memory."""
+    return np.asarray(weights).reshape(1).view(np.float32)

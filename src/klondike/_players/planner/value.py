@@ -1,31 +1,28 @@
-"""The learned value of a position, from 0 to 1: the chance of a win, or the share of cards home.
-
-It is a network with one hidden layer, whose units are sums of the patterns' rows. Half of them
-count for the position and half against. Only exactly rounded arithmetic is used, in a fixed
-order, so every machine gets the same values and plays the same games.
-"""
+"""The learned value of a position, from 0 to 1: the chance of a win, or the share of cards home."""
 
 from typing import Annotated
 
 import numpy as np
 
-from klondike._engine.bits import count
+from klondike._engine.bits import count, lowest, scramble, without_lowest
 from klondike._engine.cards import ALL_CARDS
 from klondike._engine.compile import Array, Struct, inlined
 from klondike._players.planner.features import Features, describe
-from klondike._players.planner.information_set import InformationSet
-from klondike._players.planner.rows import UNITS, add_row
-from klondike._solver.state import State
+from klondike._players.planner.information_set import InformationSet, redeals_in
+from klondike._players.planner.network import Activations, Weights, forward
+from klondike._solver.state import State, places_in_order
 
-_SIGNS = np.repeat(np.array([1, -1], np.float32), UNITS // 2)
-_ZERO = np.float32(0)
+_REMEMBERED = 2**15
 
 
-class Activations(Struct):
-    """Room to work in. It holds the last position that was valued."""
-
+class Evaluator(Struct):
+    weights: Weights
+    activations: Activations
     features: Features
-    units: Annotated[Array, np.float32, UNITS]
+
+    # Samples of rival plans often meet in one position. Clear the keys if the weights change.
+    keys: Annotated[Array, np.uint64, _REMEMBERED]
+    values: Annotated[Array, np.float64, _REMEMBERED]
 
 
 @inlined
@@ -35,31 +32,31 @@ def final_value(known: InformationSet, state: State) -> float:
 
 
 @inlined
-def value_of(
-    activations: Activations, weights: Array, known: InformationSet, state: State, awaited: int
-) -> float:
-    describe(known, state, awaited, activations.features)
-    for unit in range(UNITS):
-        activations.units[unit] = 0
-    for pattern in activations.features.patterns[: activations.features.count]:
-        add_row(activations.units, weights[pattern], 1)
-    total = _ZERO
-    for unit in range(UNITS // 2):
-        total += max(activations.units[unit], _ZERO) - max(
-            activations.units[unit + UNITS // 2], _ZERO
-        )
-    in_hand = final_value(known, state)
-    return float(in_hand + (1 - in_hand) * (0.5 + 0.5 * total / np.sqrt(4.0 + total * total)))
+def value_of(evaluator: Evaluator, known: InformationSet, state: State, awaited: int) -> float:
+    key = _key_of(known, state, awaited)
+    slot = key % np.uint64(_REMEMBERED)
+    if evaluator.keys[slot] != key:
+        describe(known, state, awaited, evaluator.features)
+        to_come = forward(evaluator.weights, evaluator.features, evaluator.activations)
+        in_hand = final_value(known, state)
+        evaluator.keys[slot], evaluator.values[slot] = key, in_hand + (1 - in_hand) * to_come
+    return float(evaluator.values[slot])
 
 
 @inlined
-def adagrad_step(
-    activations: Activations, weights: Array, squared_errors: Array, error: float, rate: float
-) -> None:
-    """Move the last position's value towards its target. A much-used row moves less (AdaGrad)."""
-    units, features = activations.units, activations.features
-    for unit in range(UNITS):
-        units[unit] = _SIGNS[unit] if units[unit] > 0 else _ZERO
-    for pattern in features.patterns[: features.count]:
-        squared_errors[pattern] += error * error
-        add_row(weights[pattern], units, rate * error / np.sqrt(squared_errors[pattern]))
+def _key_of(known: InformationSet, state: State, awaited: int) -> np.uint64:
+    """A hash of all that the value depends on, under one set of rules."""
+    key = scramble(
+        state.waste << 16 | redeals_in(known, state) << 8 | known.unturned << 3 | awaited
+    )
+    for cards in (state.bases, state.built, state.home, state.stock):
+        key = scramble(key ^ np.uint64(cards))
+    bases, depths = state.bases, 0
+    while bases:
+        bases, depths = without_lowest(bases), depths << 3 | known.face_down[lowest(bases)]
+    places, order = places_in_order(known.problem, state), np.uint64(depths)
+    while places:
+        card = known.problem.card_at[lowest(places)]
+        order += scramble(lowest(card) << 8 | lowest(places) + 1)
+        places = without_lowest(places)
+    return scramble(key ^ order)

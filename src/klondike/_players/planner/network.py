@@ -1,0 +1,110 @@
+"""A graph network whose nodes are the cards.
+
+A card starts as the sum of its patterns' rows. In each layer it hears from its relations, and adds
+what it makes of that. The cards are then pooled by where they lie, and a hidden layer scores them.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from klondike._engine.compile import Array, Struct, inlined, kernel
+from klondike._players.planner.features import PATTERNS, PATTERNS_A_CARD, WHOLE, Features
+from klondike._players.planner.messages import RELATIONS, Passing, pass_messages
+from klondike._players.planner.rows import (
+    CHANNELS,
+    Row,
+    add_to,
+    broadcast,
+    fma,
+    load,
+    store,
+    two_products,
+    where_positive,
+)
+
+LAYERS = 2
+POOLS = 4
+POOL_OF_SITE = np.array([0, 1, 1, 2, 2, 3, 3, 3])  # unseen, placed, bases, stock
+POOL_SHARE = 1 / 8
+
+
+class Weights(Struct):
+    embeddings: Annotated[Array, np.float32, (PATTERNS, CHANNELS)]
+    relations: Annotated[Array, np.float32, (LAYERS, RELATIONS, CHANNELS)]
+    matrices: Annotated[Array, np.float32, (LAYERS, CHANNELS, CHANNELS)]
+    biases: Annotated[Array, np.float32, (LAYERS, CHANNELS)]
+    hidden_matrices: Annotated[Array, np.float32, (POOLS, CHANNELS, CHANNELS)]
+    hidden_bias: Annotated[Array, np.float32, CHANNELS]
+    output: Annotated[Array, np.float32, CHANNELS]
+
+
+class Activations(Struct):
+    cards: Annotated[Array, np.float32, (LAYERS + 1, 52, CHANNELS)]
+    heard: Annotated[Array, np.float32, (LAYERS, 52, CHANNELS)]
+    updates: Annotated[Array, np.float32, (LAYERS, 52, CHANNELS)]
+    pools: Annotated[Array, np.float32, (POOLS, CHANNELS)]
+    hidden: Annotated[Array, np.float32, CHANNELS]
+
+
+@kernel
+def forward(weights: Weights, features: Features, activations: Activations) -> float:
+    """From 0 to 1."""
+    whole = _embedded(weights, features, WHOLE, broadcast(0))
+    for card in range(features.first, 52):
+        store(activations.cards[0, card], _embedded(weights, features, card, whole))
+    for layer in range(LAYERS):
+        _update_cards(weights, features, activations, layer)
+    score = _score(weights, features, activations)
+    return float(0.5 + 0.5 * score / np.sqrt(4.0 + score * score))
+
+
+@inlined
+def _embedded(weights: Weights, features: Features, card: int, total: Row) -> Row:
+    for slot in range(PATTERNS_A_CARD):
+        total = total + load(weights.embeddings[features.patterns[card, slot]])
+    return total
+
+
+@inlined
+def _relu(row: Row) -> Row:
+    return where_positive(row, row)
+
+
+@inlined
+def _update_cards(
+    weights: Weights, features: Features, activations: Activations, layer: int
+) -> None:
+    cards, heard = activations.cards[layer], activations.heard[layer]
+    relations = weights.relations[layer]
+    pass_messages(features, Passing(cards, heard, relations, False, cards, relations))
+    for pair in range(features.first, 52, 2):
+        products = two_products(heard, pair, weights.matrices[layer], 0, CHANNELS)
+        for card, product in ((pair, products[0]), (pair + 1, products[1])):
+            update = _relu(product + load(weights.biases[layer]))
+            store(activations.updates[layer, card], update)
+            store(activations.cards[layer + 1, card], load(cards[card]) + update)
+
+
+@inlined
+def _score(weights: Weights, features: Features, activations: Activations) -> float:
+    pools = activations.pools
+    for pool in range(POOLS):
+        store(pools[pool], broadcast(0))
+    for card in range(features.first, 52):
+        share = load(activations.cards[LAYERS, card]) * broadcast(POOL_SHARE)
+        add_to(pools[POOL_OF_SITE[features.site[card]]], share)
+
+    hidden = load(weights.hidden_bias)
+    for pool in range(POOLS):
+        product = broadcast(0)
+        for channel in range(CHANNELS):
+            row = load(weights.hidden_matrices[pool, channel])
+            product = fma(broadcast(pools[pool, channel]), row, product)
+        hidden = hidden + product
+    store(activations.hidden, _relu(hidden))
+
+    score = np.float32(0)
+    for channel in range(CHANNELS):
+        score += activations.hidden[channel] * weights.output[channel]
+    return float(score)
