@@ -9,7 +9,7 @@ from klondike._deals.forms.own_json import position_as_data
 from klondike._game.opening import opening_of
 from klondike._solver.goals import Best, Goal
 from klondike._solver.payoff import payoff
-from klondike._solver.verdicts import Proof, Verdict
+from klondike._solver.verdicts import HASTIEST, Proof, Verdict
 
 
 def story_as_json(story: Story, in_detail: bool) -> dict[str, Any]:
@@ -26,7 +26,7 @@ def story_as_json(story: Story, in_detail: bool) -> dict[str, Any]:
         "most_home": story.most_home and _most_home(story, story.most_home),
         "with_freer_rules": story.freer_verdicts,
         "reasons": list(best_play_in_words(story)),
-        "hasty_verdict": story.hasty_verdicts.get("hasty-solver"),
+        "hasty_verdict": story.hasty_verdicts.get(HASTIEST),
         "hasty_verdicts": story.hasty_verdicts,
         "forecast": story.forecast,
         "records": [{"file": str(c.path), "differences": c.differences} for c in story.checks],

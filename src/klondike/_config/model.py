@@ -24,7 +24,7 @@ from klondike._numbers import whole_number
 from klondike._players.catalogue import HEADLINE_EFFORT, MOST_EFFORT, PLAYERS, Player, Source
 from klondike._players.own_files import source_named
 from klondike._players.planner.settings import TRAININGS
-from klondike._solver.verdicts import DEFAULT_MAX_NODES, MOST_NODES, SOLVER
+from klondike._solver.verdicts import DEFAULT_MAX_NODES, HASTIEST, MOST_NODES, SOLVER
 
 MOST_DEALS = LAST_SEED + 1
 MOST_PASSES = 100
@@ -248,7 +248,7 @@ class Config(_Section):
         solved_again = self.haste, self.most_home, self.fewest_moves
         for stage in (*self.games, self.tips, *self.solves, *solved_again, *self.players.values()):
             self.variants_of(stage)
-        for name in self.players.keys() & {*PLAYERS, SOLVER, "hasty-solver"}:
+        for name in self.players.keys() & {*PLAYERS, SOLVER, HASTIEST}:
             raise InputError(f"the name {name} is taken by a player of ours")
         for games in self.games:
             for name in games.players:

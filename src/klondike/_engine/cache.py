@@ -43,6 +43,11 @@ class _Files(caching.CompileResultCacheImpl):  # type: ignore[misc]
     _locator_classes = (_Locator,)
 
 
+class _CalleeFiles(_Files):
+    def get_filename_base(self, name: str, flags: str) -> str:
+        return f"callee-{super().get_filename_base(name, flags)}"
+
+
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     """Numba's, except that any trouble with its files costs only a compile."""
 
@@ -64,9 +69,15 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
-def cache_for(function: Callable[..., Any]) -> Any:
+class _CalleeCache(_Cache):
+    _impl_class = _CalleeFiles
+
+
+def cache_for(function: Callable[..., Any], is_callee: bool = False) -> Any:
     """With no folder to write to, every process compiles: slow to start, but never stale."""
-    return _Cache(function) if _machine_folder() else caching.NullCache()
+    if not _machine_folder():
+        return caching.NullCache()
+    return _CalleeCache(function) if is_callee else _Cache(function)
 
 
 def lacks_kernels(module: str) -> bool:

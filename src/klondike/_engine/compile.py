@@ -13,6 +13,7 @@ from numba.core import event
 from numpy.typing import NDArray
 
 from klondike._engine.cache import cache_for
+from klondike._engine.linking import Callee, Entry
 
 Array = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
@@ -58,26 +59,17 @@ def template(function: F) -> F:
 
 
 def _compile(function: F, inline: bool) -> F:
-    compiled = numba.njit(
-        function,
-        forceinline=inline,
-        error_model="numpy",
-        no_cfunc_wrapper=True,
-        _nrt=False,  # no reference counting, which costs more than a move does
-    )
-    compiled._cache = cache_for(function)
-    # Numba would compile it again for each constant that it is called with. LLVM folds them anyway.
-    call_template = compiled.get_call_template
-    compiled.get_call_template = lambda args, keywords: call_template(
-        tuple(map(_plain, args)), {name: _plain(kind) for name, kind in keywords.items()}
-    )
-    return cast(F, compiled)
-
-
-def _plain(kind: Any) -> Any:
-    if isinstance(kind, numba.types.BaseAnonymousTuple):
-        return numba.types.BaseTuple.from_types([_plain(part) for part in kind])
-    return numba.types.unliteral(kind)
+    options = {
+        "nopython": True,
+        "forceinline": inline,
+        "error_model": "numpy",
+        "no_cfunc_wrapper": True,
+        "_nrt": False,  # no reference counting, which costs more than a move does
+    }
+    entry = Entry(function, targetoptions=options)
+    entry.callee = Callee(function, options)
+    entry._cache, entry.callee._cache = cache_for(function), cache_for(function, is_callee=True)
+    return cast(F, entry)
 
 
 def code_of(member: Enum) -> int:

@@ -108,7 +108,7 @@ def series_batches(series: Series, columns: Sequence[str] | None = None) -> Iter
 def fault_in_shard(shard: Shard, listed_hash: str | None) -> str | None:
     """Why it cannot be trusted: it is damaged, or has changed since it was written or listed."""
     try:
-        content, written = shard_hash(shard), written_hash(shard.path)
+        content = shard_hash(shard)
         is_edited = has_changed(shard.path, content)
     except (InputError, MismatchError) as error:
         return str(error)
@@ -116,7 +116,7 @@ def fault_in_shard(shard: Shard, listed_hash: str | None) -> str | None:
         return f"{shard.path} has been changed since it was written"
     if listed_hash not in (None, content):
         return f"{shard.path} does not have the hash in shards.csv"
-    if written is listed_hash is None and shard.task.is_current:
+    if listed_hash is None and shard.task.is_current and not written_hash(shard.path):
         return f"{shard.path} is of the first release, and no listing has its hash"
     return None
 

@@ -15,7 +15,8 @@ DEFAULT_MEMORY_MB = 1024
 SOLVER = "solver"
 
 # A hasty solver sends every card up to some rank home at once. Each name gives that rank.
-HASTY_SOLVERS = {"hasty-solver-aces": 1, "hasty-solver-twos": 2, "hasty-solver": 3}
+HASTIEST = "hasty-solver"
+HASTY_SOLVERS = {f"{HASTIEST}-aces": 1, f"{HASTIEST}-twos": 2, HASTIEST: 3}
 
 
 class Verdict(StrEnum):
