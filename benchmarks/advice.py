@@ -28,7 +28,7 @@ from klondike._players.planner.rollouts import new_quick_planner
 
 DOCS = Path(__file__).parents[1] / "docs"
 RULES = {name: variant.rules for name, variant in load_config().variants.items()}
-FITTED_ON = {"turn1": 6000, "turn3": 5000, "vegas1": 2000, "vegas3": 6000}
+FITTED_ON = {"turn1": 3000, "turn3": 3000, "vegas1": 2000, "vegas3": 2000}
 FIRST_TUNING_SEED = 2_500_000_001
 LATEST_STOP = 50  # card moves
 

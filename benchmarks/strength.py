@@ -1,16 +1,19 @@
 """The planner's strength against its cost, beside lonelybot's player on the same deals.
 
-Writes docs/strength.csv and docs/strength.png. Rows for lonelybot are kept from the CSV; to add
-one, give a file with a line `seed,won,seconds` for each game that it played.
+Writes docs/strength.csv and its figure. The peer is run as `PATH DRAW SAMPLES FIRST LAST`,
+and must print `seed,won` for each game, where `won` is 0 or 1.
 """
 
 import argparse
+import os
+import subprocess
 import time
 from pathlib import Path
 
 import matplotlib.style
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
 
 from klondike._analysis.statistics import wilson
 from klondike._config.files import load_config
@@ -22,6 +25,8 @@ from klondike._report import style
 TABLE = Path(__file__).parents[1] / "docs/strength.csv"
 COLUMNS = ["variant", "player", "effort", "deals", "wins", "seconds"]
 SEEDS = np.arange(1, 1001)
+DRAWS = {"turn1": 1, "turn3": 3}
+EFFORTS, PEER_SAMPLES = (0, 4, PLANNER.effort), (20, 60, 200)
 LOOKS = {"planner": (style.BLUE, "o"), "lonelybot": (style.VERMILION, "s")}
 
 
@@ -33,19 +38,23 @@ def planner_row(variant, effort):
     return variant, "planner", effort, len(SEEDS), wins, (time.process_time() - start) / len(SEEDS)
 
 
-def peer_row(variant, samples, path):
-    games = pd.read_csv(path, names=["seed", "won", "seconds"])
-    if games.seed.tolist() != SEEDS.tolist():
-        raise SystemExit(f"{path} must have seeds {SEEDS[0]} to {SEEDS[-1]}, in order")
-    return variant, "lonelybot", int(samples), len(games), games.won.sum(), games.seconds.mean()
+def peer_row(variant, samples, program):
+    command = [program, *map(str, (DRAWS[variant], samples, SEEDS[0], SEEDS[-1]))]
+    before = os.times()
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    seconds = sum(os.times()[2:4]) - sum(before[2:4])
+    seeds, won = np.loadtxt(printed.splitlines(), int, delimiter=",").T
+    if seeds.tolist() != SEEDS.tolist():
+        raise SystemExit(f"{program} must play seeds {SEEDS[0]} to {SEEDS[-1]}, in order")
+    return variant, "lonelybot", samples, len(SEEDS), won.sum(), seconds / len(SEEDS)
 
 
 def draw(table):
     best = table.groupby(["variant", "player"]).wins.max() / len(SEEDS)
     finding = "\n".join(
-        f"At {variant} the planner wins up to {rates[variant, 'planner']:.1%}"
-        + (f", and lonelybot {rates[variant, 'lonelybot']:.1%} here" if len(rates) > 1 else "")
-        for variant, rates in best.groupby("variant")
+        f"At Turn {draw} the planner wins up to {best[variant, 'planner']:.1%} of these deals, "
+        f"and lonelybot {best[variant, 'lonelybot']:.1%}"
+        for variant, draw in DRAWS.items()
     )
     figure = style.new_figure(finding, 4.2)
     for axes, (variant, rows) in zip(figure.subplots(1, 2), table.groupby("variant"), strict=True):
@@ -56,8 +65,9 @@ def draw(table):
             axes.errorbar(runs.seconds, rate, margins, color=colour, marker=marker, label=player)
             for run, height in zip(runs.itertuples(), high, strict=True):
                 axes.text(run.seconds, height + 0.003, run.effort, ha="center", fontsize=8)
-        axes.set(xscale="log", xlabel="CPU seconds a game; labels give the samples")
-        axes.set(title=f"{variant}, seeds 1 to {SEEDS[-1]:,}", ylabel="Won, with 95% interval")
+        axes.set(xscale="log", xlabel="CPU seconds a game; labels give effort or samples")
+        title = f"Turn {DRAWS[variant]}, seeds 1 to {SEEDS[-1]:,}"
+        axes.set(title=title, ylabel="Won, with 95% interval")
         style.percent_axis(axes.yaxis)
         axes.xaxis.set(major_formatter=lambda seconds, _: f"{seconds:g}")
         axes.tick_params(axis="x", which="minor", labelbottom=False)
@@ -68,14 +78,12 @@ def draw(table):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--efforts", type=int, nargs="*", default=[0, 1, 4, PLANNER.effort])
-    parser.add_argument("--peer", nargs=3, action="append", metavar=("VARIANT", "SAMPLES", "FILE"))
+    parser.add_argument("--peer", required=True, metavar="PATH")
+    parser.add_argument("--cores", type=int, default=-1)
     given = parser.parse_args()
-    rows = list(pd.read_csv(TABLE).itertuples(index=False)) if TABLE.exists() else []
-    rows += [peer_row(*peer) for peer in given.peer or []]
-    rows += [planner_row(v, effort) for v in ("turn1", "turn3") for effort in given.efforts]
-    table = pd.DataFrame(rows, columns=COLUMNS).drop_duplicates(COLUMNS[:3], keep="last")
-    table = table.sort_values(COLUMNS[:3])
+    runs = [delayed(peer_row)(v, n, given.peer) for n in PEER_SAMPLES[::-1] for v in DRAWS]
+    runs += [delayed(planner_row)(v, effort) for effort in EFFORTS[::-1] for v in DRAWS]
+    table = pd.DataFrame(Parallel(given.cores)(runs), columns=COLUMNS).sort_values(COLUMNS[:3])
     table.to_csv(TABLE, index=False, float_format="%.4f")
     print(table.to_string(index=False))
     with matplotlib.style.context(["default", style.SETTINGS]):

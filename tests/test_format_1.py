@@ -114,6 +114,12 @@ def test_audit_agrees_with_the_stored_records(stored, player):
     assert [record["differences"] for record in told["records"]] == [[], []]
 
 
+def test_audit_names_the_earlier_planner_and_finds_no_mismatch(stored):
+    told = klondike("audit", 5, "--player", "planner", "--effort", 1, cwd=stored)
+    assert "The stored planner game came from an earlier player" in told
+    assert "DIFFERS" not in told
+
+
 def test_a_stored_file_of_solves_is_taken_further(stored):
     before = pd.read_parquet(stored / "solves.parquet")
     klondike("solve", "--seeds", "1-30", "--variant", "turn3", "--out", stored / "solves.parquet")
@@ -125,10 +131,11 @@ def test_a_stored_file_of_solves_is_taken_further(stored):
 
 def test_the_stored_config_gives_the_stored_figures_again(stored):
     shards = {path: path.stat().st_mtime_ns for path in stored.rglob("*.parquet")}
-    # Today's solver needs fewer nodes, so the figures that count them need the first one's records.
-    solver = json.loads((RESULTS / "provenance.json").read_text())["engine_digests"]["solves"]
+    # Today's solver and planner are stronger, so the figures need the first ones' records.
+    engines = json.loads((RESULTS / "provenance.json").read_text())["engine_digests"]
+    earlier = json.dumps({name: engines[name] for name in ("solves", "planner-turn1")})
     with (stored / "config.yaml").open("a") as config:
-        print(f"earlier_engines: {{solves: {solver}}}\nfewest_moves: {{variants: []}}", file=config)
+        print(f"earlier_engines: {earlier}\nfewest_moves: {{variants: []}}", file=config)
     klondike("study", cwd=stored)
     assert {path: path.stat().st_mtime_ns for path in stored.rglob("*.parquet")} == shards
     assert "<code>eager</code>" in (stored / "results/report.html").read_text()
@@ -137,7 +144,10 @@ def test_the_stored_config_gives_the_stored_figures_again(stored):
         assert len(before) == len(after)
         assert all(old.items() <= new.items() for old, new in zip(before, after, strict=True))
     assert str(stored) not in (stored / "results/provenance.json").read_text()
-    assert "only by hash" not in klondike("verify", cwd=stored.rename(stored.with_name("again")))
+    told = klondike("verify", cwd=stored.rename(stored.with_name("again")))
+    assert [line for line in told.splitlines() if "only by hash" in line] == [
+        "Checked only by hash: games/turn1/planner: its games came from an earlier player."
+    ]
 
 
 def test_the_stored_config_as_it_is_loses_no_record_and_no_verdict(stored):

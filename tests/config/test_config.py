@@ -56,6 +56,12 @@ def test_a_new_variant_is_played_and_changes_no_other_shard(load):
     assert {path.parts[2] for path in after - before} == {"no"}
 
 
+def test_a_guide_without_a_tip_is_set_beside_the_whole_guide(load):
+    config = load("games: [{players: [guide-no-aces], variants: [vegas1]}]\ntips: {variants: []}")
+    players = {name.split("/")[3] for name in planned_shards(config) if "/games/" in name}
+    assert players == {"guide", "guide-no-aces"}
+
+
 def test_a_scheme_takes_its_own_stake_and_points(load):
     config = load("variants: {vegas1: {scoring: {like: vegas, stake: 40, to_foundation: 4}}}")
     scoring = config.variants["vegas1"].rules.scoring

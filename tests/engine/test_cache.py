@@ -10,6 +10,17 @@ from klondike._elsewhere.deep.numbers import STEP
 def after(number):
     return number + STEP
 """
+CALLER = """
+from klondike._elsewhere.kernels import after, kernel
+
+@kernel
+def twice(number):
+    return after(after(number))
+
+@kernel
+def thrice(number):
+    return after(after(after(number)))
+"""
 CALL = """
 from klondike._elsewhere.kernels import after
 from klondike._sources import fingerprint
@@ -60,6 +71,18 @@ def test_a_damaged_or_misfiled_cache_is_compiled_again(tmp_path):
         damage()
         assert python(CALL, env).split()[:3] == ["2", "2.5", "0"]
     assert python(CALL, env).split()[2] == "2"
+
+
+def test_a_kernel_is_cached_apart_for_python_and_for_other_kernels(tmp_path):
+    env, constant = project_with_a_kernel(tmp_path)
+    constant.parents[1].joinpath("callers.py").write_text(CALLER)
+    call = (
+        "from klondike._elsewhere.callers import *\nprint({}, len(after.callee.stats.cache_hits))"
+    )
+    assert python(call.format("twice(1)"), env).split() == ["3", "0"]
+    assert python(call.format("after(1), thrice(1)"), env).split() == ["2", "4", "1"]
+    constant.write_text("STEP = 10")
+    assert python(call.format("twice(1), after(1)"), env).split() == ["21", "11", "0"]
 
 
 def test_each_processor_has_its_own_folder(tmp_path):

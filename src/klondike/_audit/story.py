@@ -228,14 +228,14 @@ class Story:
             )
 
     def add_hasty_solvers(self) -> None:
+        records = {name: self._find_under_our_rules(Kind.SOLVES, name) for name in HASTY_SOLVERS}
+        if self.rules.passes:
+            raise InputError(f"--hasty needs unlimited passes, which {self.variant} lacks")
         for name, ranks in HASTY_SOLVERS.items():
-            stored = self._find_under_our_rules(Kind.SOLVES, name)
-            if self.rules.passes:
-                raise InputError(f"--hasty needs unlimited passes, which {self.variant} lacks")
             solver = solver_under(self.rules, self.max_nodes, self.config.solver_memory_mb, ranks)
             solution = solver.solve(self._table)
             self.hasty_verdicts[name] = solution.verdict
-            if stored:
+            if stored := records[name]:
                 self._check_solution(stored, solution)
 
     def _check_solution(self, stored: Stored, solution: SearchResult) -> None:

@@ -7,6 +7,7 @@ from klondike._checks.bounds import check_bounds
 from klondike._checks.check import Check
 from klondike._checks.losses import check_losses
 from klondike._csv_files import read_rows, write_rows
+from klondike._game.errors import MismatchError
 from klondike._players.catalogue import PLANNER
 from klondike._records.series import Series
 from klondike._records.study import Study
@@ -29,7 +30,12 @@ def check_series(series: Series, size: int) -> list[Check]:
     if series.task.kind is Kind.GAMES:
         from klondike._checks.games import check_games
 
-        return [check_games(series, size)]
+        try:
+            return [check_games(series, size)]
+        except MismatchError:
+            if series.task.is_current:
+                raise
+            return []  # a record holds no moves, so only the player that made it can replay it
     if series.task.goal is not Goal.WIN:
         from klondike._checks.best_lines import check_best_lines
 

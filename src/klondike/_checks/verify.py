@@ -17,7 +17,7 @@ from klondike._records.reader import file_batches, shard_hash
 from klondike._records.series import Series, Shard
 from klondike._records.stored import stored_study
 from klondike._records.study import Study
-from klondike._records.tasks import Kind, Task
+from klondike._records.tasks import Task
 
 _MOST_FAULTS_SHOWN = 10
 
@@ -50,13 +50,9 @@ def replay_sample(study: Study) -> tuple[list[Check], list[str]]:
         if task.source and not is_unchanged(task.source):
             reasons.append(f"{task}: its player, {task.source.path}, is gone or has been edited")
             return []
-        try:
-            return check_series(series, sample_size(task, dict(sizes)))
-        except MismatchError:
-            if task.is_current or task.kind is not Kind.GAMES:
-                raise
-            reasons.append(f"{task}: today's player is not the one that made it")
-            return []
+        if not (checks := check_series(series, sample_size(task, dict(sizes)))):
+            reasons.append(f"{task}: its games came from an earlier player")
+        return checks
 
     return check_study(study, checks_of), reasons
 

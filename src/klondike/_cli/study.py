@@ -86,23 +86,15 @@ def clean(
     dry_run: Annotated[bool, Option("--dry-run", help="Only list them.")] = False,
 ) -> None:
     """Delete the shards that no config, table or unfinished run uses."""
-    from klondike._pipeline.plan import plan_study
-    from klondike._pipeline.plan_files import unfinished_plans
-    from klondike._pipeline.upkeep import locked, remove_shard, unused_shards
-    from klondike._records.listing import LISTING, read_listing
-    from klondike._records.provenance import PROVENANCE
+    from klondike._pipeline.clean import remove_shard, unused_shards
+    from klondike._pipeline.upkeep import locked
 
     results = results_folder(folder)
     configs = [config_from(file) for file in config or []] or [config_from(None)]
     if not (results / "records").is_dir():
         raise InputError(f"{results} has no records")
     with locked(results):
-        kept = [plan_study(each, results) for each in configs]
-        kept += [] if config else unfinished_plans(results)
-        used = {shard.name for each in kept for shard in each.shards}
-        if (results / LISTING).exists() or (results / PROVENANCE).exists():
-            used |= {row.shard for row in read_listing(results)}
-        unused = unused_shards(results, used)
+        unused = unused_shards(results, configs, keeps_unfinished=not config)
         size = sum(path.stat().st_size for path in unused)
         for path in unused:
             print(printable(str(path)))

@@ -12,7 +12,7 @@ from klondike._analysis.tables.comparison import SUBSET_TEST
 from klondike._checks.check import LOSSES_CONFIRMED, LOSSES_TRIED
 from klondike._records.provenance import content_of
 from klondike._report.page import report_text, with_figures_inside
-from klondike._report.words import dollars, percent, share_winnable
+from klondike._report.words import dollars, percent
 from klondike._sources import bytes_digest
 
 _COLUMNS = {
@@ -41,6 +41,7 @@ _FILES = [
     "provenance.json",
 ]
 _PUBLISHED_COLUMNS = 7  # of comparison.csv: those that say which figure a row is
+_RARE = 0.01  # it gave such a rate more places, as we do, and any other one place
 _PAGE_FRAME = "b1851a4fa3f6"  # a digest of report.html without its body
 
 
@@ -81,8 +82,9 @@ def _without_subset_test(row: list[str]) -> list[str]:
 def wrong_answer(results: Path, fresh: Path) -> int | None:
     """The number of the first line of its opening answers with a figure that no table gives."""
     tables = Tables(fresh)
-    known = {percent(row.rate) for row in (*tables.openings, *tables.win_rates)}
-    known |= {share_winnable(row).split()[-1] for row in tables.winnability}
+    rates = [row.rate for row in (*tables.openings, *tables.win_rates, *tables.winnability)]
+    known = {percent(rate) if rate < _RARE else f"{100 * rate:.1f}%" for rate in rates}
+    known |= {f"{1000 * r.winnable // r.deals / 10}%" for r in tables.winnability if r.unknown}
     for row in tables.win_rates:
         known |= set(map(dollars, (row.dollars, row.dollars_low, row.dollars_high)))
     lines = _text(results / "README.md").partition("\nEvery deal has")[0].splitlines()

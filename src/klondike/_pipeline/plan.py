@@ -81,6 +81,8 @@ def _games(config: Config) -> Iterator[tuple[Task, Sequence[Stage]]]:
     guides = [player.name for player in (GUIDE, *GUIDE_WITHOUT.values())]
     entries: list[tuple[Stage, list[str]]] = [
         *((games, games.players) for games in config.games),
+        # A guide without a tip is reported only beside the whole guide.
+        *((games, [GUIDE.name]) for games in config.games if set(games.players) & set(guides[1:])),
         (config.tips, guides),
         *((own, [name]) for name, own in config.players.items()),
     ]

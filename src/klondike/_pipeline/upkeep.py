@@ -1,11 +1,10 @@
-"""Looking after a results folder: its lock, faulty shards, and shards that nothing uses."""
+"""Looking after a results folder: its lock, and faulty shards."""
 
 import fcntl
-import re
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import IO
@@ -14,11 +13,9 @@ from klondike._failures import printable
 from klondike._game.errors import InputError, MismatchError
 from klondike._pipeline.work import RECEIPTS, SET_ASIDE, WORK, checks_file
 from klondike._records.listing import listed_hashes
-from klondike._records.reader import fault_in_shard, read_metadata
-from klondike._records.series import RECORDS, SHARD_FILE, SHARD_FOLDER, Shard
+from klondike._records.reader import fault_in_shard
+from klondike._records.series import Shard
 from klondike._records.study import Study
-
-_DRAFT = re.compile(r"\.[0-9a-f]{12}\.draft")
 
 
 @contextmanager
@@ -89,28 +86,3 @@ def set_aside(results: Path, name: str) -> Path:
 def remove_output(results: Path, name: str) -> None:
     (results / name).unlink()
     (results / RECEIPTS / name).unlink(missing_ok=True)
-
-
-def unused_shards(results: Path, used: set[str]) -> list[Path]:
-    """With the drafts of shards that killed jobs left behind."""
-    return [
-        path
-        for path in sorted((results / RECORDS).rglob("*"))
-        if path.is_file() and not path.is_symlink()
-        if SHARD_FOLDER.fullmatch(path.parent.relative_to(results).as_posix())
-        if path.relative_to(results).as_posix() not in used
-        if _DRAFT.fullmatch(path.name) or (SHARD_FILE.fullmatch(path.name) and _holds_records(path))
-    ]
-
-
-def remove_shard(path: Path, results: Path) -> None:
-    path.unlink()
-    with suppress(OSError):  # stops at the first folder that holds anything else
-        for parent in path.relative_to(results / RECORDS).parents[:-1]:
-            (results / RECORDS / parent).rmdir()
-
-
-def _holds_records(path: Path) -> bool:
-    with suppress(InputError):
-        return bool(read_metadata(path))
-    return False

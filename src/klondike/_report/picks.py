@@ -93,7 +93,7 @@ def blake_and_gents(tables: Tables) -> list[Comparison]:
 
 
 def people_in(tables: Tables) -> list[Comparison]:
-    return [row for row in tables.comparison if row.published_knowledge == "human"]
+    return [row for row in tables.comparison if row.is_of_people]
 
 
 def people_at(tables: Tables, variant: str) -> Comparison | None:

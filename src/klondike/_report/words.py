@@ -197,9 +197,9 @@ def shared_rules(row: Freedom, tables: Tables) -> str:
     """Of its two variants. Returns and unlimited passes go without saying."""
     rules = rules_by_variant(tables)
     free, bound = rules[row.variant].in_words(), rules[row.without].in_words()
-    usual = TURN1.in_words()
+    usual, said = TURN1.in_words(), free | {"draw": f"Turn {rules[row.variant].draw}"}
     shared = (rule for rule in free if free[rule] and free[rule] == bound[rule])
-    return ", ".join(free[rule] for rule in shared if rule == "draw" or free[rule] != usual[rule])
+    return ", ".join(said[rule] for rule in shared if rule == "draw" or free[rule] != usual[rule])
 
 
 def odds_in_brief(tables: Tables, variants: list[str]) -> str:

@@ -55,6 +55,10 @@ class Comparison:
     verdict: str  # agrees, differs or context
     unlike: str  # how the two differ in rules, knowledge or player
 
+    @property
+    def is_of_people(self) -> bool:
+        return self.published_knowledge == "human"
+
 
 @dataclass(frozen=True)
 class Findings:

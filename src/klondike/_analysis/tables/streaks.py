@@ -38,7 +38,7 @@ def series(_study: Study) -> list[Series]:
 
 
 def rows(_study: Study, tables: Tables) -> list[Streak]:
-    people = (row for row in tables.comparison if row.published_knowledge == "human")
+    people = (row for row in tables.comparison if row.is_of_people)
     return [*map(_ours, tables.win_rates), *map(_theirs, people)]
 
 

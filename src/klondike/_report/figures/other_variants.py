@@ -15,16 +15,17 @@ TABLES = ("comparison", "variants", "win_rates", "winnability")
 
 
 def applies(study: Study) -> bool:
-    return bool(_others(study.rules))
+    return bool(_others(study.rules, [each.task.variant for each in study.solves]))
 
 
 def draw(tables: Tables) -> Figure:
-    return odds_chart(tables, _others(rules_by_variant(tables)))
+    solved = [row.variant for row in tables.winnability]
+    return odds_chart(tables, _others(rules_by_variant(tables), solved))
 
 
-def _others(variants: Mapping[str, Rules]) -> list[str]:
-    """House rules have a figure of their own. So do draws and relatives, unless they are all."""
+def _others(variants: Mapping[str, Rules], solved: list[str]) -> list[str]:
+    """House rules have a figure of their own. So do solved draws and relatives, if not alone."""
     shown = (n for n, rules in variants.items() if rules.is_classic or rules.game != KLONDIKE)
     others = [name for name in shown if name not in main_among(variants)]
-    elsewhere = {*draws_among(variants), *relatives_among(variants)}
+    elsewhere = {*draws_among({n: variants[n] for n in solved}), *relatives_among(variants)}
     return [name for name in others if name not in elsewhere] or others

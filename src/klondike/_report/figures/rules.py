@@ -18,7 +18,7 @@ def draw(tables: Tables) -> Figure:
     margins = [
         Margin(
             "Returns from the foundations" if row.freedom == "returns" else "More passes",
-            f"{shared_rules(row, tables)}: {row.freedom}".replace("draw ", "Turn "),
+            f"{shared_rules(row, tables)}: {row.freedom}",
             100 * row.rate,
             100 * row.low,
             100 * row.high,
