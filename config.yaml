@@ -32,8 +32,7 @@ games:
   - {players: [simple], variants: *relatives, at_most: 10_000}
   - {players: [random, greedy], variants: [turn1, turn3], at_most: 10_000}
   # A light effort. workflow/configs/full.yaml has the planner at its full strength.
-  - {players: [planner], variants: [turn1, vegas3], at_most: 1_000, effort: 4}
-  - {players: [planner], variants: [turn3, vegas1], at_most: 1_000, effort: 2}
+  - {players: [planner], variants: [turn1, turn3, vegas1, vegas3], at_most: 1_000, effort: 4}
 
 # `guide` plays again with each of its tips switched off.
 tips: {variants: [turn1, turn3], at_most: 100_000}

@@ -58,7 +58,7 @@ def test_a_new_variant_is_played_and_changes_no_other_shard(load):
 
 def test_a_guide_without_a_tip_is_set_beside_the_whole_guide(load):
     config = load("games: [{players: [guide-no-aces], variants: [vegas1]}]\ntips: {variants: []}")
-    players = {name.split("/")[3] for name in planned_shards(config) if "/games/" in name}
+    players = {path.parts[3] for path in planned_shards(config) if path.parts[1] == "games"}
     assert players == {"guide", "guide-no-aces"}
 
 

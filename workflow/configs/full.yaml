@@ -26,7 +26,9 @@ games:
     at_most: 100_000
   - {players: [simple, guide], variants: all, without: *family, at_most: 1_000_000}
   - {players: [random, greedy], variants: [turn1, turn3], at_most: 50_000}
-  - {players: [planner], variants: [turn1, turn3, vegas1, vegas3, vegas3-one-pass, vegas3-one-redeal], at_most: 10_000, shard_size: 1_000}
+  - {players: [planner], variants: [turn1, turn3, vegas3, vegas3-one-pass, vegas3-one-redeal], at_most: 10_000, shard_size: 1_000}
+  # Its samples are cheap, and its profit is thin.
+  - {players: [planner], variants: [vegas1], at_most: 10_000, shard_size: 1_000, effort: 48}
 tips: {at_most: 1_000_000}
 
 solves:
