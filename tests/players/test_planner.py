@@ -21,8 +21,8 @@ from klondike._players.games import play_game, play_games
 from klondike._players.planner import storage
 from klondike._players.planner.rollouts import RolloutRow, new_quick_planner, roll_out
 from klondike._players.planner.rows import flat
-from klondike._players.planner.settings import TRAININGS
 from klondike._players.planner.training import train
+from klondike._players.planner.training_settings import TRAININGS, Training
 
 LIGHT = PLANNER.at_effort(3)  # enough for several samples, and for a rival to drop out
 UNTRAINED_SEEDS = range(3 * 10**9, 3 * 10**9 + 400)
@@ -118,7 +118,7 @@ def test_it_brings_more_cards_home_than_guide(variant):
 
 @pytest.mark.certifying
 def test_training_learns_and_gives_the_same_weights_on_every_machine():
-    weights, results = train(TRAININGS["vegas1"]._replace(games=1500))
+    weights, results = train(Training(1, (1,) * 18 + (2, 3), games=1500, nodes=2))
     assert hashlib.sha256(flat(weights).tobytes()).hexdigest()[:12] == "9390078c1a05"
     assert np.mean(results[-10:]) > np.mean(results[:10])
 

@@ -23,7 +23,7 @@ from klondike._game.scoring import Scoring, scoring_scheme
 from klondike._numbers import whole_number
 from klondike._players.catalogue import HEADLINE_EFFORT, MOST_EFFORT, PLAYERS, Player, Source
 from klondike._players.own_files import source_named
-from klondike._players.planner.settings import TRAININGS
+from klondike._players.planner.training_settings import TRAININGS
 from klondike._solver.verdicts import DEFAULT_MAX_NODES, HASTIEST, MOST_NODES, SOLVER
 
 MOST_DEALS = LAST_SEED + 1

@@ -95,9 +95,8 @@ def _check_change_is_harmless(shard: Shard) -> None:
 
 
 def _train(path: Path) -> None:
-    from klondike._players.planner.settings import TRAININGS
-    from klondike._players.planner.storage import save_weights
-    from klondike._players.planner.training import train
+    from klondike._players.planner.training import save_weights, train
+    from klondike._players.planner.training_settings import TRAININGS
 
     save_weights(path, TRAININGS[path.stem], *train(TRAININGS[path.stem]))
 

@@ -1,27 +1,7 @@
-"""The planner has one set of weights for each main variant. Importing this compiles nothing."""
+"""How far the planner looks, for each set of weights. Importing this compiles nothing."""
 
 from math import inf, sqrt
 from typing import NamedTuple
-
-
-class Training(NamedTuple):
-    """How a set of weights is learned."""
-
-    draw: int
-    passes: tuple[int | None, ...]  # rounds of games take these limits in turn
-    games: int
-    nodes: int  # in each search
-    rate: float = 0.004  # at the start; it falls to 0
-    first_seed: int = 1_100_000_001  # far above every seed that is reported on
-
-
-TRAININGS = {
-    "turn1": Training(1, (None,), games=150_000, nodes=3),
-    "turn3": Training(3, (None,), games=700_000, nodes=3, rate=0.003),
-    "vegas1": Training(1, (1,) * 18 + (2, 3), games=300_000, nodes=2),
-    "vegas3": Training(3, (3,) * 8 + (2, 1), games=700_000, nodes=3, rate=0.003),
-}
-
 
 NODES = 40  # in the real search
 _SAMPLE_COST = 0.003  # in value, at an effort of 1

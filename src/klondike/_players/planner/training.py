@@ -1,13 +1,18 @@
 """Learning the weights: games of self-play, and steps on batches from the latest of them."""
 
+import hashlib
+import json
 from collections.abc import Iterator
 from itertools import cycle
+from math import fsum
+from pathlib import Path
 
 import numpy as np
 
 from klondike._engine.bridge import position_under
 from klondike._engine.compile import Array, inlined, kernel
 from klondike._engine.shuffle import shuffle
+from klondike._files import atomically
 from klondike._game.rules import Rules
 from klondike._game.scoring import scoring_scheme
 from klondike._players.planner.backpropagation import (
@@ -20,7 +25,7 @@ from klondike._players.planner.explore import new_tree
 from klondike._players.planner.messages import ITSELF
 from klondike._players.planner.network import Activations, Weights, forward
 from klondike._players.planner.optimizer import Optimizer
-from klondike._players.planner.rows import aligned
+from klondike._players.planner.rows import aligned, flat
 from klondike._players.planner.self_play import (
     Episode,
     Example,
@@ -28,7 +33,7 @@ from klondike._players.planner.self_play import (
     SelfPlay,
     play_to_learn,
 )
-from klondike._players.planner.settings import Training
+from klondike._players.planner.training_settings import Training
 from klondike._players.planner.value import Evaluator
 
 _ROUND = 50  # games, between which the weights stay as they are
@@ -49,6 +54,20 @@ def train(training: Training) -> tuple[Weights, list[float]]:
     """The weights, and each round's mean result. The same settings give the same weights."""
     evaluator = aligned(Evaluator)
     return evaluator.weights, list(_rounds(training, evaluator))
+
+
+def save_weights(path: Path, training: Training, weights: Weights, results: list[float]) -> None:
+    """Beside a note of how they were made."""
+    stored, tenths = flat(weights).astype("<f2"), np.array_split(results, 10)
+    note = {
+        "made_by": "self-play: make weights",
+        "training": training._asdict(),
+        "mean_result_by_tenth": [round(fsum(part) / len(part), 4) for part in tenths],
+        "sha256_of_weights": hashlib.sha256(stored.tobytes()).hexdigest(),
+    }
+    with atomically(path) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, weights=stored)
+        path.with_suffix(".json").write_text(json.dumps(note, indent=2) + "\n", encoding="utf-8")
 
 
 def _rounds(training: Training, evaluator: Evaluator) -> Iterator[float]:

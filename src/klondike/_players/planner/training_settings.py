@@ -1,0 +1,22 @@
+"""How each main variant's weights are learned. No record rests on this, only on the weights."""
+
+from typing import NamedTuple
+
+
+class Training(NamedTuple):
+    """How a set of weights is learned."""
+
+    draw: int
+    passes: tuple[int | None, ...]  # rounds of games take these limits in turn
+    games: int
+    nodes: int  # in each search
+    rate: float = 0.004  # at the start; it falls to 0
+    first_seed: int = 1_100_000_001  # far above every seed that is reported on
+
+
+TRAININGS = {
+    "turn1": Training(1, (None,), games=150_000, nodes=3),
+    "turn3": Training(3, (None,), games=700_000, nodes=3, rate=0.003),
+    "vegas1": Training(1, (1,) * 38 + (2, 3), games=1_200_000, nodes=2, rate=0.002),
+    "vegas3": Training(3, (3,) * 8 + (2, 1), games=700_000, nodes=3, rate=0.003),
+}
