@@ -26,7 +26,7 @@ TABLE = Path(__file__).parents[1] / "docs/strength.csv"
 COLUMNS = ["variant", "player", "effort", "deals", "wins", "seconds"]
 SEEDS = np.arange(1, 1001)
 DRAWS = {"turn1": 1, "turn3": 3}
-EFFORTS, PEER_SAMPLES = (0, 4, PLANNER.effort), (20, 60, 200)
+EFFORTS, PEER_SAMPLES = (0, 4, PLANNER.effort), (10, 30, 100)
 LOOKS = {"planner": (style.BLUE, "o"), "lonelybot": (style.VERMILION, "s")}
 
 

@@ -126,7 +126,7 @@ def test_training_learns_and_gives_the_same_weights_on_every_machine():
 @pytest.mark.parametrize("weight_set", TRAININGS)
 def test_the_committed_weights_are_those_of_their_training(weight_set):
     note = json.loads((storage.FOLDER / f"{weight_set}.json").read_text())
-    assert note["training"] == json.loads(json.dumps(TRAININGS[weight_set]._asdict()))
+    assert note["training"] == json.loads(json.dumps(TRAININGS[weight_set].as_note()))
     assert note["training"]["first_seed"] > 10**9
     with np.load(storage.FOLDER / f"{weight_set}.npz") as file:
         assert hashlib.sha256(file["weights"]).hexdigest() == note["sha256_of_weights"]

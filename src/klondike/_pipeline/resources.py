@@ -10,7 +10,7 @@ from klondike._solver.goals import Goal
 _PROCESS_MB, _STARTING_MINUTES = 1000, 10
 _SLOWER_NODE = 5  # times the benchmarks' machine
 _SECONDS_TO_READ, _SECONDS_TO_REPLAY = 1e-6, 0.01  # a deal
-_SECONDS_TO_TRAIN = 1200
+_SECONDS_TO_TRAIN = 5000
 
 
 def needs_of(study: Study, name: str, attempt: int) -> tuple[int, int]:

@@ -45,6 +45,7 @@ class Episode(Struct):
     chosen: State
     turns: Annotated[Array, np.int64, _MOST_TURNS]  # where each one's experience is
     experiences: int  # ever written
+    has_rivals: int
 
 
 class SelfPlay(NamedTuple):
@@ -103,7 +104,7 @@ def _take_turn(self_play: SelfPlay, choice: Choice, nodes: int) -> None:
     episode.chosen = tree.states[choice.state]
     experience = _new_experience(self_play, episode.chosen, awaited)
     rival: Choice = tree.choices[_pick_rival(tree, episode.random_state)]
-    experience.has_rival = awaited != NOTHING and rival.awaited != NOTHING
+    experience.has_rival = episode.has_rivals and awaited != NOTHING and rival.awaited != NOTHING
     if experience.has_rival:
         tree.states[0] = tree.states[rival.state]
         _note(experience.rival, known, tree.states[0], rival.awaited)

@@ -53,15 +53,20 @@ _FIRST_WEIGHTS = {  # the largest of each kind
 def train(training: Training) -> tuple[Weights, list[float]]:
     """The weights, and each round's mean result. The same settings give the same weights."""
     evaluator = aligned(Evaluator)
-    return evaluator.weights, list(_rounds(training, evaluator))
+    random_state = np.random.RandomState(0)
+    if training.pretraining:
+        flat(evaluator.weights)[:] = _as_stored(train(training.pretraining)[0])
+    else:
+        _start_at_random(evaluator.weights, random_state)
+    return evaluator.weights, list(_rounds(training, evaluator, random_state))
 
 
 def save_weights(path: Path, training: Training, weights: Weights, results: list[float]) -> None:
     """Beside a note of how they were made."""
-    stored, tenths = flat(weights).astype("<f2"), np.array_split(results, 10)
+    stored, tenths = _as_stored(weights), np.array_split(results, 10)
     note = {
         "made_by": "self-play: make weights",
-        "training": training._asdict(),
+        "training": training.as_note(),
         "mean_result_by_tenth": [round(fsum(part) / len(part), 4) for part in tenths],
         "sha256_of_weights": hashlib.sha256(stored.tobytes()).hexdigest(),
     }
@@ -70,16 +75,26 @@ def save_weights(path: Path, training: Training, weights: Weights, results: list
         path.with_suffix(".json").write_text(json.dumps(note, indent=2) + "\n", encoding="utf-8")
 
 
-def _rounds(training: Training, evaluator: Evaluator) -> Iterator[float]:
-    weights, random_state = evaluator.weights, np.random.RandomState(0)
+def _as_stored(weights: Weights) -> Array:
+    return flat(weights).astype("<f2")
+
+
+def _start_at_random(weights: Weights, random_state: np.random.RandomState) -> None:
     for kind, largest in _FIRST_WEIGHTS.items():
         array = getattr(weights, kind)
         array[:] = (2 * random_state.random_sample(array.shape) - 1) * largest
     weights.relations[:, ITSELF] = 1
 
+
+def _rounds(
+    training: Training, evaluator: Evaluator, random_state: np.random.RandomState
+) -> Iterator[float]:
+    weights = evaluator.weights
     episode, replay_buffer = Episode.new(), Experience.zeros(_REPLAY_BUFFER)
+    episode.has_rivals = training.rivals
     self_play = SelfPlay(episode, new_tree(evaluator), replay_buffer)
-    optimizer, backward, rivals = Optimizer(weights), aligned(Backward), aligned(Activations)
+    optimizer = Optimizer(weights, training.weight_decay, training.epsilon)
+    backward, rivals = aligned(Backward), aligned(Activations)
     vegas, learned = scoring_scheme("vegas", 1), 0
     positions = [position_under(Rules(training.draw, n, True, vegas)) for n in training.passes]
     for played, position in zip(range(0, training.games, _ROUND), cycle(positions)):

@@ -12,11 +12,30 @@ class Training(NamedTuple):
     nodes: int  # in each search
     rate: float = 0.004  # at the start; it falls to 0
     first_seed: int = 1_100_000_001  # far above every seed that is reported on
+    rivals: bool = True  # whether it also learns the gap between a choice and its rival
+    weight_decay: float = 0.02
+    epsilon: float = 0.02  # Adam's
+    pretraining: "Training | None" = None  # whose weights it starts from
+
+    def as_note(self) -> dict[str, object]:
+        return self._asdict() | {"pretraining": self.pretraining and self.pretraining.as_note()}
 
 
 TRAININGS = {
     "turn1": Training(1, (None,), games=150_000, nodes=3),
     "turn3": Training(3, (None,), games=700_000, nodes=3, rate=0.003),
-    "vegas1": Training(1, (1,) * 38 + (2, 3), games=1_200_000, nodes=2, rate=0.002),
+    # Fine-tuning on its own rules alone, with plain targets, is worth over a dollar a deal.
+    "vegas1": Training(
+        1,
+        (1,),
+        games=700_000,
+        nodes=2,
+        rate=0.0006,
+        first_seed=1_200_000_001,
+        rivals=False,
+        weight_decay=0,
+        epsilon=0.002,
+        pretraining=Training(1, (1,) * 38 + (2, 3), games=1_200_000, nodes=2, rate=0.002),
+    ),
     "vegas3": Training(3, (3,) * 8 + (2, 1), games=700_000, nodes=3, rate=0.003),
 }
