@@ -68,7 +68,7 @@ def test_later_code_says_what_it_could_check_only_by_hash(folder, tmp_path):
     tables = tmp_path / "project/src/klondike/_analysis/tables"
     shutil.copy(tables / "endings.py", tables / "new.py")
     told = klondike("verify", cwd=folder, env=later)
-    assert "only by hash: games/turn1/simple: today's player is not the one" in told
+    assert "only by hash: games/turn1/simple: its games came from an earlier player" in told
     assert re.search("only by hash, since other code made them: .*tables/win_rates.csv", told)
     assert "endings.csv" not in told
 

@@ -196,6 +196,9 @@ def test_a_changed_shard_of_the_first_release_is_remade_once_it_is_no_longer_lis
     study(stored, "--", "shards.csv", "--config", "study_variants=casino")
     tamper(shard_in(stored, "games/turn1/simple/*/1-120.parquet"), "moves", 1, 1)
     told = study(stored, "--", "-n", "records")
-    assert re.findall(r"output: records/(?!solves).*/(.*)", told) == ["1-120.parquet"]
+    assert sorted(re.findall(r"output: records/(?!solves)(.*?)/\w{12}/.*?([\d-]+)\.par", told)) == [
+        ("games/turn1/planner", "1-10"),  # an earlier player's
+        ("games/turn1/simple", "1-120"),
+    ]
     (stored / "results/records/first-release.csv").unlink()
     assert "solves_shard" in jobs_due(stored, "records")

@@ -41,7 +41,8 @@ def test_the_full_studys_costly_records_are_committed_and_serve_todays_code():
 def test_the_planners_certified_sample_is_the_start_of_its_committed_records():
     sizes = dict(sample_tasks())
     committed = [series for series in FULL.games if series.task.player == "planner"]
-    assert len(committed) == 4
+    committed = [series for series in committed if series.task in sizes]
+    assert len(committed) == 3  # the others have rules, or an effort, that the sample lacks
     for series in committed:
         task, content = series.task, ContentHash()
         content.add(next(file_batches(series.shards[0].path)).slice(0, sizes[task]))
