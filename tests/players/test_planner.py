@@ -107,12 +107,12 @@ def test_it_plays_legally_under_any_rules(draw, passes, returns):
         assert ending_fits(replay(deal, rules, game.moves), game.ending)
 
 
-@pytest.mark.parametrize("variant", ["turn1", "turn3", "vegas3"])
-def test_it_brings_more_cards_home_than_guide(variant):
-    deals = shuffle(np.array(UNTRAINED_SEEDS))
-    ours, guides = (
-        play_games(deals, VARIANTS[variant], p, 0) for p in (PLANNER.at_effort(0), GUIDE)
-    )
+@pytest.mark.parametrize(
+    ("draw", "passes"), [(1, None), (3, None), (3, 3), (1, 2), (1, 3), (1, 100)]
+)
+def test_it_brings_more_cards_home_than_guide(draw, passes):
+    deals, rules = shuffle(np.array(UNTRAINED_SEEDS)), rules_of(draw, passes)
+    ours, guides = (play_games(deals, rules, p, 0) for p in (PLANNER.at_effort(0), GUIDE))
     assert ours.cards_home.mean() > guides.cards_home.mean() + 1
 
 

@@ -33,9 +33,10 @@ tips: {at_most: 1_000_000}
 
 solves:
   - {variants: [turn1, turn3, turn1-no-return], at_most: 1_000_000, max_nodes: 20_000_000, shard_size: 50_000}
+  - {variants: [turn3-no-return, vegas3], at_most: 1_000_000, max_nodes: 200_000_000, shard_size: 50_000}
   - {variants: all, without: *family, at_most: 10_000, max_nodes: 20_000_000}
   - {variants: *family, at_most: 10_000, max_nodes: 500_000}
-  - variants: [turn1-no-return, turn3-no-return, vegas1, vegas3, vegas3-one-pass, vegas3-one-redeal]
+  - variants: [turn1-no-return, vegas1, vegas3-one-pass, vegas3-one-redeal]
     at_most: 20_000
     max_nodes: 200_000_000
 haste: {at_most: 20_000, max_nodes: 5_000_000, by_rank: true}
