@@ -8,6 +8,18 @@ variants:
   turn1-two-passes: {draw: 1, passes: 2}
   turn1-three-passes: {draw: 1, passes: 3}
   turn3-four-passes: {draw: 3, passes: 4}
+  # The other draws of Blake and Gent's table.
+  turn2: {draw: 2}
+  turn4: {draw: 4}
+  turn5: {draw: 5}
+  turn6: {draw: 6}
+  turn7: {draw: 7}
+  turn8: {draw: 8}
+  turn9: {draw: 9}
+  turn10: {draw: 10}
+  turn11: {draw: 11}
+  turn12: {draw: 12}
+  turn13: {draw: 13}
   # The grid of house rules.
   alternate-any: {draw: 3, spaces: any}
   alternate-none: {draw: 3, spaces: none}
@@ -24,7 +36,10 @@ games:
     variants: &family [double, easthaven, yukon, alternate-any, alternate-none, same-suit-any, same-suit-kings,
                        same-suit-none, any-suit-any, any-suit-kings, any-suit-none]
     at_most: 100_000
-  - {players: [simple, guide], variants: all, without: *family, at_most: 1_000_000}
+  - players: [simple, guide]
+    variants: [turn1-no-return, turn3-no-return, vegas3-one-pass, vegas3-one-redeal,
+               turn1-two-passes, turn1-three-passes, turn3-four-passes]
+    at_most: 1_000_000
   - {players: [random, greedy], variants: [turn1, turn3], at_most: 50_000}
   - {players: [planner], variants: [turn1, turn3, vegas3, vegas3-one-pass, vegas3-one-redeal], at_most: 10_000, shard_size: 1_000}
   # Its samples are cheap, and its profit is thin.
@@ -32,15 +47,17 @@ games:
 tips: {at_most: 1_000_000}
 
 solves:
-  - {variants: [turn1, turn3, turn1-no-return], at_most: 1_000_000, max_nodes: 20_000_000, shard_size: 50_000}
-  - {variants: [turn3-no-return, vegas3], at_most: 1_000_000, max_nodes: 200_000_000, shard_size: 50_000}
-  - {variants: all, without: *family, at_most: 10_000, max_nodes: 20_000_000}
-  - {variants: *family, at_most: 10_000, max_nodes: 500_000}
-  - variants: [turn1-no-return, vegas1, vegas3-one-pass, vegas3-one-redeal]
-    at_most: 20_000
-    max_nodes: 200_000_000
+  - {variants: [turn1, turn3, turn1-no-return, turn3-no-return, vegas1, vegas3], at_most: 1_000_000,
+     max_nodes: 200_000_000, shard_size: 50_000}
+  - {variants: [vegas3-one-pass, vegas3-one-redeal], at_most: 100_000, max_nodes: 200_000_000, shard_size: 50_000}
+  - variants: [turn2, turn4, turn5, turn6, turn7, turn8, turn9, turn10, turn11, turn12, turn13]
+    at_most: 100_000
+    max_nodes: 20_000_000
+    shard_size: 50_000
+  - {variants: [turn1-two-passes, turn1-three-passes, turn3-four-passes], at_most: 20_000, max_nodes: 20_000_000}
+  - {variants: *family, at_most: 20_000, max_nodes: 500_000}
 haste: {at_most: 20_000, max_nodes: 5_000_000, by_rank: true}
-most_home: {at_most: 10_000, max_nodes: 20_000_000}
-fewest_moves: {at_most: 150, max_nodes: 2_000_000, shard_size: 25}
+most_home: {at_most: 20_000, max_nodes: 20_000_000}
+fewest_moves: {at_most: 2_000, max_nodes: 200_000, shard_size: 250}
 
 referee: {others: 1_000, planner: 100}

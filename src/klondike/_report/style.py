@@ -115,4 +115,8 @@ def draw_interval(axes: Axes, row: float, low: float | None, high: float | None)
 
 
 def annotate(axes: Axes, row: float, beyond: float, text: str) -> None:
-    axes.annotate(text, (beyond, row), (6, 0), textcoords="offset points", va="center", fontsize=9)
+    label = axes.annotate(
+        text, (beyond, row), (6, 0), textcoords="offset points", va="center", fontsize=9
+    )
+    # A line through a minus sign would turn a loss into a gain.
+    label.set_bbox({"facecolor": "white", "edgecolor": "none", "pad": 1})

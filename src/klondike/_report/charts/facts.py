@@ -33,7 +33,8 @@ def facts_chart(tables: Tables, facts: list[Fact], heading: str) -> Figure | Non
             style.percent_axis(axes.yaxis)
             axes.grid(axis="y")
             axes.label_outer()
-    style.shared_legend(figure, f"Groups of under {_FEWEST_DEALS_SHOWN} deals are left out")
+    left_out = f"Groups of under {_FEWEST_DEALS_SHOWN} deals are left out"
+    style.shared_legend(figure, f"{left_out}. Lines with different n can cross by chance")
     return figure
 
 
