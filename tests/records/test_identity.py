@@ -34,7 +34,7 @@ def test_the_full_studys_costly_records_are_committed_and_serve_todays_code():
     assert [s.name for s in costly if s.name not in hashes] == [], "run `make full`"
     assert all(shard_hash(shard) == hashes[shard.name] for shard in costly)
 
-    quick = next(shard for shard in costly if shard.task.variant == "vegas3-one-pass")
+    quick = next(shard for shard in costly if shard.task.variant == "turn13")
     assert "has the committed hash" in klondike("verify", FULL.results, "--shard", quick.name)
 
 

@@ -25,7 +25,8 @@ def facts_chart(tables: Tables, facts: list[Fact], heading: str) -> Figure | Non
             for player, by_value in layout_rows(tables, variant, fact.column).items():
                 every = list(by_value.values())
                 rows = [row for row in every if row.deals >= _FEWEST_DEALS_SHOWN]
-                label = f"{player} ({every[0].knowledge}), n = {sum(r.deals for r in every):,}"
+                knows, deals = style.KNOWS[every[0].knowledge], sum(row.deals for row in every)
+                label = f"{player} ({knows}), n = {deals:,}"
                 style.draw_rates(axes, [row.value for row in rows], rows, looks[player], label)
             values = range(fact.highest + 1)
             axes.set_xticks(values, map(fact.worded, values))

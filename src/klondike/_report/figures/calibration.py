@@ -33,7 +33,7 @@ def draw(tables: Tables) -> Figure | None:
     panels = dict(zip(variants, figure.subplots(1, len(variants), squeeze=False)[0], strict=True))
     for (variant, player), group in groupby(rows, lambda row: (row.variant, row.player)):
         tenths, test = list(group), tests[variant, player]
-        label = f"{player} ({test.knowledge}), n = {round(test.tested_on, -2):,}"
+        label = f"{player} ({style.KNOWS[test.knowledge]}), n = {round(test.tested_on, -2):,}"
         places = [row.predicted for row in tenths]
         style.draw_rates(panels[variant], places, tenths, looks[player], label)
     for variant, axes in panels.items():
