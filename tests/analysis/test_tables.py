@@ -189,9 +189,12 @@ def test_the_report_claims_only_what_its_tables_hold(results, tables, tmp_path):
         "the habit is shown to lose",
         "rule worth",
         "streak",
+        "site's rate",
     ):
         assert claim in whole
         assert claim not in alone
+    assert ("did not play here" in whole, "did not play here" in alone) == (False, True)
+    assert f"({tables.most_home[0].unproved} unproved)" in whole
     assert "The planner, our strongest player, was not run on it" in whole
     assert "habits worth most at" not in whole + alone
 

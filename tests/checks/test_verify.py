@@ -168,6 +168,7 @@ def test_an_earlier_solvers_false_loss_is_found(folder):
         ),
         (lambda shard: tamper(shard, "seed", 7, 107), "seed 107 stands where seed 108 belongs"),
         (lambda shard: shard.unlink(), "101-200.parquet is missing"),
+        (lambda shard: shutil.rmtree(shard.parents[4] / "openings"), "Run the study to make them"),
         (lambda shard: shard.write_bytes(shard.read_bytes()[:999]), "101-200.parquet is damaged"),
         (lambda shard: shutil.copy(shard.with_name("1-100.parquet"), shard), "holds other records"),
         (

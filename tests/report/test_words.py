@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace as Row
 
-from klondike._report.words import percent, rate_and_span, share_winnable
+from klondike._report.words import percent, rate_and_span, share_winnable, span
 
 
 def test_rates_near_the_ends_get_more_places():
@@ -19,3 +19,8 @@ def test_rates_near_the_ends_get_more_places():
 def test_a_lower_bound_is_rounded_down():
     rows = (Row(winnable=won, unknown=1, deals=10_000, rate=won / 10_000) for won in (9, 8299))
     assert list(map(share_winnable, rows)) == ["at least 0.090%", "at least 82.9%"]
+
+
+def test_an_interval_gets_places_until_it_has_a_width():
+    assert span(0.00246, 0.00251) == "0.246% to 0.251%"
+    assert span(0.5, 0.5) == "50.00% to 50.00%"

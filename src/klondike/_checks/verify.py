@@ -30,9 +30,9 @@ def verified_records(results: Path, provenance: Provenance) -> Study:
         raise MismatchError(f"{results / LISTING} has been edited since it was written")
     if not provenance.files and listing[0].fingerprint and not (results / FIRST_LISTING).exists():
         raise MismatchError(f"{results / PROVENANCE} has lost its hashes")
-    if not any((results / row.shard).exists() for row in listing):
+    if not (results / listing[0].shard).parent.exists():  # as in a fresh clone
         raise MismatchError(
-            f"{results} has tables but none of their records, such as {listing[0].shard}. "
+            f"{results} has tables but lacks records of theirs, such as {listing[0].shard}. "
             "Run the study to make them all, or recompute one with --shard"
         )
     study, hashes = stored_study(results, provenance), listed_hashes(results)

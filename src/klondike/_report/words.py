@@ -109,6 +109,8 @@ def amount(value: float | None, measure: str, places: int = 1) -> str:
 def span(low: float | None, high: float | None, measure: str = "", places: int = 2) -> str:
     if low is None or high is None:
         return ""
+    if low < high and measure != "dollars" and percent(low, places) == percent(high, places):
+        return span(low, high, places=places + 1)
     return f"{amount(low, measure, places)} to {amount(high, measure, places)}"
 
 
@@ -207,8 +209,13 @@ def odds_in_brief(tables: Tables, variants: list[str]) -> str:
     for variant in variants[:2]:
         ceiling, best = ceiling_at(tables, variant), best_player(tables, variant)
         claims = [
-            *([f"{share_winnable(ceiling)} of deals can be won"] if ceiling else []),
+            *([_ceiling_in_brief(ceiling)] if ceiling else []),
             *([f"{best.player} wins {percent(best.rate)}"] if best else []),
         ]
         sentences.append(f"{titles(tables)[variant]}: {', and '.join(claims)}")
     return "\n".join(sentences)
+
+
+def _ceiling_in_brief(row: Winnability) -> str:
+    """With its sample, since "at least" and "100%" hold only for the deals that were tried."""
+    return f"{share_winnable(row)} of {brief(row.deals)} deals can be won"
