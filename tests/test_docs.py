@@ -17,7 +17,7 @@ from klondike._deals.forms.piles import write_text
 from klondike._report.citation import citation
 from klondike._report.markdown import anchor
 from klondike._report.names import titles
-from klondike._report.picks import best_payoff, ceiling_at, gambler_at
+from klondike._report.picks import best_earner, ceiling_at, gambler_at
 from klondike._report.words import dollars, percent
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -76,7 +76,7 @@ def test_the_readmes_table_is_the_committed_one():
 
 def test_so_is_every_figure_in_its_sentences():
     openings = {row.statistic: row for row in FULL.openings}
-    payoffs = [best_payoff(FULL, variant) for variant in ("vegas3", "vegas1")]
+    payoffs = [best_earner(FULL, variant) for variant in ("vegas3", "vegas1")]
     most = {row.variant: row.dollars for row in FULL.most_home}
     ceilings = [ceiling_at(FULL, variant) for variant in ("turn1", "turn3")]
     sentences = "\n".join(line for line in README.splitlines() if not line.startswith("|"))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from types import SimpleNamespace as Row
 
 import helpers
-from klondike._report.picks import best_payoff, best_player, proven_profit, vegas_answer
+from klondike._report.picks import best_earner, best_player, proven_profit, vegas_answer
 
 VEGAS = helpers.VARIANTS["vegas1"]
 VARIANTS = [Row(variant="v", rules=VEGAS)]
@@ -18,7 +18,7 @@ def player(name, rate, low, dollars, dollars_low):
 def test_the_best_is_the_highest_however_wide_its_interval():
     steady, lucky = player("steady", 0.5, 0.49, 1, 0.5), player("lucky", 0.6, 0.3, 9, -4)
     tables = Row(win_rates=[steady, lucky], most_home=[], variants=VARIANTS)
-    assert (best_player(tables, "v"), best_payoff(tables, "v")) == (lucky, lucky)
+    assert (best_player(tables, "v"), best_earner(tables, "v")) == (lucky, lucky)
     assert (proven_profit(tables, "v"), vegas_answer(tables, "v")) == (steady, "Yes")
 
 

@@ -5,7 +5,7 @@ from klondike._analysis.tables.openings import OpeningRate
 from klondike._analysis.tables.win_rates import WinRate
 from klondike._analysis.tables.winnability import Winnability
 from klondike._report.picks import (
-    best_payoff,
+    best_earner,
     ceiling_at,
     main_variants,
     players_at,
@@ -36,8 +36,8 @@ def headlines(tables: Tables) -> list[tuple[str, str, str, str]]:
                 line(f"{variant}: {row.player} ({row.knowledge}{at_effort(row)}) wins", row)
             )
     for variant in main_variants(tables):
-        if best := best_payoff(tables, variant):
+        if best := best_earner(tables, variant):
             interval = span(best.dollars_low, best.dollars_high, "dollars") or "too few deals"
-            what = f"{variant}: the best payoff a deal, by {best.player}"
+            what = f"{variant}: payoff a deal of the best player, {best.player}"
             lines.append((what, dollars(best.dollars), interval, f"{best.deals:,}"))
     return lines

@@ -102,7 +102,7 @@ def people_at(tables: Tables, variant: str) -> Comparison | None:
     return max(rows, key=lambda row: row.published_sample or 0, default=None)
 
 
-def best_payoff(tables: Tables, variant: str) -> WinRate | None:
+def best_earner(tables: Tables, variant: str) -> WinRate | None:
     rows = [row for row in tables.win_rates if row.variant == variant and row.dollars is not None]
     return max(rows, key=lambda row: row.mean_score, default=None)
 
