@@ -13,7 +13,11 @@ _PLAIN = str.maketrans("\u00a0\u202f\u201c\u201d\u2018\u2019", "  \"\"''", "\ufe
 # What comes along with text that is pasted: a Markdown fence, or a terminal's colour codes.
 _PASTED = re.compile(r"^```[\w-]* *$|\x1b\[[\d;]*m", re.MULTILINE)
 
-_BEFORE_COMMENT = re.compile(r'^(?:"(?:[^"\\]|\\.)*+"?|[^"#/]|/(?!/))*+')
+# To the end of its line if it is never closed. The group never fails halfway, which a possessive
+# one must not: Python before 3.11.5 would keep what it had matched.
+QUOTED = r'"(?:[^"\\\n]|\\.?)*+"?'
+
+_QUOTED_OR_COMMENT = re.compile(rf"({QUOTED})|(?:#|//).*")
 
 
 def read_text(path: Path, most_bytes: int) -> str:
@@ -44,4 +48,4 @@ def plain_text(raw: bytes, name: str) -> str:
 
 def without_comments(text: str) -> list[str]:
     """Each line, stripped. A comment starts with # or //, outside quotes."""
-    return [_BEFORE_COMMENT.findall(line)[0].strip() for line in text.split("\n")]
+    return [line.strip() for line in _QUOTED_OR_COMMENT.sub(r"\1", text).split("\n")]

@@ -13,6 +13,7 @@ from klondike._deals.forms.solvitaire import position_from_solvitaire
 from klondike._deals.rows import position_in_rows
 from klondike._game.errors import InputError
 from klondike._game.position import Position
+from klondike._text_files import QUOTED
 
 MOST_NESTING = 8
 
@@ -21,7 +22,7 @@ def _read(lines: Lines) -> Iterator[Position]:
     """One position, a list of them, or one after another."""
     text = "\n" * lines.at + "\n".join(lines.plain[lines.at :])
     lines.at, lines.begun_at = len(lines.plain), None
-    brackets = re.findall(r"[\[\]{}]", re.sub(r'"(?:[^"\\\n]|\\.)*+"?', "", text))
+    brackets = re.findall(r"[\[\]{}]", re.sub(QUOTED, "", text))
     if max(accumulate(1 if mark in "[{" else -1 for mark in brackets)) > MOST_NESTING:
         raise InputError(f"the JSON is nested more than {MOST_NESTING} deep")
     for line, value in _values_in(re.sub(r",(?=\s*+[\]}])", " ", text)):  # a trailing comma
