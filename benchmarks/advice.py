@@ -13,7 +13,6 @@ from random import Random
 import numpy as np
 from joblib import Parallel, delayed
 
-from klondike._analysis.statistics import wilson
 from klondike._audit.advice.calibration import CALIBRATION, share_face_down
 from klondike._audit.advice.sampling import Sampler
 from klondike._audit.advice.sight import table_as_seen
@@ -25,6 +24,7 @@ from klondike._game.outcome import replay
 from klondike._players.catalogue import GUIDE, PLANNER
 from klondike._players.games import play_game
 from klondike._players.planner.rollouts import new_quick_planner
+from klondike._statistics import wilson
 
 DOCS = Path(__file__).parents[1] / "docs"
 RULES = {name: variant.rules for name, variant in load_config().variants.items()}

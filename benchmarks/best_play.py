@@ -13,16 +13,14 @@ from statistics import mean
 
 from releases import ROOT
 
-from klondike._columns.shortest.shortener import length_of
+from klondike._best_play.goals import pursue, solver_under
+from klondike._best_play.shortener import length_of
 from klondike._config.files import load_config
 from klondike._deals.files import parse_positions
 from klondike._deals.solvitaire import LAST_SEED, deal_from_seed
 from klondike._game.table import RefereeTable
-from klondike._numbers import seed_range
-from klondike._records.goals import pursue
-from klondike._records.solvers import solver_under
-from klondike._solver.goals import Goal
-from klondike._solver.verdicts import DEFAULT_MAX_NODES
+from klondike._game.verdicts import DEFAULT_MAX_NODES, Goal
+from klondike._io.numbers import seed_range
 
 VARIANTS = {name: variant.rules for name, variant in load_config().variants.items()}
 MEMORY_MB = 2048

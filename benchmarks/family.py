@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from klondike._columns.shuffle import shuffle_for
-from klondike._columns.solver.solver import ColumnSolver
 from klondike._config.files import load_config
-from klondike._solver.verdicts import Verdict
+from klondike._game.verdicts import Verdict
+from klondike._general.bridge import shuffle_for
+from klondike._general.solver.solver import ColumnSolver
 
 GRID = Path(__file__).parents[1] / "workflow/configs/house-rules.yaml"
 PRESETS = {"double": "gargantua-redeal", "easthaven": "east-haven"}

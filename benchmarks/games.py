@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import plain_simple
 
+from klondike._classic.shuffle import shuffle
 from klondike._config.files import load_config
-from klondike._engine.shuffle import shuffle
 from klondike._pipeline.plan import game_task
 from klondike._players.catalogue import SIMPLE
 from klondike._records.compute import record_seeds, worker

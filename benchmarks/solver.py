@@ -11,12 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
+from klondike._classic.shuffle import shuffle
+from klondike._classic.solver.solver import Solver
 from klondike._config.files import load_config
 from klondike._deals.solvitaire import LAST_SEED
-from klondike._engine.shuffle import shuffle
-from klondike._numbers import seed_range
-from klondike._solver.solver import Solver
-from klondike._solver.verdicts import Verdict
+from klondike._game.verdicts import Verdict
+from klondike._io.numbers import seed_range
 
 REFERENCE = Path(__file__).parents[1] / "tests/data/lonelybot-verdicts.csv"
 PEER_LINE = re.compile(r"Run \S+ (Solved|Unsolvable): \(.*?\) (\d+) ")

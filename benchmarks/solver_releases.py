@@ -14,13 +14,13 @@ from pathlib import Path
 from releases import ROOT, first_release
 
 from klondike._deals.solvitaire import LAST_SEED
-from klondike._numbers import seed_range
+from klondike._io.numbers import seed_range
 
 PIECE = 250
 TODAY = """
 from klondike._config.files import load_config
-from klondike._engine.shuffle import shuffle
-from klondike._solver.solver import Solver
+from klondike._classic.shuffle import shuffle
+from klondike._classic.solver.solver import Solver
 """
 FIRST = """
 from klondike.study._config_files import load_config

@@ -15,12 +15,12 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from klondike._analysis.statistics import wilson
+from klondike._classic.shuffle import shuffle
 from klondike._config.files import load_config
-from klondike._engine.shuffle import shuffle
 from klondike._players.catalogue import PLANNER
 from klondike._players.games import play_games
 from klondike._report import style
+from klondike._statistics import wilson
 
 TABLE = Path(__file__).parents[1] / "docs/strength.csv"
 COLUMNS = ["variant", "player", "effort", "deals", "wins", "seconds"]

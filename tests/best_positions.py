@@ -14,11 +14,10 @@ import family_positions
 import late_positions
 import plain_search
 from helpers import DATA
-from klondike._columns.shortest.shortener import shortest_line
-from klondike._columns.solver.pruning import ColumnPruning
-from klondike._records.goals import pursue
-from klondike._records.solvers import solver_under
-from klondike._solver.goals import Goal
+from klondike._best_play.goals import pursue, solver_under
+from klondike._best_play.shortener import shortest_line
+from klondike._game.verdicts import Goal
+from klondike._general.solver.state import ColumnPruning
 
 PATH = DATA / "best-play.json"
 TURN1 = "classic"

@@ -13,14 +13,14 @@ from functools import cache
 from itertools import count, product
 
 from helpers import DATA, rules_of
-from klondike._columns.solver.pruning import EVERY_RULE, ColumnPruning
-from klondike._columns.solver.solver import ColumnSolver
 from klondike._game.cards import KING, SUITS, Card
-from klondike._game.family import FAMILY, KLONDIKE
+from klondike._game.deal import FAMILY, KLONDIKE
 from klondike._game.position import ColumnCards, Position
 from klondike._game.rules import Build, Spaces
 from klondike._game.table import RefereeTable
-from klondike._solver.verdicts import Verdict
+from klondike._game.verdicts import Verdict
+from klondike._general.solver.solver import ColumnSolver
+from klondike._general.solver.state import EVERY_RULE, ColumnPruning
 from plain_search import can_win
 
 PATH = DATA / "family-positions.json"

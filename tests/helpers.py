@@ -18,8 +18,7 @@ from klondike._game.cards import PACK, parse_card
 from klondike._game.deal import Deal
 from klondike._game.moves import parse_move
 from klondike._game.outcome import replay
-from klondike._game.rules import Rules
-from klondike._game.scoring import scoring_scheme
+from klondike._game.rules import Rules, scoring_scheme
 from klondike._pipeline.plan import plan_study
 from klondike._players.catalogue import GUIDE
 from klondike._players.games import play_game

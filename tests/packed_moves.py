@@ -2,10 +2,9 @@
 
 from numba import njit
 
-from klondike._engine.bits import lowest, without_lowest
-from klondike._engine.cards import ALL_CARDS, foundation_tops, next_for_foundation
-from klondike._engine.moves import DRAW, HOME, REDEAL, card_move, columns_taking
-from klondike._engine.stock import can_redeal
+from klondike._classic.cards import ALL_CARDS, foundation_tops, next_for_foundation
+from klondike._classic.position import DRAW, HOME, REDEAL, can_redeal, card_move, columns_taking
+from klondike._kernels.bits import lowest, without_lowest
 
 
 @njit

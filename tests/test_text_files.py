@@ -2,7 +2,7 @@
 
 import pytest
 
-from klondike._text_files import without_comments
+from klondike._io.text import without_comments
 
 
 @pytest.mark.parametrize(

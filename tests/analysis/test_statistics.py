@@ -9,8 +9,8 @@ from scipy import stats
 
 from klondike._analysis import exact, statistics
 from klondike._analysis.tables.streaks import chances_of_streaks
-from klondike._engine.openings import inspect_openings
-from klondike._engine.shuffle import shuffle
+from klondike._classic.openings import inspect_openings
+from klondike._classic.shuffle import shuffle
 
 
 def test_exact_values_equal_the_published_counts():

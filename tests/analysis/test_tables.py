@@ -19,16 +19,15 @@ from klondike._analysis.tables.model import fit
 from klondike._analysis.tables.streaks import SITTING
 from klondike._checks.best_lines import check_best_lines
 from klondike._checks.bounds import check_bounds
+from klondike._classic.shuffle import shuffle
 from klondike._cli.app import app
 from klondike._config.files import load_config
-from klondike._engine.shuffle import shuffle
 from klondike._game.cards import CARD_NUMBERS
 from klondike._game.errors import MismatchError
 from klondike._game.opening import opening_of
+from klondike._game.verdicts import HASTY_SOLVERS, Goal
 from klondike._pipeline.plan import plan_study
 from klondike._report.names import titles
-from klondike._solver.goals import Goal
-from klondike._solver.verdicts import HASTY_SOLVERS
 
 pytestmark = pytest.mark.xdist_group("analyses")
 

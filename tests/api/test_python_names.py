@@ -65,7 +65,7 @@ def test_every_player_and_the_solver_play_legally_from_a_file(tmp_path, player):
 def test_a_line_is_made_only_when_it_is_read(monkeypatch):
     table = api.table(api.deal(2), "turn3").play("draw")
     with monkeypatch.context() as patch:
-        patch.setattr("klondike._columns.shortest.shortener.short_line", None)
+        patch.setattr("klondike._best_play.shortener.short_line", None)
         solution = pickle.loads(pickle.dumps(api.solve(table)))
         assert solution.verdict == "winnable"
     assert api.replay(table, solution.moves).won

@@ -11,6 +11,7 @@ import klondike as api
 from helpers import VARIANTS, klondike, moves, rules_of, stopped_game, with_unseen_cards_shuffled
 from klondike._audit.advice.sight import table_as_seen
 from klondike._audit.advice.weighing import advice_at
+from klondike._classic.solver.solver import Solver
 from klondike._deals.files import WRITERS, parse_positions
 from klondike._game.cards import UNKNOWN
 from klondike._game.opening import opening_of
@@ -19,7 +20,6 @@ from klondike._game.position import ColumnCards
 from klondike._game.table import RefereeTable
 from klondike._players.catalogue import PLANNER
 from klondike._players.games import play_from
-from klondike._solver.solver import Solver
 
 MAIN = ["turn1", "turn3", "vegas1", "vegas3"]
 

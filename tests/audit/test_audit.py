@@ -9,21 +9,21 @@ import sys
 import pytest
 
 from helpers import VARIANTS, klondike, moves
-from klondike._audit.blame import find_blame
 from klondike._audit.grades import grade_of
 from klondike._audit.hints import Adviser
 from klondike._audit.move_files import read_moves
 from klondike._audit.play import Sitting
+from klondike._best_play.losses import find_blame
+from klondike._classic.solver.solver import Solver
 from klondike._deals.forms.piles import write_text
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.errors import InputError
 from klondike._game.outcome import replay
 from klondike._game.position import Position
 from klondike._game.table import RefereeTable
+from klondike._game.verdicts import Verdict
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_game
-from klondike._solver.solver import Solver
-from klondike._solver.verdicts import Verdict
 
 TURN3 = VARIANTS["turn3"]
 

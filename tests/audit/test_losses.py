@@ -11,13 +11,12 @@ import pytest
 import family_positions
 import late_positions
 from helpers import RELATIVES, VARIANTS, cards, deal_with, klondike
-from klondike._audit.block import explain_block
-from klondike._audit.freer_rules import verdicts_if_freer
-from klondike._columns.solver import deadlock
+from klondike._best_play import deadlock
+from klondike._best_play.goals import solver_under
+from klondike._best_play.losses import explain_block, verdicts_if_freer
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.rules import Spaces
 from klondike._game.table import RefereeTable
-from klondike._records.solvers import solver_under
 
 BLOCKED_DEALS = [
     (VARIANTS["turn1"], 250),

@@ -11,10 +11,10 @@ import pytest
 import klondike as api
 from helpers import VARIANTS, klondike, stopped_game
 from klondike._audit.difficulty import difficulties
+from klondike._classic.shuffle import shuffle
+from klondike._classic.solver.solver import Solver
 from klondike._deals.files import WRITERS
-from klondike._engine.shuffle import shuffle
 from klondike._pipeline.job_board import JobBoard
-from klondike._solver.solver import Solver
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from helpers import VARIANTS, moves, stopped_game
 from klondike._audit.drawing import table_as_text
+from klondike._classic.solver.solver import Solver
 from klondike._deals.choice import numbered_deal
 from klondike._deals.files import WRITERS, parse_positions
 from klondike._deals.forms.kpatience import MOST_CHARACTERS
@@ -23,7 +24,6 @@ from klondike._game.errors import InputError
 from klondike._game.outcome import replay
 from klondike._game.position import Position
 from klondike._game.table import RefereeTable
-from klondike._solver.solver import Solver
 
 DEAL, TURN1 = deal_from_seed(3), VARIANTS["turn1"]
 FRESH = Position.of(DEAL)

@@ -24,7 +24,7 @@ from klondike._config.files import load_config
 from klondike._game.outcome import replay
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_game
-from klondike._players.view import view_of
+from klondike._players.own import view_of
 
 CODE, CONFIG = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/add-a-player.md").read_text(), re.S)
 

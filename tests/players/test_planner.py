@@ -9,20 +9,20 @@ import numpy as np
 import pytest
 
 from helpers import VARIANTS, rules_of, with_unseen_cards_shuffled
+from klondike._classic.bridge import packed
+from klondike._classic.position import PackedPosition
+from klondike._classic.shuffle import shuffle
 from klondike._deals.solvitaire import deal_from_seed
-from klondike._engine.bridge import packed
-from klondike._engine.position import PackedPosition
-from klondike._engine.shuffle import shuffle
 from klondike._game.moves import trace_of
 from klondike._game.outcome import ending_fits, replay
 from klondike._game.table import RefereeTable
 from klondike._players.catalogue import GUIDE, PLANNER
 from klondike._players.games import play_game, play_games
-from klondike._players.planner import storage
+from klondike._players.planner import value
 from klondike._players.planner.rollouts import RolloutRow, new_quick_planner, roll_out
 from klondike._players.planner.rows import flat
+from klondike._players.planner.settings import TRAININGS, Training
 from klondike._players.planner.training import train
-from klondike._players.planner.training_settings import TRAININGS, Training
 
 LIGHT = PLANNER.at_effort(3)  # enough for several samples, and for a rival to drop out
 UNTRAINED_SEEDS = range(3 * 10**9, 3 * 10**9 + 400)
@@ -125,8 +125,8 @@ def test_training_learns_and_gives_the_same_weights_on_every_machine():
 
 @pytest.mark.parametrize("weight_set", TRAININGS)
 def test_the_committed_weights_are_those_of_their_training(weight_set):
-    note = json.loads((storage.FOLDER / f"{weight_set}.json").read_text())
+    note = json.loads((value.FOLDER / f"{weight_set}.json").read_text())
     assert note["training"] == json.loads(json.dumps(TRAININGS[weight_set].as_note()))
     assert note["training"]["first_seed"] > 10**9
-    with np.load(storage.FOLDER / f"{weight_set}.npz") as file:
+    with np.load(value.FOLDER / f"{weight_set}.npz") as file:
         assert hashlib.sha256(file["weights"]).hexdigest() == note["sha256_of_weights"]

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from helpers import DATA, VARIANTS, read_csv, with_unseen_cards_shuffled
+from klondike._classic.shuffle import shuffle
 from klondike._deals.solvitaire import deal_from_seed
-from klondike._engine.shuffle import shuffle
 from klondike._game.moves import FOUNDATION, CardMove
 from klondike._game.outcome import CARD_MOVE_CAP, Ending, ending_fits, outcome_of, replay
 from klondike._game.table import RefereeTable

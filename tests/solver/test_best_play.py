@@ -9,20 +9,17 @@ import best_positions
 import plain_search
 from best_positions import GROUPS
 from helpers import DATA, RELATIVES, VARIANTS, read_csv, rules_of
-from klondike._columns.shortest.shortener import length_of, shortest_line
-from klondike._columns.solver.pruning import ColumnPruning
-from klondike._columns.solver.solver import ColumnSolver
+from klondike._best_play.goals import pursue, solver_under
+from klondike._best_play.shortener import length_of, shortest_line
+from klondike._classic.solver.solver import Solver
 from klondike._deals.files import parse_positions
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import replay
-from klondike._game.rules import Build, Spaces
+from klondike._game.rules import Build, Spaces, payoff
 from klondike._game.table import RefereeTable
-from klondike._records.goals import pursue
-from klondike._records.solvers import solver_under
-from klondike._solver.goals import Goal
-from klondike._solver.payoff import payoff
-from klondike._solver.solver import Solver
-from klondike._solver.verdicts import Pruning
+from klondike._game.verdicts import Goal, Pruning
+from klondike._general.solver.solver import ColumnSolver
+from klondike._general.solver.state import ColumnPruning
 
 PUBLISHED = read_csv(DATA / "fewest-moves.csv")
 

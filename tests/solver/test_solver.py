@@ -16,16 +16,16 @@ import pytest
 import late_positions
 import plain_search
 from helpers import DATA, VARIANTS, deal_from_data, read_csv, rules_of
+from klondike._best_play.goals import most_home, short_moves
+from klondike._classic.shuffle import shuffle
+from klondike._classic.solver.solver import Solver
 from klondike._deals.files import parse_positions
 from klondike._deals.numberings import NUMBERINGS
 from klondike._deals.solvitaire import deal_from_seed
-from klondike._engine.shuffle import shuffle
+from klondike._game.intents import carry_out
 from klondike._game.outcome import replay
 from klondike._game.table import RefereeTable
-from klondike._records.goals import most_home, short_moves
-from klondike._solver.intents import carry_out
-from klondike._solver.solver import Solver
-from klondike._solver.verdicts import ALL_PRUNING, Pruning, Verdict
+from klondike._game.verdicts import ALL_PRUNING, Pruning, Verdict
 from late_positions import table_from
 from plain_search import can_win
 
@@ -250,8 +250,8 @@ def test_a_full_table_gives_no_wrong_verdict():
 LONG_SOLVE = """
 import numpy as np
 from helpers import VARIANTS
-from klondike._engine.shuffle import shuffle
-from klondike._solver.solver import Solver
+from klondike._classic.shuffle import shuffle
+from klondike._classic.solver.solver import Solver
 
 solver, deals = Solver(VARIANTS["turn3-no-return"]), shuffle(np.full(1000, 5528))
 solver.solve_deals(shuffle(np.arange(2)))

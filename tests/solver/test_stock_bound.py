@@ -6,10 +6,9 @@ import random
 import pytest
 
 from helpers import rules_of
-from klondike._columns.layout import Piles
-from klondike._columns.shortest.stock_bound import StockBound, forget, moves_for_stock
-from klondike._columns.solver.pruning import ColumnPruning
-from klondike._columns.solver.state import problem_under
+from klondike._best_play.bound import StockBound, forget, moves_for_stock
+from klondike._general.layout import Piles
+from klondike._general.solver.state import ColumnPruning, problem_under
 
 
 def cheapest(cards, in_waste, draw, may_redeal):

@@ -1,6 +1,6 @@
 # The planner's weights, learned again by self-play. No other target needs this: they are committed.
 
-from klondike._players.planner.training_settings import TRAININGS
+from klondike._players.planner.settings import TRAININGS
 
 TRAINED = work.TRAINED + "/{code}/{weight_set}"
 WEIGHTS = "weights/{file}"

@@ -6,9 +6,8 @@ from typing import Literal
 import yaml
 from pydantic import BaseModel
 
-from klondike._game.rules import Build, Rules, Spaces
-from klondike._game.scoring import scoring_scheme
-from klondike._sources import PROJECT
+from klondike._game.rules import Build, Rules, Spaces, scoring_scheme
+from klondike._io.files import PROJECT
 
 PUBLISHED_FIGURES = PROJECT / "workflow" / "published.yaml"
 

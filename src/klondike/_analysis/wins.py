@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from klondike._game.verdicts import Verdict
 from klondike._records.reader import series_batches
 from klondike._records.series import Series
 from klondike._records.tasks import Kind
-from klondike._solver.verdicts import Verdict
 
 
 class Wins(NamedTuple):

@@ -11,6 +11,7 @@ from klondike._api.settings import FilePath, fresh_config, kept_config
 from klondike._api.tables import Table as Table
 from klondike._audit.advice import Advice as Advice
 from klondike._audit.move_files import moves_in
+from klondike._best_play.goals import pursue, solver_under
 from klondike._config.model import Config
 from klondike._deals.choice import numbered_deal
 from klondike._deals.files import read_positions
@@ -20,13 +21,10 @@ from klondike._game.moves import Move, name_of, parse_move, trace_of
 from klondike._game.position import Position
 from klondike._game.rules import TURN1
 from klondike._game.table import RefereeTable
-from klondike._numbers import whole_number
+from klondike._game.verdicts import DEFAULT_MAX_NODES, MOST_NODES, SearchResult, goal_named
+from klondike._io.numbers import whole_number
 from klondike._players.catalogue import MOST_EFFORT, PLAYERS
-from klondike._players.view import View as View
-from klondike._records.goals import pursue
-from klondike._records.solvers import solver_under
-from klondike._solver.goals import goal_named
-from klondike._solver.verdicts import DEFAULT_MAX_NODES, MOST_NODES, SearchResult
+from klondike._players.own import View as View
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any
 
 from klondike._api.tables import Table
-from klondike._numbers import whole_number
+from klondike._io.numbers import whole_number
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from klondike._config.files import MOST_STORED_BYTES, load_config
 from klondike._config.model import Config
-from klondike._text_files import read_text
+from klondike._io.text import read_text
 
 FilePath = str | PathLike[str]
 

@@ -3,9 +3,8 @@
 from klondike._audit.drawing import table_as_html, table_as_text
 from klondike._game.moves import name_of, parse_move
 from klondike._game.table import RefereeTable
-from klondike._players.own import random_state_at
-from klondike._players.view import View, view_of
-from klondike._solver.verdicts import DEFAULT_MEMORY_MB
+from klondike._game.verdicts import DEFAULT_MEMORY_MB
+from klondike._players.own import View, random_state_at, view_of
 
 
 class Table:

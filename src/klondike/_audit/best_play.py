@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from klondike._audit.narration import score_in_words
 from klondike._audit.story import Story
-from klondike._solver.goals import Best, Goal
-from klondike._solver.payoff import payoff
-from klondike._solver.verdicts import Verdict
+from klondike._game.rules import payoff
+from klondike._game.verdicts import Best, Goal, Verdict
 
 
 def best_play_in_words(story: Story) -> Iterator[str]:

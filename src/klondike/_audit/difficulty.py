@@ -5,12 +5,12 @@ from functools import cache
 import numpy as np
 
 from klondike._audit.grades import JURY
-from klondike._engine.compile import Array, code_of
-from klondike._engine.shuffle import shuffle
+from klondike._classic.shuffle import shuffle
+from klondike._classic.solver.solver import Solver
 from klondike._game.rules import Rules
+from klondike._game.verdicts import Verdict
+from klondike._kernels.compile import Array, code_of
 from klondike._players.games import play_games
-from klondike._solver.solver import Solver
-from klondike._solver.verdicts import Verdict
 
 # Fixed, so that a deal's difficulty does not depend on the list that it is in.
 _REFERENCE_SEEDS = range(4_000_000_001, 4_000_003_001)

@@ -5,9 +5,9 @@ from itertools import zip_longest
 
 from klondike._audit.narration import score_in_words
 from klondike._deals.forms.drawn import BACK
-from klondike._failures import printable
 from klondike._game.cards import Card
 from klondike._game.table import RefereeTable
+from klondike._io.terminal import printable
 
 _SIGNS = {"C": "♣", "H": "♡", "S": "♠", "D": "♢"}  # red suits are hollow
 

@@ -12,8 +12,8 @@ from klondike._game.cards import CARD_NUMBERS
 from klondike._game.deal import Deal
 from klondike._game.errors import MismatchError
 from klondike._game.rules import Rules
+from klondike._io.files import PROJECT
 from klondike._records.provenance import PROVENANCE, read_provenance
-from klondike._sources import PROJECT
 
 _FULL_STUDY = PROJECT / "results" / "full"
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from klondike._engine.compile import Array
+from klondike._best_play.goals import AnySolver
 from klondike._game.rules import Rules
+from klondike._game.verdicts import Verdict
+from klondike._kernels.compile import Array
 from klondike._players.catalogue import GUIDE, GUIDE_WITHOUT, MAIN_PLAYERS, PLANNER, SIMPLE
 from klondike._players.games import play_games
-from klondike._records.solvers import AnySolver
-from klondike._solver.verdicts import Verdict
 
 # A fixed jury, so that a new player changes no grade. All can play every classic variant.
 JURY = (SIMPLE, GUIDE, *GUIDE_WITHOUT.values())

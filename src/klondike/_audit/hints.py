@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from klondike._audit.hint_terms import FREE_TRIP, HINT_NODES
 from klondike._audit.narration import first_steps, moves_in_short
+from klondike._best_play.goals import short_moves, solver_under
 from klondike._game.moves import Move, parse_move
 from klondike._game.table import RefereeTable
-from klondike._records.goals import short_moves
-from klondike._records.solvers import solver_under
-from klondike._solver.verdicts import Verdict
+from klondike._game.verdicts import Verdict
 
 PLAYS = "It plays: "
 

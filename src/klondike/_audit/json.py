@@ -7,9 +7,8 @@ from klondike._audit.best_play import best_play_in_words
 from klondike._audit.story import Played, Story
 from klondike._deals.forms.own_json import position_as_data
 from klondike._game.opening import opening_of
-from klondike._solver.goals import Best, Goal
-from klondike._solver.payoff import payoff
-from klondike._solver.verdicts import HASTIEST, Proof, Verdict
+from klondike._game.rules import payoff
+from klondike._game.verdicts import HASTIEST, Best, Goal, Proof, Verdict
 
 
 def story_as_json(story: Story, in_detail: bool) -> dict[str, Any]:

@@ -7,20 +7,20 @@ import numpy as np
 
 from klondike._audit.difficulty import difficulties
 from klondike._audit.grades import Graded, graded_deals
-from klondike._columns.shortest.shortener import length_of, short_line
-from klondike._columns.shuffle import shuffle_for
+from klondike._best_play.goals import AnySolver, solver_under
+from klondike._best_play.shortener import length_of, short_line
+from klondike._classic.bridge import deal_from_row, deal_rows
 from klondike._deals.choice import DealList
 from klondike._deals.forms.own_json import position_as_data
 from klondike._deals.solvitaire import STUDY_NUMBERING
-from klondike._engine.bridge import deal_from_row, deal_rows
 from klondike._game.moves import Move
 from klondike._game.outcome import Ending
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
+from klondike._game.verdicts import Verdict
+from klondike._general.bridge import shuffle_for
 from klondike._players.catalogue import PLAYERS, Player
 from klondike._players.games import play_from
-from klondike._records.solvers import AnySolver, solver_under
-from klondike._solver.verdicts import Verdict
 
 _LARGEST_EXACT_IN_JSON = 2**53  # JavaScript would round a larger seed
 

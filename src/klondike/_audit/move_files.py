@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from klondike._failures import printable
-from klondike._files import atomically
 from klondike._game.errors import InputError
 from klondike._game.moves import Move, parse_move
-from klondike._numbers import whole_number
-from klondike._text_files import read_text, without_comments
+from klondike._io.files import atomically
+from klondike._io.numbers import whole_number
+from klondike._io.terminal import printable
+from klondike._io.text import read_text, without_comments
 
 MOST_BYTES = 2**20
 MOST_REPEATS = 100

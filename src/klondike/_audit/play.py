@@ -11,13 +11,13 @@ from klondike._audit.hints import Adviser, Hint
 from klondike._audit.move_files import write_moves
 from klondike._audit.narration import moves_in_short
 from klondike._audit.typed_moves import make_typed
-from klondike._failures import printable
-from klondike._files import home_expanded
 from klondike._game.errors import InputError
+from klondike._game.intents import finish
 from klondike._game.moves import Move
 from klondike._game.outcome import replay
 from klondike._game.table import RefereeTable
-from klondike._solver.intents import finish
+from klondike._io.files import home_expanded
+from klondike._io.terminal import printable
 
 HELP = """\
 7H 3       move 7H, and all on it, to column 3   7H f      send it home

@@ -4,33 +4,35 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from klondike._audit.blame import Blame, find_blame
-from klondike._audit.block import Block, explain_block
 from klondike._audit.forecast import forecast
-from klondike._audit.freer_rules import verdicts_if_freer
 from klondike._audit.grades import Grade, grade_of, jury_wins
 from klondike._audit.stored import RecordCheck, Stored, check_record, find_record
 from klondike._audit.warm_up import PLANNING, SHORTENING, compiling
+from klondike._best_play.goals import (
+    AnySolver,
+    most_home,
+    pursue,
+    short_moves,
+    solver_for,
+    solver_under,
+)
+from klondike._best_play.losses import Blame, Block, explain_block, find_blame, verdicts_if_freer
 from klondike._checks.contradiction import contradiction
+from klondike._classic.bridge import deal_rows
 from klondike._config.model import Config
 from klondike._deals.choice import ChosenPosition
-from klondike._engine.bridge import deal_rows
 from klondike._game.deal import Deal
 from klondike._game.errors import InputError, PlayerError
 from klondike._game.moves import Move
 from klondike._game.opening import opening_of
 from klondike._game.outcome import Ending, Outcome, outcome_of, replay
 from klondike._game.position import Position
-from klondike._game.rules import Rules
+from klondike._game.rules import Rules, payoff
 from klondike._game.table import RefereeTable
+from klondike._game.verdicts import HASTY_SOLVERS, SOLVER, Best, Goal, Proof, SearchResult, Verdict
 from klondike._players.catalogue import MAIN_PLAYERS, PLANNER, Knowledge, Player
 from klondike._players.games import play_game
-from klondike._records.goals import most_home, pursue, short_moves
-from klondike._records.solvers import AnySolver, solver_for, solver_under
 from klondike._records.tasks import Kind, openings_task
-from klondike._solver.goals import Best, Goal
-from klondike._solver.payoff import payoff
-from klondike._solver.verdicts import HASTY_SOLVERS, SOLVER, Proof, SearchResult, Verdict
 
 YOU = "you"
 

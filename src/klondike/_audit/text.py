@@ -14,8 +14,8 @@ from klondike._audit.narration import (
 from klondike._audit.story import YOU, Played, Story
 from klondike._deals.forms.piles import write_text
 from klondike._game.table import RefereeTable
+from klondike._game.verdicts import SOLVER, Proof, Verdict
 from klondike._report.words import hurried_by, percent
-from klondike._solver.verdicts import SOLVER, Proof, Verdict
 
 _PROOFS = {
     Proof.BLOCKED: "some cards can never move, however the others are played",

@@ -6,12 +6,12 @@ from contextlib import suppress
 from klondike._audit.hints import PLAYS
 from klondike._audit.move_files import MOST_REPEATS, moves_in
 from klondike._audit.narration import play_in_words
-from klondike._audit.stock_move import stock_move
 from klondike._game.cards import Card, parse_card
 from klondike._game.errors import IllegalMoveError, InputError
+from klondike._game.intents import stock_move
 from klondike._game.moves import FOUNDATION, CardMove, Move, parse_move
 from klondike._game.table import RefereeTable
-from klondike._numbers import whole_number
+from klondike._io.numbers import whole_number
 
 
 def make_typed(table: RefereeTable, typed: str) -> list[str]:

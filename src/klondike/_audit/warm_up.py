@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from threading import Thread
 
 from klondike._deals.solvitaire import deal_from_seed
-from klondike._engine.cache import lacks_kernels
 from klondike._game.rules import TURN1
+from klondike._kernels.cache import lacks_kernels
 
-PLANNING, SHORTENING = "klondike._players.planner.games", "klondike._columns.shortest.search"
+PLANNING, SHORTENING = "klondike._players.planner.planning", "klondike._best_play.search"
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def compiling(module: str, is_needed: Callable[[], bool] = lambda: True) -> Iter
 
 
 def _compile(module: str) -> None:
-    from klondike._columns.shortest.shortener import short_line
+    from klondike._best_play.shortener import short_line
     from klondike._game.table import RefereeTable
     from klondike._players.catalogue import PLANNER
     from klondike._players.games import play_game
@@ -49,7 +49,7 @@ def _end_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    from klondike._startup import start_lean
+    from klondike._io.processes import start_lean
 
     Thread(target=_end_with_parent, daemon=True).start()
     start_lean()

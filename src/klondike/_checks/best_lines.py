@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from klondike._best_play.goals import pursue
 from klondike._checks.check import Check
 from klondike._checks.contradiction import contradiction
 from klondike._checks.referee import compare, mismatch, sample
@@ -10,10 +11,9 @@ from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.errors import IllegalMoveError
 from klondike._game.outcome import replay
 from klondike._game.table import RefereeTable
-from klondike._records.goals import pursue
+from klondike._game.verdicts import Best, Goal
 from klondike._records.series import Series
 from klondike._records.solvers import solver_for
-from klondike._solver.goals import Best, Goal
 
 _DEALS_TO_ONE_REPLAYED = 20  # since each is searched again, which can take seconds
 _FEWEST_REPLAYED = 3

@@ -7,9 +7,9 @@ import pyarrow.compute as pc
 
 from klondike._checks.check import Check
 from klondike._checks.referee import mismatch
+from klondike._game.verdicts import MEASURES, Goal
 from klondike._records.reader import series_batches
 from klondike._records.series import Series
-from klondike._solver.goals import MEASURES, Goal
 
 
 def check_bounds(series: Series, games: list[Series]) -> Iterator[Check]:

@@ -10,15 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from klondike._config.model import ENGINES
-from klondike._files import save_text
-from klondike._game.rules import Build, Rules, Spaces
-from klondike._game.scoring import scoring_scheme
+from klondike._game.rules import Build, Rules, Spaces, scoring_scheme
+from klondike._game.verdicts import DEFAULT_MEMORY_MB, HASTY_SOLVERS, Goal
+from klondike._io.files import save_text
 from klondike._players.catalogue import HEADLINE_EFFORT, PLAYERS, SIMPLE
 from klondike._players.own_files import source_named
 from klondike._records.identity import LOCK, Certificate, engine_fingerprint, read_lock
 from klondike._records.tasks import Kind, Task
-from klondike._solver.goals import Goal
-from klondike._solver.verdicts import DEFAULT_MEMORY_MB, HASTY_SOLVERS
 
 
 def _rules(draw: int, passes: int | None, returns: bool, scoring: str) -> Rules:

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from klondike._solver.goals import MEASURES, Best
-from klondike._solver.verdicts import Verdict
+from klondike._game.verdicts import MEASURES, Best, Verdict
 
 
 def contradiction(record: Mapping[str, Any], best: Best) -> str:

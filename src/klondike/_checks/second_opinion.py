@@ -5,13 +5,13 @@ from itertools import product
 from klondike._checks.check import LOSSES_CONFIRMED, LOSSES_TRIED, Check
 from klondike._checks.referee import mismatch
 from klondike._checks.verdicts import sample_with
-from klondike._columns.solver.pruning import EVERY_RULE, ColumnPruning
-from klondike._columns.solver.solver import ColumnSolver
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.rules import TURN1
 from klondike._game.table import RefereeTable
+from klondike._game.verdicts import Verdict
+from klondike._general.solver.solver import ColumnSolver
+from klondike._general.solver.state import EVERY_RULE, ColumnPruning
 from klondike._records.series import Series
-from klondike._solver.verdicts import Verdict
 
 NODES = 1000
 # Its own pruning finds more wins. With none, it cannot even share a wrong argument.

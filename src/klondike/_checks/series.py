@@ -6,13 +6,13 @@ from pathlib import Path
 from klondike._checks.bounds import check_bounds
 from klondike._checks.check import Check
 from klondike._checks.losses import check_losses
-from klondike._csv_files import read_rows, write_rows
 from klondike._game.errors import MismatchError
+from klondike._game.verdicts import Goal
+from klondike._io.files import read_rows, write_rows
 from klondike._players.catalogue import PLANNER
 from klondike._records.series import Series
 from klondike._records.study import Study
 from klondike._records.tasks import Kind, Task
-from klondike._solver.goals import Goal
 
 
 def sample_size(task: Task, sizes: Mapping[str, int]) -> int:

@@ -10,9 +10,9 @@ from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.errors import IllegalMoveError
 from klondike._game.outcome import replay
 from klondike._game.table import RefereeTable
+from klondike._game.verdicts import Verdict
 from klondike._records.series import Series
 from klondike._records.solvers import solver_for
-from klondike._solver.verdicts import Verdict
 
 
 def sample_with(verdict: Verdict, series: Series, size: int) -> list[dict[Any, Any]]:

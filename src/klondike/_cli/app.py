@@ -9,9 +9,9 @@ from typing import NoReturn
 import typer
 
 from klondike._cli import audit, deal, records, serve, study
-from klondike._failures import StudyFailedError, printable
-from klondike._game.errors import InputError, MismatchError
-from klondike._startup import start_lean
+from klondike._game.errors import InputError, MismatchError, StudyFailedError
+from klondike._io.processes import start_lean
+from klondike._io.terminal import printable
 
 _NEGATIVE = re.compile(r"-\d[\d.,_e-]*")
 

@@ -25,15 +25,14 @@ from klondike._cli.options import (
     results_folder,
     with_rule_options,
 )
-from klondike._failures import printable
-from klondike._files import atomically
 from klondike._game.errors import InputError, MismatchError, pick_name
 from klondike._game.outcome import replay
 from klondike._game.rules import TURN1
 from klondike._game.table import RefereeTable
-from klondike._solver.goals import goal_named
-from klondike._solver.verdicts import DEFAULT_MAX_NODES
-from klondike._startup import skip_linear_algebra
+from klondike._game.verdicts import DEFAULT_MAX_NODES, goal_named
+from klondike._io.files import atomically
+from klondike._io.processes import skip_linear_algebra
+from klondike._io.terminal import printable
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 

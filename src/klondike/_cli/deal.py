@@ -32,10 +32,10 @@ from klondike._game.errors import pick_name
 from klondike._game.outcome import replay
 from klondike._game.position import Position
 from klondike._game.rules import TURN1
-from klondike._numbers import whole_number
-from klondike._parallel import in_order
+from klondike._io.numbers import whole_number
+from klondike._io.processes import in_order
+from klondike._io.terminal import progress_bar
 from klondike._players.catalogue import PLANNER
-from klondike._progress import progress_bar
 
 if TYPE_CHECKING:
     from klondike._audit.lists import Looked, Query

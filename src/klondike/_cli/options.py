@@ -19,13 +19,13 @@ from klondike._deals.choice import (
     position_in_file,
 )
 from klondike._deals.numberings import NUMBERINGS
+from klondike._game.deal import FAMILY
 from klondike._game.errors import InputError
-from klondike._game.family import FAMILY
 from klondike._game.position import Position
 from klondike._game.rules import Build, Rules, Spaces
-from klondike._numbers import whole_number
+from klondike._game.verdicts import MOST_NODES
+from klondike._io.numbers import whole_number
 from klondike._players.catalogue import MOST_EFFORT
-from klondike._solver.verdicts import MOST_NODES
 
 if TYPE_CHECKING:
     from klondike._config.model import Config

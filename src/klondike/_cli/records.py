@@ -22,13 +22,11 @@ from klondike._cli.options import (
     workers_from,
 )
 from klondike._deals.choice import DealList
-from klondike._failures import printable
 from klondike._game.position import Position
 from klondike._game.rules import Rules
-from klondike._progress import progress_bar
-from klondike._solver.goals import goal_named
-from klondike._solver.verdicts import DEFAULT_MAX_NODES
-from klondike._startup import skip_pandas
+from klondike._game.verdicts import DEFAULT_MAX_NODES, goal_named
+from klondike._io.processes import skip_pandas
+from klondike._io.terminal import printable, progress_bar
 
 if TYPE_CHECKING:
     from klondike._records.tasks import Task

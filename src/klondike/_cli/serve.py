@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from klondike._cli.options import ConfigFile, config_from
-from klondike._numbers import whole_number
+from klondike._io.numbers import whole_number
 
 
 def serve(

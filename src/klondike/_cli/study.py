@@ -8,8 +8,8 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from klondike._cli.options import ConfigFile, config_from, cores_from, results_folder
-from klondike._failures import printable
 from klondike._game.errors import InputError
+from klondike._io.terminal import printable
 
 _NAME_WIDTH = 37
 

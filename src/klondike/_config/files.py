@@ -12,11 +12,11 @@ import yaml
 from pydantic import ValidationError
 
 from klondike._config.model import STORED, Config
+from klondike._game.deal import FAMILY, KLONDIKE
 from klondike._game.errors import InputError
-from klondike._game.family import FAMILY, KLONDIKE
+from klondike._io.files import PROJECT
+from klondike._io.text import read_text
 from klondike._players.own_files import source_named, stored_player_file
-from klondike._sources import PROJECT
-from klondike._text_files import read_text
 
 _MOST_BYTES = 200_000
 # Aliases can make a small file stand for a huge one.

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from klondike._deals.files import read_positions
 from klondike._deals.numberings import NUMBERINGS
 from klondike._deals.solvitaire import STUDY_NUMBERING, deal_from_seed
+from klondike._game.deal import KLONDIKE, Patience
 from klondike._game.errors import InputError, pick_name
-from klondike._game.family import KLONDIKE, Patience
 from klondike._game.position import Position
 from klondike._game.rules import TURN1, Rules
-from klondike._numbers import seed_range, whole_number
+from klondike._io.numbers import seed_range, whole_number
 
 IN_FILE = "place in file"
 

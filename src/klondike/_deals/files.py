@@ -20,7 +20,7 @@ from klondike._game.deal import Deal
 from klondike._game.errors import InputError
 from klondike._game.position import Position
 from klondike._game.rules import TURN1, Rules
-from klondike._text_files import read_text
+from klondike._io.text import read_text
 
 # The first that recognises the next lines reads them.
 FORMS = (JSON, KPATIENCE, DIGITS, GAME_NUMBER, PRINTOUT, DRAWN, KSOLVE, SHUFFLE, SIGODEN, PILES)

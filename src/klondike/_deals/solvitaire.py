@@ -4,8 +4,7 @@ import random
 from functools import cache
 
 from klondike._game.cards import PACK
-from klondike._game.deal import Deal
-from klondike._game.family import FAMILY, KLONDIKE, Patience
+from klondike._game.deal import FAMILY, KLONDIKE, Deal, Patience
 
 STUDY_NUMBERING = "solvitaire"
 LAST_SEED = 2**32 - 1

@@ -2,10 +2,106 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
 
 from klondike._game.cards import PACK, UNKNOWN, Card, check_packs, parse_card
 from klondike._game.errors import InputError
-from klondike._game.family import FAMILY, KLONDIKE, Patience, packs_for, patience_dealt_as
+
+# The games of the family. No rule of play outside this table depends on a game's name.
+
+KLONDIKE = "klondike"
+
+
+class Draws(Enum):
+    TO_WASTE = auto()
+    TO_COLUMNS = auto()  # a card on each, from the left
+    NEVER = auto()
+
+
+@dataclass(frozen=True)
+class Patience:
+    """How a game is laid out, and the rules that make it that game."""
+
+    title: str
+    face_down: tuple[int, ...]  # cards dealt to each column
+    face_up: tuple[int, ...]
+    packs: int = 1
+    draws: Draws = Draws.TO_WASTE
+    moves_only_runs: bool = True  # or else a face-up card moves whatever lies on it
+    deals_rightwards: bool = False
+    usual_spaces: str = "kings"  # what goes without saying in its title
+    difference: str = ""  # from Klondike, for a reader
+
+    @cached_property
+    def columns(self) -> int:
+        return len(self.face_down)
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        return [down + up for down, up in zip(self.face_down, self.face_up, strict=True)]
+
+    @cached_property
+    def cards(self) -> int:
+        return self.packs * len(PACK)
+
+    @cached_property
+    def stock_size(self) -> int:
+        return self.cards - sum(self.sizes)
+
+    @property
+    def has_waste(self) -> bool:
+        return self.draws is Draws.TO_WASTE
+
+    @property
+    def shows_only_runs(self) -> bool:
+        """Must each face-up card fit the face-up one beneath it?"""
+        return self.has_waste and self.moves_only_runs
+
+
+FAMILY = {
+    KLONDIKE: Patience("Klondike", tuple(range(7)), (1,) * 7),
+    "double": Patience(
+        "Double Klondike",
+        tuple(range(9)),
+        (1,) * 9,
+        packs=2,
+        difference="has two packs and nine columns",
+    ),
+    "easthaven": Patience(
+        "Easthaven",
+        (2,) * 7,
+        (1,) * 7,
+        draws=Draws.TO_COLUMNS,
+        deals_rightwards=True,
+        usual_spaces="any",
+        difference="starts with three cards in each column, and a draw puts one more on each",
+    ),
+    "yukon": Patience(
+        "Yukon",
+        tuple(range(7)),
+        (1,) + (5,) * 6,
+        draws=Draws.NEVER,
+        moves_only_runs=False,
+        difference="has no stock, and a face-up card moves with all that lies on it",
+    ),
+}
+COLUMN_COUNTS = sorted({patience.columns for patience in FAMILY.values()})
+MOST_COLUMNS = max(COLUMN_COUNTS)
+MOST_PACKS = max(patience.packs for patience in FAMILY.values())
+MOST_STOCK = max(patience.stock_size for patience in FAMILY.values())
+
+
+def patience_dealt_as(sizes: list[int]) -> Patience | None:
+    return next((patience for patience in FAMILY.values() if patience.sizes == sizes), None)
+
+
+def packs_for(columns: int) -> int:
+    """In a game with so many columns."""
+    return next((each.packs for each in FAMILY.values() if each.columns == columns), 1)
+
+
+# A deal: where each card starts.
 
 # Klondike's, for the code that assumes classic rules.
 COLUMNS, STOCK_SIZE = FAMILY[KLONDIKE].columns, FAMILY[KLONDIKE].stock_size

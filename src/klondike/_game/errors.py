@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+# Words for a person. Where a function returns this, rewording it changes no record's fingerprint.
+Message = str
+
 _LONGEST_MESSAGE = 2000
 
 
@@ -32,6 +35,10 @@ class PlayerError(InputError):
 
 class MismatchError(Exception):
     """A stored record is not what the referee, or another record, says it must be."""
+
+
+class StudyFailedError(Exception):
+    """A run of the workflow cannot go on."""
 
 
 def unknown_name(kind: str, name: str, allowed: Iterable[str]) -> InputError:

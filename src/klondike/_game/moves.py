@@ -7,9 +7,8 @@ from itertools import product, starmap
 from typing import NamedTuple
 
 from klondike._game.cards import PACK, Card, parse_card
-from klondike._game.deal import COLUMNS
+from klondike._game.deal import COLUMNS, MOST_COLUMNS
 from klondike._game.errors import MalformedMoveError
-from klondike._game.family import MOST_COLUMNS
 
 FOUNDATION, WASTE = 0, -1  # as places, beside the columns from 1
 

@@ -7,9 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 from klondike._game.cards import ACE, PACK, SUITS, UNKNOWN, Card, check_packs
-from klondike._game.deal import Deal
+from klondike._game.deal import FAMILY, Deal, Patience, packs_for, patience_dealt_as
 from klondike._game.errors import InputError
-from klondike._game.family import FAMILY, Patience, packs_for, patience_dealt_as
 from klondike._game.rules import TURN1, Rules
 
 Pile = tuple[Card, ...]

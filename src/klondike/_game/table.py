@@ -6,9 +6,8 @@ from functools import cache
 from itertools import pairwise
 
 from klondike._game.cards import KING, PACK, SUITS, UNKNOWN, Card
-from klondike._game.deal import Deal
+from klondike._game.deal import Deal, Draws
 from klondike._game.errors import IllegalMoveError
-from klondike._game.family import Draws
 from klondike._game.moves import FOUNDATION, WASTE, CardMove, Move, StockMove
 from klondike._game.position import ColumnCards, Position, checked_tops, foundation_up_to
 from klondike._game.rules import Rules, Spaces

@@ -10,10 +10,10 @@ from markdown_it import MarkdownIt
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.comparison import SUBSET_TEST
 from klondike._checks.check import LOSSES_CONFIRMED, LOSSES_TRIED
+from klondike._fingerprints import bytes_digest
 from klondike._records.provenance import content_of
 from klondike._report.page import report_text, with_figures_inside
 from klondike._report.words import dollars, percent
-from klondike._sources import bytes_digest
 
 _COLUMNS = {
     "budgets": 7,

@@ -13,7 +13,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from klondike._failures import printable
+from klondike._io.terminal import printable
 
 _MOST_SHOWN = 6
 _FIRST_GUESSES = {"compile": 20, "shard": 8}  # seconds, by a rule's last word, until one is done

@@ -8,9 +8,10 @@ import sys
 import time
 from pathlib import Path
 
-from klondike._failures import FAILURE, StudyFailedError
-from klondike._files import atomically
-from klondike._game.errors import InputError, MismatchError
+from klondike._game.errors import InputError, MismatchError, StudyFailedError
+from klondike._io.files import atomically
+from klondike._io.processes import skip_linear_algebra, skip_pandas, start_lean
+from klondike._io.terminal import FAILURE
 from klondike._pipeline.plan_files import read_plan
 from klondike._pipeline.work import (
     COMPILED,
@@ -22,7 +23,6 @@ from klondike._pipeline.work import (
 )
 from klondike._records.series import Shard
 from klondike._records.study import Study
-from klondike._startup import skip_linear_algebra, skip_pandas, start_lean
 
 
 def run_job(study: Study, name: str) -> None:
@@ -95,8 +95,8 @@ def _check_change_is_harmless(shard: Shard) -> None:
 
 
 def _train(path: Path) -> None:
+    from klondike._players.planner.settings import TRAININGS
     from klondike._players.planner.training import save_weights, train
-    from klondike._players.planner.training_settings import TRAININGS
 
     save_weights(path, TRAININGS[path.stem], *train(TRAININGS[path.stem]))
 

@@ -11,14 +11,16 @@ from pathlib import Path, PurePosixPath
 from platform import machine, system
 
 from klondike._analysis.tables import TABLE_NAMES, table_file, table_module
+from klondike._fingerprints import bytes_digest, digest
 from klondike._game.errors import InputError
+from klondike._io.files import PROJECT
 from klondike._pipeline.work import CHECKS, checks_file, trained_file
 from klondike._records.identity import engine_fingerprint
 from klondike._records.series import Series
 from klondike._records.study import Study
 from klondike._report import TEMPLATES
 from klondike._report.figures import FIGURE_NAMES, figure_module
-from klondike._sources import PROJECT, bytes_digest, digest, fingerprint
+from klondike._sources import fingerprint
 
 TABLES = list(map(table_file, TABLE_NAMES))
 PAGES = ["README.md", "report.html"]

@@ -5,16 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from klondike._config.model import ENGINES, Config, Games, Solves, Stage
+from klondike._game.deal import KLONDIKE
 from klondike._game.errors import InputError, MismatchError
-from klondike._game.family import KLONDIKE
+from klondike._game.verdicts import HASTY_SOLVERS, Goal
 from klondike._players.catalogue import GUIDE, GUIDE_WITHOUT, Player
 from klondike._records.identity import record_id
 from klondike._records.provenance import read_provenance
 from klondike._records.series import Series, folder_for
 from klondike._records.study import Study
 from klondike._records.tasks import Kind, Task, openings_task
-from klondike._solver.goals import Goal
-from klondike._solver.verdicts import HASTY_SOLVERS
 
 MOST_SHARDS = 100_000
 

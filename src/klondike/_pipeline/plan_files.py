@@ -4,12 +4,12 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from klondike._files import save_text
+from klondike._fingerprints import digest
+from klondike._io.files import save_text
 from klondike._pipeline.work import PLANS
 from klondike._records.series import Series
 from klondike._records.study import Study
 from klondike._records.tasks import Task
-from klondike._sources import digest
 
 _UNFINISHED = ".unfinished"
 

@@ -8,7 +8,7 @@ from typing import Any
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from klondike._failures import FAILURE, printable
+from klondike._io.terminal import FAILURE, printable
 
 # By a rule's name, or its last word.
 _DOING = {

@@ -5,12 +5,12 @@ File times cannot: they miss an edit to code or to the output, and mean nothing 
 
 from pathlib import Path
 
-from klondike._files import atomically, save_text
+from klondike._fingerprints import bytes_digest, digest
 from klondike._game.errors import MismatchError
+from klondike._io.files import atomically, save_text
 from klondike._pipeline.outputs import Output, output_named
 from klondike._pipeline.work import RECEIPTS, TRAINED, check_run_is_latest
 from klondike._records.study import Study
-from klondike._sources import bytes_digest, digest
 
 
 def make_output(study: Study, name: str) -> None:

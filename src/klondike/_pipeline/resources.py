@@ -2,10 +2,10 @@
 
 from math import ceil
 
+from klondike._game.verdicts import Goal
 from klondike._pipeline.work import TRAINED, checks_file
 from klondike._records.study import Study
 from klondike._records.tasks import Kind, Task
-from klondike._solver.goals import Goal
 
 _PROCESS_MB, _STARTING_MINUTES = 1000, 10
 _SLOWER_NODE = 5  # times the benchmarks' machine

@@ -11,12 +11,12 @@ from pathlib import Path
 import yaml
 from platformdirs import user_cache_path
 
+from klondike._io.files import PROJECT
 from klondike._pipeline.ownership import check_folder
 from klondike._pipeline.plan_files import save_plan
 from klondike._pipeline.upkeep import locked
 from klondike._pipeline.work import PLAN_VARIABLE, WORK
 from klondike._records.study import Study
-from klondike._sources import PROJECT
 
 _SECONDS_TO_STOP = 5
 

@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
-from klondike._failures import printable
 from klondike._game.errors import InputError, MismatchError
+from klondike._io.terminal import printable
 from klondike._pipeline.work import RECEIPTS, SET_ASIDE, WORK, checks_file
 from klondike._records.listing import listed_hashes
 from klondike._records.reader import fault_in_shard

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from klondike._checks.check import Check
 from klondike._checks.verify import raise_faults, replay_sample, verified_records
-from klondike._csv_files import write_rows
 from klondike._game.errors import MismatchError
+from klondike._io.files import write_rows
 from klondike._pipeline import first_release
 from klondike._pipeline.outputs import PAGES, is_offered, output_named, published_files
 from klondike._pipeline.ownership import requested_files

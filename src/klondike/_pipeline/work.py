@@ -4,11 +4,11 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from klondike._failures import StudyFailedError
+from klondike._game.errors import StudyFailedError
+from klondike._game.verdicts import Goal
 from klondike._records.identity import module_of
 from klondike._records.series import Series
 from klondike._records.tasks import Kind, Task
-from klondike._solver.goals import Goal
 from klondike._sources import fingerprint
 
 WORK = ".work"

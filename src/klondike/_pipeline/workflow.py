@@ -10,9 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from klondike._failures import StudyFailedError, printable
-from klondike._files import save_text
-from klondike._game.errors import InputError, MismatchError
+from klondike._game.errors import InputError, MismatchError, StudyFailedError
+from klondike._io.files import save_text
+from klondike._io.processes import start_lean
+from klondike._io.terminal import printable
 from klondike._pipeline import resources, work
 from klondike._pipeline.outputs import is_offered, output_named, published_files
 from klondike._pipeline.ownership import (
@@ -29,7 +30,6 @@ from klondike._records.listing import keep_first_listing
 from klondike._records.provenance import PROVENANCE
 from klondike._records.series import RECORDS, Shard
 from klondike._records.study import Study
-from klondike._startup import start_lean
 
 Wildcards = Any
 

@@ -9,25 +9,72 @@ from typing import Annotated
 
 import numpy as np
 
-from klondike._engine.bits import lowest, scramble, without_lowest
-from klondike._engine.cards import ALL_CARDS, foundation_tops, lying_on, next_for_foundation
-from klondike._engine.compile import Array, Struct, inlined, kernel
-from klondike._engine.moves import (
+from klondike._classic.cards import ALL_CARDS, foundation_tops, lying_on, next_for_foundation
+from klondike._classic.position import (
     DRAW,
     HOME,
     MOST_MOVES,
     REDEAL,
+    UNSEEN,
+    Memory,
+    Visible,
     card_move,
     card_of,
     columns_taking,
+    destination_of,
+    reachable,
 )
-from klondike._engine.position import UNSEEN, Memory, Visible
-from klondike._engine.stock import reachable
 from klondike._game.deal import COLUMNS
 from klondike._game.outcome import CARD_MOVE_CAP
-from klondike._players import greedy, random
-from klondike._players.habits import NO_MOVE, REPEATED_POSITION, first_of, send_home
-from klondike._players.random_state import RandomState, seed_random_state
+from klondike._kernels.bits import lowest, scramble, without_lowest
+from klondike._kernels.compile import Array, Struct, inlined, kernel
+from klondike._players.habits import (
+    NO_MOVE,
+    REPEATED_POSITION,
+    RandomState,
+    first_of,
+    roll,
+    seed_random_state,
+    send_home,
+)
+
+# `greedy`: the first option of the best kind, in Bjarnason's order of kinds.
+
+_HOME_AND_TURN_UP, _HOME, _TURN_UP, _FROM_STOCK, _FROM_FOUNDATION, _OTHER = range(6)
+
+
+@inlined
+def _pick_greedily(options: Array, visible: Visible) -> int:
+    best: int = options[0]
+    for move in options:
+        if _kind_of(move, visible) < _kind_of(best, visible):
+            best = move
+    return best
+
+
+@inlined
+def _kind_of(move: int, visible: Visible) -> int:
+    card = 1 << card_of(move)
+    if destination_of(move) == HOME:
+        return _HOME_AND_TURN_UP if card & visible.covering else _HOME
+    if card & visible.face_up:
+        return _TURN_UP if card & visible.covering else _OTHER
+    return _FROM_FOUNDATION if card & visible.home else _FROM_STOCK
+
+
+# `random`: any option, each as likely as the next.
+
+
+@inlined
+def _pick_at_random(options: Array, random_state: RandomState) -> int:
+    return int(options[roll(random_state, len(options))])
+
+
+# What `random` and `greedy` share, after Bjarnason, Fern and Tadepalli (2009).
+#
+# Both learn the stock by one trip through it, treat any card that drawing can reach as playable,
+# never repeat a position, and finish by sending cards home once that wins. They differ only in
+# which of the remaining options they pick.
 
 
 class Baseline(Struct):
@@ -73,7 +120,9 @@ def _decide(visible: Visible, memory: Memory, baseline: Baseline, at_random: boo
 
     options = baseline.options[: baseline.option_count]
     move = (
-        random.pick(options, baseline.random_state) if at_random else greedy.pick(options, visible)
+        _pick_at_random(options, baseline.random_state)
+        if at_random
+        else _pick_greedily(options, visible)
     )
     if _is_final(visible, card_of(move)):
         baseline.visited_count = 0

@@ -1,19 +1,93 @@
 """Whole games, by any player."""
 
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
-from klondike._engine.bridge import moves_from
-from klondike._engine.compile import Array
+from klondike._classic.bridge import deal_from_row, moves_from
 from klondike._game.deal import Deal
+from klondike._game.errors import PlayerError
 from klondike._game.moves import Move
-from klondike._game.outcome import Ending
+from klondike._game.outcome import Ending, outcome_of
 from klondike._game.position import Position
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
-from klondike._players.catalogue import Player, Strategy
-from klondike._players.loop import Batch, batch_from, new_batch
+from klondike._kernels.compile import Array, code_of, kernel
+from klondike._players import baseline, guide, simple
+from klondike._players.catalogue import Player, Source, Strategy
+from klondike._players.loop import Batch, GameRow, batch_from, begin_game, new_batch, play_out
 from klondike._players.own import play_own, seated
-from klondike._players.seats import play_batch
+
+# Many games by a user's own player, as rows.
+
+
+def play_own_games(deals: Array, rules: Rules, name: str, source: Source, stream: int) -> Array:
+    rows = GameRow.zeros(len(deals))
+    with seated(name, source) as player:
+        for place, (deal, row) in enumerate(zip(deals, rows, strict=True)):
+            table = RefereeTable(deal_from_row(deal, rules.patience), rules)
+            try:
+                ending = play_own(table, player, stream)
+            except PlayerError as error:
+                error.place = place
+                raise
+            write_outcome(row, table, ending)
+    return rows
+
+
+def write_outcome(row: Any, table: RefereeTable, ending: Ending) -> None:
+    for column, value in outcome_of(table)._asdict().items():
+        row[column] = value
+    row["ending"] = code_of(ending)
+
+
+# Seating each player but the planner at a batch of deals, with all that it may know.
+
+_SLICE = 2048
+
+
+def play_batch(batch: Batch, rules: Rules, player: Player) -> None:
+    match player.strategy:
+        case Strategy.SIMPLE:
+            play = partial(_play_simple)
+        case Strategy.GUIDE:
+            play = partial(_play_guide, tips=player.tips.value)
+        case Strategy.RANDOM | Strategy.GREEDY:
+            at_random = player.strategy is Strategy.RANDOM
+            play = partial(_play_baseline, state=baseline.Baseline.new(), at_random=at_random)
+        case Strategy.OWN if player.source:
+            batch.rows[:] = play_own_games(
+                batch.deals, rules, player.name, player.source, batch.stream
+            )
+            return
+        case _:
+            raise NotImplementedError(f"{player.strategy} has no seat")
+    for some in batch.slices(_SLICE):
+        play(some)
+
+
+@kernel
+def _play_simple(batch: Batch) -> None:
+    for index in range(len(batch.deals)):
+        begin_game(batch, index)
+        play_out(batch, index, simple.choose, ())
+
+
+@kernel
+def _play_guide(batch: Batch, tips: int) -> None:
+    for index in range(len(batch.deals)):
+        begin_game(batch, index)
+        play_out(batch, index, guide.choose, (tips,))
+
+
+@kernel
+def _play_baseline(batch: Batch, state: baseline.Baseline, at_random: bool) -> None:
+    for index in range(len(batch.deals)):
+        begin_game(batch, index)
+        baseline.start(state, batch.position.visible, batch.stream)
+        play_out(batch, index, baseline.choose, (batch.position.memory, state, at_random))
+
+
+# Whole games, by any player.
 
 
 class Playout(NamedTuple):
@@ -24,7 +98,7 @@ class Playout(NamedTuple):
 def play_games(deals: Array, rules: Rules, player: Player, stream: int) -> Array:
     """A GameRow for each deal, by a player of ours."""
     if not rules.is_classic:
-        from klondike._players.columns.games import play_on_columns
+        from klondike._players.general import play_on_columns
 
         player.check_can_play("this game", rules)
         return play_on_columns(deals, rules)
@@ -49,7 +123,7 @@ def play_from(table: RefereeTable, player: Player, stream: int) -> Playout:
         _play(batch, table.rules, player)
         row, transcript = batch.rows[0], batch.transcript
     else:
-        from klondike._players.columns.games import play_on_columns_from
+        from klondike._players.general import play_on_columns_from
 
         player.check_can_play("this game", table.rules)
         row, transcript = play_on_columns_from(table)
@@ -58,7 +132,7 @@ def play_from(table: RefereeTable, player: Player, stream: int) -> Playout:
 
 def _play(batch: Batch, rules: Rules, player: Player) -> None:
     if player.strategy is Strategy.PLANNER:
-        from klondike._players.planner.games import play_planned
+        from klondike._players.planner.planning import play_planned
 
         play_planned(batch, rules, player.effort or 0)
     else:

@@ -3,8 +3,7 @@
 docs/players.md gives the list in words.
 """
 
-from klondike._engine.bits import lowest
-from klondike._engine.cards import (
+from klondike._classic.cards import (
     ACES,
     ALL_CARDS,
     KINGS,
@@ -12,9 +11,9 @@ from klondike._engine.cards import (
     next_for_foundation,
     parents_of,
 )
-from klondike._engine.compile import inlined
-from klondike._engine.position import UNLIMITED, Visible
-from klondike._engine.stock import can_redeal
+from klondike._classic.position import UNLIMITED, Visible, can_redeal
+from klondike._kernels.bits import lowest
+from klondike._kernels.compile import inlined
 from klondike._players import simple
 from klondike._players.catalogue import Tip
 from klondike._players.habits import (

@@ -1,13 +1,48 @@
 """What players have in common: the order they scan in, where they put a card, how they stop."""
 
-from klondike._engine.bits import highest, lowest
-from klondike._engine.cards import lying_on, next_for_foundation, twins_of
-from klondike._engine.compile import code_of, inlined
-from klondike._engine.moves import DRAW, HOME, REDEAL, card_move, columns_taking
-from klondike._engine.position import Visible, columns_showing
-from klondike._engine.stock import on_last_pass
+from typing import Annotated
+
+import numpy as np
+
+from klondike._classic.cards import lying_on, next_for_foundation, twins_of
+from klondike._classic.position import (
+    DRAW,
+    HOME,
+    REDEAL,
+    Visible,
+    card_move,
+    columns_showing,
+    columns_taking,
+    on_last_pass,
+)
 from klondike._game.deal import COLUMNS
 from klondike._game.outcome import Ending
+from klondike._kernels.bits import highest, lowest, scramble
+from klondike._kernels.compile import Struct, code_of, inlined
+
+# A player's random numbers: a SplitMix64 stream.
+
+
+class RandomState(Struct):
+    state: Annotated[np.uint64, np.uint64]
+
+
+@inlined
+def seed_random_state(random_state: RandomState, visible: Visible, stream: int) -> None:
+    """Start from the seven opening cards, never the seed, which would give away the rest."""
+    random_state.state = scramble(stream)
+    for run in visible.runs:
+        random_state.state = scramble(random_state.state ^ np.uint64(run))
+
+
+@inlined
+def roll(random_state: RandomState, sides: int) -> int:
+    """From 0 to sides - 1."""
+    random_state.state += np.uint64(0x9E3779B97F4A7C15)
+    return int(np.int64(scramble(random_state.state) % np.uint64(sides)))
+
+
+# What players have in common: the order they scan in, where they put a card, how they stop.
 
 # A player stops by answering with one of these: the complement of its ending's code.
 WON = ~code_of(Ending.WON)

@@ -5,16 +5,15 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from klondike._engine.bits import count
-from klondike._engine.bridge import packed, position_under
-from klondike._engine.cards import ALL_CARDS
-from klondike._engine.compile import Array, Struct, inlined, template
-from klondike._engine.moves import DRAW, make
-from klondike._engine.position import PackedPosition, lay_out
+from klondike._classic.bridge import packed, position_under
+from klondike._classic.cards import ALL_CARDS
+from klondike._classic.position import DRAW, PackedPosition, lay_out, make
 from klondike._game.deal import STOCK_SIZE
 from klondike._game.outcome import CARD_MOVE_CAP
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
+from klondike._kernels.bits import count
+from klondike._kernels.compile import Array, Struct, inlined, template
 from klondike._players.habits import MOVE_CAP, WON
 
 # No player makes three trips through the stock between one card move and the next.

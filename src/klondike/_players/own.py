@@ -1,19 +1,97 @@
 """A game by a user's own player, on the referee's table."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from random import Random
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from klondike._game.cards import PACK, UNKNOWN, Card
 from klondike._game.errors import IllegalMoveError, InputError, PlayerError
 from klondike._game.moves import CardMove, Move, name_of, parse_move
 from klondike._game.outcome import CARD_MOVE_CAP, Ending
+from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
 from klondike._players.catalogue import Knowledge, Source
-from klondike._players.containment import contained
-from klondike._players.own_files import class_in, fault_in, knowledge_of, modules_beside
-from klondike._players.view import columns_of, view_of
+from klondike._players.own_files import class_in, contained, fault_in, knowledge_of, modules_beside
+
+# What a user's own player is shown. It is a copy, with no card that it may not know.
+
+_KNOWN_NAMES = {card: str(card) for card in PACK}
+_NAMES = _KNOWN_NAMES | {UNKNOWN: str(UNKNOWN)}
+
+
+class ColumnView(NamedTuple):
+    face_down: int
+    face_up: tuple[str, ...]  # deepest first
+
+
+@dataclass(frozen=True)
+class View:
+    """docs/add-a-player.md describes each field."""
+
+    columns: tuple[ColumnView, ...]
+    foundations: Mapping[str, int]
+    waste_top: str | None
+    waste_size: int
+    stock_size: int
+    waste: tuple[str, ...] | None
+    stock: tuple[str | None, ...] | None
+    passes: int
+    score: int
+    draw: int
+    pass_limit: int | None
+    returns: bool
+    random: Random
+    game: str = Rules.game
+    build: str = Rules.build.value
+    spaces: str = Rules.spaces.value
+
+
+def columns_of(table: RefereeTable) -> tuple[ColumnView, ...]:
+    return tuple([ColumnView(len(c.face_down), _names(c.face_up)) for c in table.columns])
+
+
+def view_of(
+    table: RefereeTable,
+    remembers: bool,
+    random_state: Random,
+    columns: tuple[ColumnView, ...] | None = None,
+) -> View:
+    """`columns` saves working them out again, where no card has moved since they were."""
+    stock: tuple[str | None, ...] | None = None
+    waste = None
+    if remembers:
+        waste = _names(table.waste)
+        seen = table.stock[::-1] if table.passes > 1 else [UNKNOWN] * len(table.stock)
+        stock = tuple(map(_KNOWN_NAMES.get, seen))
+    return View(
+        columns=columns or columns_of(table),
+        foundations=MappingProxyType({suit: len(p) for suit, p in table.foundations.items()}),
+        waste_top=_NAMES[table.waste[-1]] if table.waste else None,
+        waste_size=len(table.waste),
+        stock_size=len(table.stock),
+        waste=waste,
+        stock=stock,
+        passes=table.passes,
+        score=table.score,
+        draw=table.rules.draw,
+        pass_limit=table.rules.passes,
+        returns=table.rules.returns,
+        random=random_state,
+        game=table.rules.game,
+        build=table.rules.build.value,
+        spaces=table.rules.spaces.value,
+    )
+
+
+def _names(cards: list[Card]) -> tuple[str, ...]:
+    return tuple(map(_NAMES.__getitem__, cards))
+
+
+# A game by a user's own player, on the referee's table.
 
 # A player with memory may come back to a position for a reason, but not this often.
 MOST_VISITS = 8

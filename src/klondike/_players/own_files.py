@@ -1,30 +1,60 @@
 """Loading a user's own player from their file."""
 
+import os
 import site
 import sys
 import sysconfig
 import traceback
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
-from klondike._files import home_expanded
+from klondike._fingerprints import bytes_digest, digest
 from klondike._game.errors import InputError
+from klondike._io.files import home_expanded
 from klondike._players.catalogue import Knowledge, Source
-from klondike._players.containment import contained
-from klondike._sources import (
-    Module,
-    bytes_digest,
-    digest,
-    module_file,
-    modules_reached,
-    parse_module,
-)
+from klondike._sources import Module, module_file, modules_reached, parse_module
+
+# Keeping a user's code from spoiling a command's output, or its exit status.
+
+_STDOUT, _STDERR = 1, 2
+
+
+@contextmanager
+def contained() -> Iterator[None]:
+    """What it or its subprocesses print goes to standard error, and `os._exit` is an exception."""
+    leave, process = os._exit, os.getpid()
+
+    def refuse_to_leave(status: int) -> NoReturn:
+        if os.getpid() != process:
+            leave(status)  # as a forked child must
+        raise SystemExit(f"it called os._exit({status})")
+
+    _flush()
+    stdout = os.dup(_STDOUT)
+    os.dup2(_STDERR, _STDOUT)
+    os._exit = refuse_to_leave
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os._exit = leave
+        _flush()
+        os.dup2(stdout, _STDOUT)
+        os.close(stdout)
+
+
+def _flush() -> None:
+    if sys.__stdout__ and not sys.__stdout__.closed:
+        sys.__stdout__.flush()
+
+
+# Loading a user's own player from their file.
 
 _FAIR = (Knowledge.FACE_UP, Knowledge.MEMORY)
 

@@ -1,9 +1,9 @@
 """`simple`: the first move that applies, from a list of five."""
 
-from klondike._engine.bits import lowest
-from klondike._engine.cards import KINGS, next_for_foundation
-from klondike._engine.compile import inlined
-from klondike._engine.position import Visible
+from klondike._classic.cards import KINGS, next_for_foundation
+from klondike._classic.position import Visible
+from klondike._kernels.bits import lowest
+from klondike._kernels.compile import inlined
 from klondike._players.habits import (
     NO_MOVE,
     build,

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from klondike._columns.shuffle import shuffle_for
 from klondike._deals.solvitaire import STUDY_NUMBERING
-from klondike._engine.compile import Array
 from klondike._game.errors import PlayerError
+from klondike._game.verdicts import Goal
+from klondike._general.bridge import shuffle_for
+from klondike._kernels.compile import Array
 from klondike._records.identity import module_of
 from klondike._records.retry import fill_in_decided, usable_files
 from klondike._records.tasks import Kind, Task
 from klondike._records.writer import write_records
-from klondike._solver.goals import Goal
 
 _BATCH = 2**16  # rows held in memory
 _NODES_TO_WARM_UP, _DEALS_TO_WARM_UP = 1000, 5

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pyarrow import csv
 
-from klondike._files import atomically
 from klondike._game.errors import InputError
+from klondike._game.verdicts import MEASURES
+from klondike._io.files import atomically
 from klondike._records.format import SCHEMAS
 from klondike._records.reader import file_batches, read_metadata
 from klondike._records.tasks import Kind
-from klondike._solver.goals import MEASURES
 
 PARQUET_MARK = b"PAR1"
 

@@ -8,9 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from klondike._game.outcome import Ending
+from klondike._game.verdicts import MEASURES, Goal, Proof, Verdict
 from klondike._records.tasks import Kind, Task
-from klondike._solver.goals import MEASURES, Goal
-from klondike._solver.verdicts import Proof, Verdict
 
 FORMAT_VERSION = 1
 METADATA_KEY = b"klondike"

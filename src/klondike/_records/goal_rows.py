@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from klondike._engine.bridge import deal_from_row
-from klondike._engine.compile import Array, code_of
+from klondike._best_play.goals import pursue
+from klondike._classic.bridge import deal_from_row
 from klondike._game.table import RefereeTable
+from klondike._kernels.compile import Array, code_of
 from klondike._records.format import NO_VALUE, columns_of
-from klondike._records.goals import pursue
 from klondike._records.solvers import solver_for
 from klondike._records.tasks import Task
 

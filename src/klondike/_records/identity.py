@@ -9,7 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import TypedDict
 
-from klondike._sources import PACKAGE, bytes_digest, digest, fingerprint
+from klondike._fingerprints import PACKAGE, bytes_digest, digest
+from klondike._sources import fingerprint
 
 LOCK = Path(__file__).with_name("engines.lock")
 

@@ -8,15 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from klondike._csv_files import write_rows
-from klondike._files import atomically
 from klondike._game.errors import InputError, MismatchError
+from klondike._game.verdicts import SOLVER
+from klondike._io.files import atomically, write_rows
+from klondike._io.text import read_text
 from klondike._records.reader import read_metadata, shard_hash, written_hash
 from klondike._records.series import RECORDS, SHARD_FILE, SHARD_FOLDER, Shard
 from klondike._records.study import Study
 from klondike._records.tasks import Kind
-from klondike._solver.verdicts import SOLVER
-from klondike._text_files import read_text
 
 LISTING = "shards.csv"
 

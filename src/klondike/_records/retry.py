@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from klondike._engine.compile import Array, code_of
 from klondike._game.errors import InputError
+from klondike._game.verdicts import Proof, Verdict
+from klondike._kernels.compile import Array, code_of
 from klondike._records.reader import content_hash_of, file_batches, has_changed, read_metadata
 from klondike._records.tasks import Task
-from klondike._solver.verdicts import Proof, Verdict
 
 
 def usable_files(task: Task, origin: Mapping[str, Any], files: Iterable[Path]) -> list[Path]:

@@ -8,23 +8,23 @@ from typing import Any, cast
 
 import numpy as np
 
-from klondike._columns.shuffle import shuffle_for
+from klondike._classic.bridge import deal_rows
 from klondike._deals.choice import IN_FILE, DealList
 from klondike._deals.forms.own_json import write_json
 from klondike._deals.solvitaire import STUDY_NUMBERING
-from klondike._engine.bridge import deal_rows
-from klondike._engine.compile import Array
+from klondike._fingerprints import digest
 from klondike._game.errors import InputError, PlayerError
 from klondike._game.outcome import replay
 from klondike._game.position import Position
 from klondike._game.table import RefereeTable
-from klondike._parallel import in_order
+from klondike._game.verdicts import Goal
+from klondike._general.bridge import shuffle_for
+from klondike._io.processes import in_order
+from klondike._kernels.compile import Array
 from klondike._records.compute import record_rows, rows_of, warm_up, worker
 from klondike._records.goal_rows import goal_rows
 from klondike._records.solvers import solver_for
 from klondike._records.tasks import Kind, Task
-from klondike._solver.goals import Goal
-from klondike._sources import digest
 
 _LAST_RECORDED_SEED = 2**63 - 1
 
@@ -103,9 +103,8 @@ def _solves(task: Task, positions: Sequence[Position]) -> Array:
 
 
 def _games(task: Task, positions: Sequence[Position]) -> Array:
-    from klondike._players.games import play_game
+    from klondike._players.games import play_game, write_outcome
     from klondike._players.loop import GameRow
-    from klondike._players.own_games import write_outcome
 
     rows, rules = GameRow.zeros(len(positions)), task.played_rules
     for place, position in enumerate(positions):

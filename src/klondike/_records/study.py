@@ -7,10 +7,10 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
 from klondike._game.rules import Rules
+from klondike._game.verdicts import Goal
 from klondike._players.catalogue import GUIDE_WITHOUT
 from klondike._records.series import SHARD_FILE, Series, Shard
 from klondike._records.tasks import Kind
-from klondike._solver.goals import Goal
 
 _WITHOUT_A_TIP = {player.name for player in GUIDE_WITHOUT.values()}
 

@@ -4,10 +4,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from klondike._game.verdicts import MEASURES, Goal, Verdict
 from klondike._records.reader import file_batches
 from klondike._records.tasks import Kind, Task
-from klondike._solver.goals import MEASURES, Goal
-from klondike._solver.verdicts import Verdict
 
 _COUNTED: dict[Kind, tuple[str, dict[Any, str]]] = {
     Kind.OPENINGS: ("no_opening_move", {True: "with no opening move"}),

@@ -4,15 +4,13 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from enum import StrEnum
 from typing import Any, Self
 
-from klondike._game.family import Patience
-from klondike._game.rules import TURN1, Rules
-from klondike._game.scoring import Scoring
+from klondike._fingerprints import digest
+from klondike._game.deal import Patience
+from klondike._game.rules import TURN1, Rules, Scoring
+from klondike._game.verdicts import HASTY_SOLVERS, SOLVER, Goal
 from klondike._players.catalogue import PLANNER, PLAYERS, Knowledge, Player, Source
-from klondike._players.planner.weight_sets import weight_set_for
+from klondike._players.planner.settings import weight_set_for
 from klondike._records.identity import record_id
-from klondike._solver.goals import Goal
-from klondike._solver.verdicts import HASTY_SOLVERS, SOLVER
-from klondike._sources import digest
 
 
 class Kind(StrEnum):

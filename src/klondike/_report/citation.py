@@ -6,7 +6,7 @@ from functools import cache
 import yaml
 from pydantic import BaseModel, Field
 
-from klondike._sources import PROJECT
+from klondike._io.files import PROJECT
 
 
 class Author(BaseModel):

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from klondike._analysis.tables import Tables
-from klondike._game.family import KLONDIKE
+from klondike._game.deal import KLONDIKE
 from klondike._game.rules import Rules, Spaces
 from klondike._report.picks import rules_by_variant
 

@@ -13,9 +13,8 @@ from klondike._analysis.tables.pairs import Pair
 from klondike._analysis.tables.streaks import Streak
 from klondike._analysis.tables.win_rates import WinRate
 from klondike._analysis.tables.winnability import Winnability
-from klondike._game.family import KLONDIKE
-from klondike._game.rules import TURN1, Rules
-from klondike._solver.payoff import payoff
+from klondike._game.deal import KLONDIKE
+from klondike._game.rules import TURN1, Rules, payoff
 
 _MAIN_VARIANTS = ("turn1", "turn3", "vegas1", "vegas3")
 _FEWEST_DRAWS = 3  # to be worth a figure

@@ -8,17 +8,17 @@ from PIL import Image
 
 from klondike._analysis.facts import FACTS
 from klondike._analysis.literature import literature
-from klondike._analysis.statistics import LEVEL
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.streaks import SITTING
 from klondike._checks.check import LOSSES_CONFIRMED, LOSSES_TRIED, Check
-from klondike._csv_files import read_rows
+from klondike._io.files import read_rows
 from klondike._players.catalogue import HEADLINE_EFFORT
 from klondike._records.identity import engine_fingerprint
 from klondike._records.listing import read_listing
 from klondike._records.study import Study
 from klondike._report import GENERATED, TEMPLATES, markdown, names, picks, words
 from klondike._report.citation import citation
+from klondike._statistics import LEVEL
 
 _CONTENTS = "[contents]"
 

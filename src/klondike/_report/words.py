@@ -11,7 +11,8 @@ from klondike._analysis.tables.rules import Freedom
 from klondike._analysis.tables.streaks import Streak
 from klondike._analysis.tables.win_rates import WinRate
 from klondike._analysis.tables.winnability import Winnability
-from klondike._game.rules import TURN1, Rules
+from klondike._game.rules import TURN1, Rules, payoff
+from klondike._game.verdicts import HASTY_SOLVERS
 from klondike._players.catalogue import HEADLINE_EFFORT
 from klondike._report.names import called, titles
 from klondike._report.picks import (
@@ -20,8 +21,6 @@ from klondike._report.picks import (
     rules_by_variant,
     staked_variants,
 )
-from klondike._solver.payoff import payoff
-from klondike._solver.verdicts import HASTY_SOLVERS
 
 MEASURE_LABELS = {
     "hidden_ace": "At least one Ace is face down",

@@ -12,7 +12,7 @@ from pkgutil import iter_modules
 from types import ModuleType
 from typing import Any, get_args, get_type_hints
 
-from klondike._csv_files import read_rows, write_rows
+from klondike._io.files import read_rows, write_rows
 from klondike._records.study import Study
 
 TABLE_NAMES = [module.name for module in iter_modules(__path__)]

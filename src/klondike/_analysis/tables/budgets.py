@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from klondike._analysis.statistics import wilson
 from klondike._analysis.tables import Tables
 from klondike._analysis.wins import has_label
+from klondike._game.verdicts import Verdict
 from klondike._records.reader import series_batches
 from klondike._records.series import Series
 from klondike._records.study import Study
-from klondike._solver.verdicts import Verdict
+from klondike._statistics import wilson
 
 _BUDGETS = [lead * 10**power for power in range(1, 16) for lead in (1, 3)]
 

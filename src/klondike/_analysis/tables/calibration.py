@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from klondike._analysis.statistics import wilson
 from klondike._analysis.tables import Tables, model
 from klondike._records.series import Series
 from klondike._records.study import Study
+from klondike._statistics import wilson
 
 TABLES = ("model",)
 

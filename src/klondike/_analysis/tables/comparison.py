@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from klondike._analysis.literature import PublishedFigure, literature
-from klondike._analysis.statistics import (
+from klondike._analysis.tables import Tables
+from klondike._analysis.tables.openings import OpeningRate
+from klondike._analysis.tables.win_rates import WinRate
+from klondike._analysis.tables.winnability import Winnability, winnability
+from klondike._game.rules import Rules, scoring_scheme
+from klondike._records.series import Series
+from klondike._records.study import Study
+from klondike._statistics import (
     LEVEL,
     Estimate,
     binomial_p,
@@ -13,14 +20,6 @@ from klondike._analysis.statistics import (
     wilson,
     wilson_with_unknowns,
 )
-from klondike._analysis.tables import Tables
-from klondike._analysis.tables.openings import OpeningRate
-from klondike._analysis.tables.win_rates import WinRate
-from klondike._analysis.tables.winnability import Winnability, winnability
-from klondike._game.rules import Rules
-from klondike._game.scoring import scoring_scheme
-from klondike._records.series import Series
-from klondike._records.study import Study
 
 TABLES = ("openings", "win_rates")
 

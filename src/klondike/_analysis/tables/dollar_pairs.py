@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
-from klondike._analysis.statistics import bootstrap_mean
 from klondike._analysis.tables import Tables, gambler
 from klondike._analysis.tallies import mean, tally_gaps
 from klondike._records.series import Series
 from klondike._records.study import Study
+from klondike._statistics import bootstrap_mean
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from klondike._analysis.statistics import wilson
 from klondike._analysis.tables import Tables
 from klondike._analysis.tallies import tally
 from klondike._records.series import Series
 from klondike._records.study import Study
+from klondike._statistics import wilson
 
 # Each statistic counts the deals in which this column is not 0.
 _COLUMNS = {

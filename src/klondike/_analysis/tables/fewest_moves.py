@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from klondike._analysis.literature import literature
-from klondike._analysis.statistics import bootstrap_mean
 from klondike._analysis.tables import Tables
 from klondike._analysis.tallies import mean, quantile, tally_together
 from klondike._analysis.wins import wins_of
+from klondike._game.verdicts import MEASURES, Goal
 from klondike._records.series import Series
 from klondike._records.study import Study
-from klondike._solver.goals import MEASURES, Goal
+from klondike._statistics import bootstrap_mean
 
 OURS = "this study"
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from klondike._analysis.statistics import chance_of_positive_sum, wilson
 from klondike._analysis.tables import Tables
 from klondike._analysis.tallies import quantile, tally
 from klondike._records.series import Series
 from klondike._records.study import Study
+from klondike._statistics import chance_of_positive_sum, wilson
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from klondike._analysis.facts import FACTS, Fact
-from klondike._analysis.statistics import wilson_with_unknowns
 from klondike._analysis.tables import Tables
 from klondike._analysis.wins import wins_of
 from klondike._records.reader import series_batches
 from klondike._records.series import Series
 from klondike._records.study import Study
+from klondike._statistics import wilson_with_unknowns
 
 _OUTCOMES = ("unknown", "lost", "won")
 _SHAPE = (*(fact.highest + 1 for fact in FACTS), len(_OUTCOMES))

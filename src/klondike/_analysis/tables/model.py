@@ -65,7 +65,7 @@ def rows(study: Study, _tables: Tables) -> list[ModelWeight]:
 def splits(study: Study) -> Iterator[Split]:
     if not (played := series(study)):
         return
-    from klondike._engine.shuffle import shuffle  # Numba is slow to import, and only this needs it
+    from klondike._classic.shuffle import shuffle  # Numba is slow to import, and only this needs it
 
     seeds = max((each.seeds for each in played), key=len)[:_MOST_DEALS]
     terms = terms_of(shuffle(np.array(seeds))[:, _FACE_UP])

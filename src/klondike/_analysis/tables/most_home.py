@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from klondike._analysis.statistics import bootstrap_mean
 from klondike._analysis.tables import Tables
 from klondike._analysis.tallies import mean, tally_together
+from klondike._game.rules import payoff
+from klondike._game.verdicts import MEASURES, Goal
 from klondike._records.series import Series
 from klondike._records.study import Study
-from klondike._solver.goals import MEASURES, Goal
-from klondike._solver.payoff import payoff
+from klondike._statistics import bootstrap_mean
 
 
 @dataclass(frozen=True)

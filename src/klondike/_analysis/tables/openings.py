@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from klondike._analysis import exact
 from klondike._analysis.literature import literature
-from klondike._analysis.statistics import binomial_p, wilson
 from klondike._analysis.tables import Tables
 from klondike._analysis.tallies import tally
 from klondike._records.series import Series
 from klondike._records.study import Study
+from klondike._statistics import binomial_p, wilson
 
 
 @dataclass(frozen=True)

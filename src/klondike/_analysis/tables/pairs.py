@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from klondike._analysis.statistics import paired_difference, paired_p
 from klondike._analysis.tables import Tables
 from klondike._analysis.wins import side_by_side
 from klondike._records.series import Series
 from klondike._records.study import Study
+from klondike._statistics import paired_difference, paired_p
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import inf
 
-from klondike._analysis.statistics import wilson_with_unknowns
 from klondike._analysis.tables import Tables
 from klondike._analysis.wins import side_by_side
-from klondike._game.rules import Rules
-from klondike._game.scoring import scoring_scheme
+from klondike._game.rules import Rules, scoring_scheme
 from klondike._records.series import Series
 from klondike._records.study import Study
+from klondike._statistics import wilson_with_unknowns
 
 
 @dataclass(frozen=True)

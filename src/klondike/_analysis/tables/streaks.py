@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from klondike._analysis.statistics import LEVEL
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.comparison import Comparison
 from klondike._analysis.tables.fewest_moves import OURS
 from klondike._analysis.tables.win_rates import WinRate
 from klondike._records.series import Series
 from klondike._records.study import Study
+from klondike._statistics import LEVEL
 
 TABLES = ("comparison", "win_rates")
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, fields
 
 from klondike._analysis.tables import Tables
-from klondike._game.rules import Rules
-from klondike._game.scoring import Scoring
+from klondike._game.rules import Rules, Scoring
 from klondike._records.series import Series
 from klondike._records.study import Study
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from klondike._analysis.statistics import bootstrap_mean, wilson
 from klondike._analysis.tables import Tables
 from klondike._analysis.tallies import mean, mean_in_wins, tally
 from klondike._records.series import Series
 from klondike._records.study import Study
+from klondike._statistics import bootstrap_mean, wilson
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from klondike._analysis.statistics import wilson_with_unknowns
 from klondike._analysis.tables import Tables
 from klondike._analysis.tallies import mean, tally
+from klondike._game.verdicts import Proof, Verdict
 from klondike._records.series import Series
 from klondike._records.study import Study
-from klondike._solver.verdicts import Proof, Verdict
+from klondike._statistics import wilson_with_unknowns
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from klondike._game.table import RefereeTable
-from klondike._players.planner.weight_sets import weight_set_for
+from klondike._players.planner.settings import weight_set_for
 
 CALIBRATION = Path(__file__).with_suffix(".json")
 FACE_DOWN_AT_FIRST = 21

@@ -7,18 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from klondike._audit.advice.sight import shows_unknown
-from klondike._audit.stock_move import stock_move
-from klondike._engine.bridge import packed
+from klondike._classic.bridge import packed
+from klondike._classic.state import State
+from klondike._classic.successors import Line, intents_in, read_line
 from klondike._game.cards import UNKNOWN
 from klondike._game.errors import IllegalMoveError
+from klondike._game.intents import Intent, carry_out, stock_move
 from klondike._game.moves import Move, StockMove
 from klondike._game.table import RefereeTable
 from klondike._players.planner.information_set import A_DRAW, NOTHING
 from klondike._players.planner.rollouts import QuickPlanner, search
 from klondike._players.planner.settings import NODES
-from klondike._solver.intents import Intent, carry_out
-from klondike._solver.line import Line, intents_in, read_line
-from klondike._solver.state import State
 
 Moves = tuple[Move, ...]
 

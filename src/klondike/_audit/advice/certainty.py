@@ -4,10 +4,10 @@ from itertools import permutations
 
 from klondike._audit.advice.sampling import MOST_TO_ENUMERATE
 from klondike._audit.advice.sight import shows_unknown
+from klondike._best_play.goals import short_moves
 from klondike._game.moves import FOUNDATION, CardMove, Move
 from klondike._game.table import RefereeTable
-from klondike._records.goals import short_moves
-from klondike._solver.verdicts import Verdict
+from klondike._game.verdicts import Verdict
 
 _PROOF_NODES = 2_000_000  # shared among the arrangements
 _MOST_POSITIONS = 15_000  # that a stuck game is followed through
@@ -17,7 +17,7 @@ def winning_plan(table: RefereeTable) -> list[Move] | None:
     """One that certainly wins. With no card unknown, the solver is as fair as anyone."""
     if table.start.unknown_count:
         return _sending_home(table.copy()) if _needs_only_draws(table) else None
-    from klondike._solver.solver import Solver
+    from klondike._classic.solver.solver import Solver
 
     found = Solver(table.rules, _PROOF_NODES).solve(table)
     return short_moves(table, found) if found.verdict is Verdict.WINNABLE else None
@@ -44,7 +44,7 @@ def is_dead(table: RefereeTable) -> bool:
 
 
 def _loses_every_arrangement(table: RefereeTable) -> bool:
-    from klondike._solver.solver import Solver
+    from klondike._classic.solver.solver import Solver
 
     positions = [
         table.start.filled_with(list(order)) for order in permutations(table.start.unnamed)

@@ -6,12 +6,12 @@ from math import factorial
 import numpy as np
 
 from klondike._audit.advice.candidates import Moves
-from klondike._engine.bridge import NO_CARD_YET, packed
-from klondike._engine.compile import Array
-from klondike._engine.position import PackedPosition
+from klondike._classic.bridge import NO_CARD_YET, packed
+from klondike._classic.position import PackedPosition
 from klondike._game.cards import CARD_NUMBERS
 from klondike._game.moves import MOVE_NUMBERS
 from klondike._game.table import RefereeTable
+from klondike._kernels.compile import Array
 from klondike._players.planner.rollouts import QuickPlanner, RolloutRow, roll_out
 
 MOST_TO_ENUMERATE = 6  # unknown cards, which lie in 720 ways

@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-from klondike._analysis.statistics import Estimate, wilson
 from klondike._audit.advice import DEAD, WON, Advice, Plan
 from klondike._audit.advice.calibration import Edge, edge_at
 from klondike._audit.advice.candidates import Moves, candidates_at, trip_at
 from klondike._audit.advice.certainty import is_dead, winning_plan
 from klondike._audit.advice.sampling import Sampler
 from klondike._audit.advice.sight import table_as_seen
-from klondike._engine.compile import Array
 from klondike._game.cards import PACK
 from klondike._game.table import RefereeTable
+from klondike._kernels.compile import Array
 from klondike._players.catalogue import HEADLINE_EFFORT
 from klondike._players.planner.rollouts import new_quick_planner
+from klondike._statistics import Estimate, wilson
 
 _GAMES_FOR_EACH_EFFORT = 20
 _FINALISTS = 3

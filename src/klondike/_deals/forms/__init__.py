@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from klondike._game.position import Position
-from klondike._text_files import without_comments
+from klondike._io.text import without_comments
 
 
 class Lines:

@@ -7,10 +7,10 @@ from klondike._deals.forms import Form, Lines
 from klondike._deals.forms.card_names import card_named, cards_in
 from klondike._deals.forms.pile_lines import MOST_PASSES_BEGUN
 from klondike._game.cards import PACK, UNKNOWN
+from klondike._game.deal import COLUMN_COUNTS, packs_for
 from klondike._game.errors import InputError
-from klondike._game.family import COLUMN_COUNTS, packs_for
 from klondike._game.position import ColumnCards, Position, checked_tops
-from klondike._numbers import whole_number
+from klondike._io.numbers import whole_number
 
 BACK = "##"
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from klondike._deals.forms import Form, Lines
 from klondike._deals.numberings import NUMBERINGS
 from klondike._game.position import Position
-from klondike._numbers import whole_number
+from klondike._io.numbers import whole_number
 
 _LABEL = re.compile(r"game\b\s*:?", re.I)
 

@@ -13,7 +13,7 @@ from klondike._deals.forms.solvitaire import position_from_solvitaire
 from klondike._deals.rows import position_in_rows
 from klondike._game.errors import InputError
 from klondike._game.position import Position
-from klondike._text_files import QUOTED
+from klondike._io.text import QUOTED
 
 MOST_NESTING = 8
 

@@ -10,7 +10,7 @@ from klondike._game.cards import PACK, SUITS, Card
 from klondike._game.deal import COLUMNS, STOCK_SIZE
 from klondike._game.errors import InputError, pick_name
 from klondike._game.position import ColumnCards, Pile, Position, checked_tops
-from klondike._numbers import whole_number
+from klondike._io.numbers import whole_number
 
 MOST_CHARACTERS = 2**22
 

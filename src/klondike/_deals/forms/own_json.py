@@ -8,10 +8,10 @@ from typing import Any
 from klondike._deals.forms.json_piles import foundations_from, pile_as_data, pile_from
 from klondike._deals.forms.pile_lines import MOST_PASSES_BEGUN
 from klondike._game.cards import UNKNOWN
+from klondike._game.deal import MOST_COLUMNS, packs_for, patience_dealt_as
 from klondike._game.errors import InputError, unknown_name
-from klondike._game.family import MOST_COLUMNS, packs_for, patience_dealt_as
 from klondike._game.position import ColumnCards, Position, as_dealt
-from klondike._numbers import whole_number
+from klondike._io.numbers import whole_number
 
 _KEYS = ("tableau", "foundations", "waste", "stock", "passes")
 

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from klondike._deals.forms import Lines
 from klondike._deals.forms.card_names import cards_in, words_in
-from klondike._game.deal import COLUMNS, STOCK_SIZE
-from klondike._game.family import MOST_STOCK, packs_for, patience_dealt_as
+from klondike._game.deal import COLUMNS, MOST_STOCK, STOCK_SIZE, packs_for, patience_dealt_as
 from klondike._game.position import Pile, checked_tops
-from klondike._numbers import whole_number
+from klondike._io.numbers import whole_number
 
 STOCK_LABELS = ("stock", "talon", "nalot", "nolat")
 COLUMN_LABELS = ("column", "tableau", "")

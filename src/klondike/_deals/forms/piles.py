@@ -18,9 +18,8 @@ from klondike._deals.forms import Form, Lines
 from klondike._deals.forms.card_names import cards_in, names_of
 from klondike._deals.forms.pile_lines import COLUMN_LABELS, STOCK_LABELS, PileLines, pile_lines
 from klondike._game.cards import UNKNOWN
-from klondike._game.deal import Deal
+from klondike._game.deal import COLUMN_COUNTS, Deal, patience_dealt_as
 from klondike._game.errors import InputError
-from klondike._game.family import COLUMN_COUNTS, patience_dealt_as
 from klondike._game.position import ColumnCards, Position, as_dealt
 
 

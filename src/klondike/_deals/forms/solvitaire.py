@@ -5,8 +5,8 @@ from typing import Any
 
 from klondike._deals.forms.json_piles import foundations_from, pile_from
 from klondike._game.cards import Card
+from klondike._game.deal import packs_for, patience_dealt_as
 from klondike._game.errors import InputError
-from klondike._game.family import packs_for, patience_dealt_as
 from klondike._game.position import ColumnCards, Position, as_dealt, foundation_up_to
 
 

@@ -7,14 +7,13 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from klondike._engine.bits import scramble
-from klondike._engine.cards import next_for_foundation
-from klondike._engine.compile import Array, Struct, inlined, kernel
+from klondike._classic.cards import next_for_foundation, open_kinds, safe_for_home
+from klondike._classic.state import NO_CARD, State, settle
+from klondike._classic.successors import MOST_DRAFTS, Draft, add_successors
+from klondike._kernels.bits import scramble
+from klondike._kernels.compile import Array, Struct, inlined, kernel
 from klondike._players.planner.information_set import A_DRAW, NOTHING, InformationSet
 from klondike._players.planner.value import Evaluator, final_value, value_of
-from klondike._solver.slots import open_kinds, safe_for_home
-from klondike._solver.state import NO_CARD, State, settle
-from klondike._solver.successors import MOST_DRAFTS, Draft, add_successors
 
 _MOST_STATES = 4096
 _ROOM_FOR_ONE = 512  # to expand one more state

@@ -4,12 +4,12 @@ from typing import Annotated
 
 import numpy as np
 
-from klondike._engine.bits import count, highest, lowest, without_lowest
-from klondike._engine.cards import ALL_CARDS, KINGS
-from klondike._engine.compile import Array, Struct, inlined, kernel
-from klondike._engine.position import UNLIMITED, UNSEEN, Memory, Visible
+from klondike._classic.cards import ALL_CARDS, KINGS
+from klondike._classic.position import UNLIMITED, UNSEEN, Memory, Visible
+from klondike._classic.state import MOST_REDEALS, NO_CARD, Problem, State, rewind
 from klondike._game.deal import COLUMNS, STOCK_SIZE
-from klondike._solver.state import MOST_REDEALS, NO_CARD, Problem, State, rewind
+from klondike._kernels.bits import count, highest, lowest, without_lowest
+from klondike._kernels.compile import Array, Struct, inlined, kernel
 
 # What a position waits for: nothing, a draw of unseen cards, or the top of 1 to 6 face-down cards.
 NOTHING, A_DRAW = 0, 7

@@ -1,20 +1,32 @@
-"""From plans to moves. `choose` is all that a game calls, and it is given no unseen card."""
+"""The planner's games. They are apart from the others', which need not compile or import it."""
 
 from math import inf
 from typing import NamedTuple
 
-from klondike._engine.compile import Struct, inlined, kernel, template
-from klondike._engine.moves import DRAW, REDEAL
-from klondike._engine.position import UNLIMITED, UNSEEN, Memory, Visible
-from klondike._players.habits import NO_MOVE, build, send_home, turn_stock, uncover
-from klondike._players.planner.candidates import Candidates, enter_candidates
-from klondike._players.planner.explore import Choice, Tree, explore, stops
+from klondike._classic.bridge import deal_from_row, moves_from
+from klondike._classic.position import DRAW, REDEAL, UNLIMITED, UNSEEN, Memory, Visible
+from klondike._classic.state import State
+from klondike._classic.successors import Line, read_line
+from klondike._game.errors import MismatchError
+from klondike._game.outcome import outcome_of, replay
+from klondike._game.rules import Rules
+from klondike._kernels.compile import Struct, inlined, kernel, template
+from klondike._players.habits import (
+    NO_MOVE,
+    build,
+    seed_random_state,
+    send_home,
+    turn_stock,
+    uncover,
+)
+from klondike._players.loop import Batch, begin_game, play_out
+from klondike._players.planner.explore import Choice, Tree, explore, new_tree, stops
 from klondike._players.planner.information_set import A_DRAW, InformationSet, look
-from klondike._players.planner.race import Race, run
-from klondike._players.planner.settings import NODES, Lookahead
-from klondike._players.random_state import seed_random_state
-from klondike._solver.line import Line, read_line
-from klondike._solver.state import State
+from klondike._players.planner.race import Candidates, Race, enter_candidates, run
+from klondike._players.planner.settings import LOOKAHEADS, NODES, Lookahead, weight_set_for
+from klondike._players.planner.value import new_evaluator
+
+# From plans to moves. `choose` is all that a game calls, and it is given no unseen card.
 
 
 class Workspace(Struct):
@@ -101,3 +113,41 @@ def _decide(planner: Planner) -> int:
     if candidates.count < 2 or candidates.unseen == 0 or lookahead.sample_cost == inf:
         return best
     return run(workspace.race, tree, scratch, known, candidates, lookahead)
+
+
+# The planner's games. They are apart from the others', which need not compile or import it.
+
+
+def new_planner(rules: Rules, effort: int) -> Planner:
+    weight_set = weight_set_for(rules)
+    evaluator = new_evaluator(weight_set)
+    return Planner(
+        Workspace.new(),
+        new_tree(evaluator),
+        new_tree(evaluator),
+        LOOKAHEADS[weight_set].at_effort(effort),
+    )
+
+
+def play_planned(batch: Batch, rules: Rules, effort: int) -> None:
+    """The referee replays every game, which takes little time beside planning it."""
+    planner = new_planner(rules, effort)
+    for game in batch.slices(1):
+        _play(game, planner)
+        if game.resumes:
+            return  # whoever has the position replays it
+        (deal,), (row,) = game.deals, game.rows
+        moves = moves_from(game.transcript[: row.moves])
+        found = outcome_of(replay(deal_from_row(deal), rules, moves))
+        if any(row[column] != value for column, value in found._asdict().items()):
+            raise MismatchError(
+                f"the planner's game came out as {row}, but the referee has {found}"
+            )
+
+
+@kernel
+def _play(game: Batch, planner: Planner) -> None:
+    position = game.position
+    begin_game(game, 0)
+    start(planner, position.visible, game.stream)
+    play_out(game, 0, choose, (position.memory, planner))

@@ -8,21 +8,28 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from klondike._engine.bits import count, highest, lowest, without_lowest
-from klondike._engine.cards import ALL_CARDS
-from klondike._engine.compile import Array, Struct, inlined, kernel, template
-from klondike._engine.moves import DRAW, REDEAL, make
-from klondike._engine.position import UNLIMITED, UNSEEN, Memory, PackedPosition, Visible
-from klondike._engine.stock import can_redeal
+from klondike._classic.cards import ALL_CARDS
+from klondike._classic.position import (
+    DRAW,
+    REDEAL,
+    UNLIMITED,
+    UNSEEN,
+    Memory,
+    PackedPosition,
+    Visible,
+    can_redeal,
+    make,
+)
 from klondike._game.deal import STOCK_SIZE
 from klondike._game.rules import Rules
-from klondike._players.habits import NO_MOVE
+from klondike._kernels.bits import count, highest, lowest, without_lowest
+from klondike._kernels.compile import Array, Struct, inlined, kernel, template
+from klondike._players.habits import NO_MOVE, RandomState, roll
 from klondike._players.planner.explore import Tree, explore, new_tree
 from klondike._players.planner.information_set import look
 from klondike._players.planner.planning import Workspace, adopt_plan, drop_plan, follow_plan
-from klondike._players.planner.storage import new_evaluator
-from klondike._players.planner.weight_sets import weight_set_for
-from klondike._players.random_state import RandomState, roll
+from klondike._players.planner.settings import weight_set_for
+from klondike._players.planner.value import new_evaluator
 
 _LAMBDA = 0.8
 _MOST_MOVES = 5000

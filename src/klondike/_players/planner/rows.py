@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from klondike._engine.compile import Array, Struct, inlined
+from klondike._kernels.compile import Array, Struct, inlined
 
 CHANNELS = 32
 _VECTOR = ir.VectorType(ir.FloatType(), CHANNELS)

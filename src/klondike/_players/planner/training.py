@@ -6,35 +6,179 @@ from collections.abc import Iterator
 from itertools import cycle
 from math import fsum
 from pathlib import Path
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from klondike._engine.bridge import position_under
-from klondike._engine.compile import Array, inlined, kernel
-from klondike._engine.shuffle import shuffle
-from klondike._files import atomically
-from klondike._game.rules import Rules
-from klondike._game.scoring import scoring_scheme
-from klondike._players.planner.backpropagation import (
+from klondike._classic.bridge import position_under
+from klondike._classic.position import DRAW, PackedPosition, lay_out, make
+from klondike._classic.shuffle import STOCK_START, column_start, shuffle
+from klondike._classic.state import State
+from klondike._game.deal import COLUMNS
+from klondike._game.rules import Rules, scoring_scheme
+from klondike._io.files import atomically
+from klondike._kernels.compile import Array, Struct, inlined, kernel
+from klondike._players.habits import RandomState, roll
+from klondike._players.planner.explore import CLOSED, Choice, Tree, explore, new_tree, stops
+from klondike._players.planner.features import Features, describe
+from klondike._players.planner.gradients import (
     Backward,
+    Optimizer,
     backpropagate,
     begin_batch,
     end_batch,
 )
-from klondike._players.planner.explore import new_tree
-from klondike._players.planner.messages import ITSELF
-from klondike._players.planner.network import Activations, Weights, forward
-from klondike._players.planner.optimizer import Optimizer
+from klondike._players.planner.information_set import NOTHING, InformationSet, look, suppose
+from klondike._players.planner.network import ITSELF, Activations, Weights, forward
 from klondike._players.planner.rows import aligned, flat
-from klondike._players.planner.self_play import (
-    Episode,
-    Example,
-    Experience,
-    SelfPlay,
-    play_to_learn,
-)
-from klondike._players.planner.training_settings import Training
-from klondike._players.planner.value import Evaluator
+from klondike._players.planner.settings import Training
+from klondike._players.planner.value import Evaluator, final_value
+
+# Games that the planner plays to learn from, with targets by temporal differences.
+
+_TD_LAMBDA = 0.4  # the weight of what really followed, against the next position's value
+_RIVALRY = 0.1  # how far chance may lift a choice's value, when the rival is picked
+_INNER_PERCENT = 30  # of the expanded positions become examples
+_MOST_TURNS = 128
+
+
+class Example(Struct):
+    features: Features
+    in_hand: Annotated[float, np.float64]
+    target: Annotated[float, np.float64]  # a rival has only its next value
+    next_value: Annotated[float, np.float64]  # after one more card and search
+
+
+class Experience(Struct):
+    """A choice and its rival meet the same card, so most of the luck cancels out of their gap."""
+
+    chosen: Example
+    rival: Example
+    has_rival: int
+
+
+class Episode(Struct):
+    known: InformationSet
+    random_state: RandomState
+    cards: Annotated[Array, np.int64, 52]  # the unseen ones, as they will come up
+    used: int
+    chosen: State
+    turns: Annotated[Array, np.int64, _MOST_TURNS]  # where each one's experience is
+    experiences: int  # ever written
+    has_rivals: int
+
+
+class SelfPlay(NamedTuple):
+    episode: Episode
+    tree: Tree
+    replay_buffer: Array  # the latest experiences
+
+
+@kernel
+def play_to_learn(deals: Array, position: PackedPosition, self_play: SelfPlay, nodes: int) -> float:
+    """The sum of the results."""
+    episode, tree, replay_buffer = self_play
+    total = 0.0
+    for deal in deals:
+        _open(deal, position, episode, tree.states[0])
+        played = 0
+        while True:
+            choice: Choice = tree.choices[explore(tree, episode.known, nodes)]
+            if played:
+                replay_buffer[episode.turns[played - 1]].chosen.next_value = choice.value
+            _learn_from_tree(self_play)
+            if stops(choice):
+                break
+            episode.turns[played] = episode.experiences % len(replay_buffer)
+            played += 1
+            _take_turn(self_play, choice, nodes)
+
+        target = choice.value
+        total += target
+        for turn in episode.turns[:played][::-1]:
+            chosen: Example = replay_buffer[turn].chosen
+            target = chosen.target = _TD_LAMBDA * target + (1 - _TD_LAMBDA) * chosen.next_value
+    return total
+
+
+@inlined
+def _open(deal: Array, position: PackedPosition, episode: Episode, state: State) -> None:
+    """The unseen cards come up in one order whichever pile is asked, which is just as random."""
+    lay_out(position, deal)
+    while position.visible.stock and not position.visible.pass_limit:
+        make(position, DRAW)
+    look(episode.known, state, position.visible, position.memory)
+    listed = episode.used = 0
+    for column in range(COLUMNS):
+        for card in deal[column_start(column) : column_start(column) + column]:
+            episode.cards[listed] = card
+            listed += 1
+    for place in range(STOCK_START, 52):
+        episode.cards[listed + place - STOCK_START] = deal[place]
+
+
+@inlined
+def _take_turn(self_play: SelfPlay, choice: Choice, nodes: int) -> None:
+    episode, tree, known = self_play.episode, self_play.tree, self_play.episode.known
+    awaited, unturned = choice.awaited, known.unturned
+    episode.chosen = tree.states[choice.state]
+    experience = _new_experience(self_play, episode.chosen, awaited)
+    rival: Choice = tree.choices[_pick_rival(tree, episode.random_state)]
+    experience.has_rival = episode.has_rivals and awaited != NOTHING and rival.awaited != NOTHING
+    if experience.has_rival:
+        tree.states[0] = tree.states[rival.state]
+        _note(experience.rival, known, tree.states[0], rival.awaited)
+        suppose(known, tree.states[0], rival.awaited, episode.cards, episode.used)
+        experience.rival.next_value = tree.choices[explore(tree, known, nodes)].value
+        known.unturned = unturned
+    tree.states[0] = episode.chosen
+    episode.used = suppose(known, tree.states[0], awaited, episode.cards, episode.used)
+
+
+@inlined
+def _pick_rival(tree: Tree, random_state: RandomState) -> int:
+    """With none that waits for a card, it is the first choice, which is to stop."""
+    rival, best = 0, -1.0
+    for index in range(tree.notes.choices):
+        choice: Choice = tree.choices[index]
+        lifted = choice.value + _RIVALRY * roll(random_state, 1000) / 1000
+        if index != tree.notes.best and choice.awaited != NOTHING and lifted > best:
+            rival, best = index, lifted
+    return rival
+
+
+@inlined
+def _learn_from_tree(self_play: SelfPlay) -> None:
+    """An expanded position learns the best that the search found beyond it."""
+    tree = self_play.tree
+    for index in range(tree.notes.states - 1, 0, -1):
+        state: State = tree.states[index]
+        found = tree.values[index]
+        if tree.best_below[index] != CLOSED:
+            found = tree.best_below[index]
+            if roll(self_play.episode.random_state, 100) < _INNER_PERCENT:
+                _new_experience(self_play, state, NOTHING).chosen.target = found
+        tree.best_below[state.parent] = max(tree.best_below[state.parent], found)
+
+
+@inlined
+def _new_experience(self_play: SelfPlay, state: State, awaited: int) -> Experience:
+    experience: Experience = self_play.replay_buffer[
+        self_play.episode.experiences % len(self_play.replay_buffer)
+    ]
+    self_play.episode.experiences += 1
+    experience.has_rival = False
+    _note(experience.chosen, self_play.episode.known, state, awaited)
+    return experience
+
+
+@inlined
+def _note(example: Example, known: InformationSet, state: State, awaited: int) -> None:
+    describe(known, state, awaited, example.features)
+    example.in_hand = final_value(known, state)
+
+
+# Learning the weights: games of self-play, and steps on batches from the latest of them.
 
 _ROUND = 50  # games, between which the weights stay as they are
 _REPLAY_BUFFER = 150_000

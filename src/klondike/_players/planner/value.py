@@ -1,16 +1,21 @@
-"""The learned value of a position, from 0 to 1: the chance of a win, or the share of cards home."""
+"""The weights on disk."""
 
+from functools import cache
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 
-from klondike._engine.bits import count, lowest, scramble, without_lowest
-from klondike._engine.cards import ALL_CARDS
-from klondike._engine.compile import Array, Struct, inlined
+from klondike._classic.cards import ALL_CARDS
+from klondike._classic.state import State, places_in_order
+from klondike._kernels.bits import count, lowest, scramble, without_lowest
+from klondike._kernels.compile import Array, Struct, inlined
 from klondike._players.planner.features import Features, describe
 from klondike._players.planner.information_set import InformationSet, redeals_in
 from klondike._players.planner.network import Activations, Weights, forward
-from klondike._solver.state import State, places_in_order
+from klondike._players.planner.rows import aligned, flat
+
+# The learned value of a position, from 0 to 1: the chance of a win, or the share of cards home.
 
 _REMEMBERED = 2**15
 
@@ -60,3 +65,23 @@ def _key_of(known: InformationSet, state: State, awaited: int) -> np.uint64:
         order += scramble(lowest(card) << 8 | lowest(places) + 1)
         places = without_lowest(places)
     return scramble(key ^ order)
+
+
+# The weights on disk.
+
+FOLDER = Path(__file__).parent / "weights"
+
+
+def new_evaluator(weight_set: str) -> Evaluator:
+    evaluator: Evaluator = aligned(Evaluator)
+    stored, weights = _stored(weight_set), flat(evaluator.weights)
+    if stored.shape != weights.shape:
+        raise ValueError(f"the weights for {weight_set} do not fit the planner: run `make weights`")
+    weights[:] = stored
+    return evaluator
+
+
+@cache
+def _stored(weight_set: str) -> Array:
+    with np.load(FOLDER / f"{weight_set}.npz") as file:
+        return np.asarray(file["weights"], np.float32)

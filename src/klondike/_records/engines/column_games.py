@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from klondike._engine.compile import Array
-from klondike._players.columns.games import play_on_columns
-from klondike._players.own_games import play_own_games
+from klondike._kernels.compile import Array
+from klondike._players.games import play_own_games
+from klondike._players.general import play_on_columns
 from klondike._records.tasks import Task
 
 

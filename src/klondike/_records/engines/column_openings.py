@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from klondike._columns.openings import inspect_openings_under
-from klondike._engine.compile import Array
+from klondike._general.openings import inspect_openings_under
+from klondike._kernels.compile import Array
 from klondike._records.tasks import Task
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from klondike._columns.solver.solver import ColumnSolver
-from klondike._engine.compile import Array
+from klondike._general.solver.solver import ColumnSolver
+from klondike._kernels.compile import Array
 from klondike._records.tasks import Task
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from klondike._engine.compile import Array
+from klondike._kernels.compile import Array
 from klondike._records.goal_rows import goal_rows_of_deals
 from klondike._records.tasks import Task
 

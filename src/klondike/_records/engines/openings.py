@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from klondike._engine.compile import Array
-from klondike._engine.openings import inspect_openings
+from klondike._classic.openings import inspect_openings
+from klondike._kernels.compile import Array
 from klondike._records.tasks import Task
 
 

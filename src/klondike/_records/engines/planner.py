@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from klondike._engine.compile import Array
+from klondike._kernels.compile import Array
 from klondike._players.loop import new_batch
-from klondike._players.planner.games import play_planned
+from klondike._players.planner.planning import play_planned
 from klondike._records.tasks import Task
 
 

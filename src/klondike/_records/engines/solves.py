@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from klondike._engine.compile import Array
+from klondike._classic.solver.solver import Solver
+from klondike._kernels.compile import Array
 from klondike._records.tasks import Task
-from klondike._solver.solver import Solver
 
 
 def worker(task: Task) -> Callable[[Array], Array]:

@@ -4,12 +4,12 @@ from itertools import groupby
 
 from matplotlib.figure import Figure
 
-from klondike._analysis.statistics import LEVEL
 from klondike._analysis.tables import Tables, model
 from klondike._records.study import Study
 from klondike._report import style
 from klondike._report.names import titles
 from klondike._report.picks import lead_variants, leads_among
+from klondike._statistics import LEVEL
 
 TABLES = ("calibration", "model_tests", "variants")
 

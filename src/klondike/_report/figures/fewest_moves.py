@@ -6,10 +6,10 @@ from matplotlib.figure import Figure
 
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.fewest_moves import OURS
+from klondike._game.verdicts import Goal
 from klondike._records.study import Study
 from klondike._report import style
 from klondike._report.names import titles
-from klondike._solver.goals import Goal
 
 TABLES = ("fewest_moves", "variants")
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from matplotlib.figure import Figure
 
 from klondike._analysis.tables import Tables
-from klondike._game.family import KLONDIKE
+from klondike._game.deal import KLONDIKE
 from klondike._game.rules import Rules
 from klondike._records.study import Study
 from klondike._report.charts.odds import odds_chart

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.win_rates import WinRate
 from klondike._analysis.tables.winnability import Winnability
+from klondike._game.verdicts import SOLVER
 from klondike._records.study import Study
 from klondike._report import style
 from klondike._report.names import titles
@@ -16,7 +17,6 @@ from klondike._report.picks import (
     players_at,
 )
 from klondike._report.words import brief, odds_in_brief, percent
-from klondike._solver.verdicts import SOLVER
 
 TABLES = ("variants", "win_rates", "winnability")
 

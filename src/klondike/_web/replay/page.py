@@ -11,11 +11,10 @@ from klondike._audit import text
 from klondike._audit.best_play import best_play_in_words
 from klondike._audit.narration import opening_in_words, play_in_words
 from klondike._audit.story import YOU, Played, Story
-from klondike._failures import printable
 from klondike._game.moves import CardMove, Move
 from klondike._game.table import RefereeTable
-from klondike._solver.goals import Goal
-from klondike._solver.verdicts import SOLVER, Verdict
+from klondike._game.verdicts import SOLVER, Goal, Verdict
+from klondike._io.terminal import printable
 from klondike._web.frames import frame_of, layout_of
 from klondike._web.replay import script
 

@@ -8,11 +8,11 @@ from platformdirs import user_data_path
 
 from klondike._deals.choice import ChosenPosition
 from klondike._deals.forms.own_json import position_as_data, position_from_data
-from klondike._files import save_text
+from klondike._fingerprints import digest
 from klondike._game.cards import parse_card
 from klondike._game.errors import InputError
 from klondike._game.rules import Rules
-from klondike._sources import digest
+from klondike._io.files import save_text
 
 KEY = r"^[0-9a-f]{12}$"
 

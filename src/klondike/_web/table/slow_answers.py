@@ -13,9 +13,9 @@ from klondike._deals.files import parse_positions
 from klondike._game.errors import InputError
 from klondike._game.moves import Move, parse_move
 from klondike._game.table import RefereeTable
+from klondike._game.verdicts import Verdict
+from klondike._io.text import plain_text
 from klondike._players.catalogue import PLANNER, SIMPLE
-from klondike._solver.verdicts import Verdict
-from klondike._text_files import plain_text
 from klondike._web.table.kept_deals import keep
 from klondike._web.table.requests import SavedGame, Upload, Wish
 from klondike._web.table.steps import deal_at, table_after
@@ -51,8 +51,7 @@ def advice(game: SavedGame, config: Config) -> dict[str, Any]:
 
 def verdict(game: SavedGame, config: Config) -> dict[str, Any]:
     """With only the first move of a win, since the rest would give hidden cards away."""
-    from klondike._records.goals import short_moves
-    from klondike._records.solvers import solver_under
+    from klondike._best_play.goals import short_moves, solver_under
 
     table = table_after(game, config.rules_of(game.address.variant))
     _check_known(table, "The solver")

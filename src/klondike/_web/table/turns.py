@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from klondike._audit.stock_move import stock_move
 from klondike._game.errors import IllegalMoveError
+from klondike._game.intents import finish, stock_move
 from klondike._game.moves import CardMove
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
-from klondike._solver.intents import finish
 from klondike._web.frames import frame_of, layout_of
 from klondike._web.table.requests import MOST_STEPS, Turn
 from klondike._web.table.steps import deal_at, table_after, take_step

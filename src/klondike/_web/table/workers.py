@@ -10,7 +10,7 @@ import anyio
 from anyio import to_process
 
 from klondike._game.errors import InputError
-from klondike._startup import skip_linear_algebra, start_lean
+from klondike._io.processes import skip_linear_algebra, start_lean
 
 _WORKERS = 2
 _MOST_WAITING = 40

@@ -1,0 +1,206 @@
+"""Where a game that could have been won was lost."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from klondike._best_play.goals import AnySolver, short_moves, solver_under
+from klondike._game.cards import PACK, Card
+from klondike._game.deal import Deal
+from klondike._game.moves import Move
+from klondike._game.outcome import replay
+from klondike._game.position import Position
+from klondike._game.rules import Build, Rules, Spaces
+from klondike._game.table import RefereeTable
+from klondike._game.verdicts import SearchResult, Verdict
+
+# What each card of a blocked table waits for, in a player's words.
+
+if TYPE_CHECKING:
+    from klondike._best_play.deadlock import Deadlock
+
+_PLURALS = {
+    "lies": "lie",
+    "is": "are",
+    "never comes": "never come",
+    "comes": "come",
+    "finds": "find",
+}
+
+
+class Block(NamedTuple):
+    stuck: list[Card]  # those that can never move at all
+    sentences: list[str]  # one for each card that explains it, and any that hold for them all
+
+
+def explain_block(table: RefereeTable) -> Block | None:
+    from klondike._best_play.deadlock import find_deadlock
+
+    deadlock = find_deadlock(table)
+    if deadlock is None:
+        return None
+    cards = sorted(deadlock.cards, key=lambda card: -card.rank)
+    sentences = [_what_it_waits_for(table, deadlock, card) for card in cards]
+    if not deadlock.has_space and any(map(table.rules.enters_space, cards)):
+        sentences.append("No column can ever be emptied.")
+    if table.rules.patience.packs > 1:
+        sentences.append("The other copy of each card named is no better placed.")
+    return Block([card for card in cards if not _may_be_carried(table, card)], sentences)
+
+
+def _may_be_carried(table: RefereeTable, card: Card) -> bool:
+    """It never leaves the card beneath it, but the two might move together."""
+    for column in table.columns:
+        for beneath, above in zip(column.face_up, column.face_up[1:], strict=False):
+            if above == card and (
+                table.rules.fits(card, beneath) or not table.rules.patience.moves_only_runs
+            ):
+                return True
+    return False
+
+
+def _what_it_waits_for(table: RefereeTable, deadlock: "Deadlock", card: Card) -> str:
+    *_, stock = _piles_of(table)
+    named = f"{card}, in the stock," if card in stock else card
+    parents = [parent for parent in PACK if table.rules.fits(card, parent)]
+    if parents:
+        hindrances = _hindrances(table, deadlock, card, parents)
+        building = f"{named} can go onto {' or '.join(map(str, parents))}, but {hindrances}."
+    elif not table.rules.enters_space(card):
+        building = f"{named} may not enter a space."
+    else:
+        building = f"{named} needs a space{', but one comes too late' * deadlock.has_space}."
+    if not any(card in pile for pile in _piles_of(table)):
+        return f"{card} is home. Coming back, {building}"
+
+    lower = [Card(rank, card.suit) for rank in range(1, card.rank)]
+    missing = [each for each in lower if each not in deadlock.home][:1]
+    if missing:
+        hindrance = _hindrances(table, deadlock, card, missing)
+        return f"{building} It can go home after {missing[0]}, but {hindrance}."
+    cover = _cover_of(table, deadlock, card)
+    return f"{building} By the time that it could go home, it lies under {cover}."
+
+
+def _piles_of(table: RefereeTable) -> list[list[Card]]:
+    """The columns, and the waste as it would be with the stock drawn."""
+    columns = [column.face_down + column.face_up for column in table.columns]
+    return [*columns, table.waste + table.stock[::-1]]
+
+
+def _cover_of(table: RefereeTable, deadlock: "Deadlock", card: Card) -> Card | None:
+    """The first stuck card above it."""
+    pile = next(pile for pile in _piles_of(table) if card in pile)
+    return next((each for each in pile[pile.index(card) + 1 :] if each in deadlock.cards), None)
+
+
+def _hindrances(table: RefereeTable, deadlock: "Deadlock", card: Card, needed: list[Card]) -> str:
+    groups: dict[tuple[str, str], list[Card]] = defaultdict(list)
+    for each in needed:
+        groups[_hindrance(table, deadlock, card, each)].append(each)
+    if len(groups) == 1:
+        ((verb, rest),) = groups
+        subject = ("that", "both")[len(needed) > 1] if len(needed) < 3 else "all"
+        return f"{subject} {_PLURALS[verb] if len(needed) > 1 else verb} {rest}"
+    return " and ".join(
+        f"{' and '.join(map(str, cards))} {_PLURALS[verb] if len(cards) > 1 else verb} {rest}"
+        for (verb, rest), cards in groups.items()
+    )
+
+
+def _hindrance(
+    table: RefereeTable, deadlock: "Deadlock", card: Card, needed: Card
+) -> tuple[str, str]:
+    """A verb, and the rest."""
+    *columns, stock = _piles_of(table)
+    if needed in deadlock.parents and needed.rank > card.rank:
+        return "comes", f"free only after {_cover_of(table, deadlock, card)} has buried {card}"
+    if any(needed in column for column in columns):
+        cover = _cover_of(table, deadlock, needed)
+        return "lies", f"under {cover}{' itself' * (cover == card)}"
+    if needed not in stock:
+        return "is", "home for good"
+    if needed in deadlock.cards:
+        return "is", "stuck in the stock"
+    if needed in deadlock.home:
+        return "finds", "no place in a column"
+    if table.passes == table.rules.passes:
+        return "lies", f"under {_cover_of(table, deadlock, needed)} in the waste"
+    return "never comes", "to the top of the waste"
+
+
+# Which single freer rule would make a lost table winnable.
+
+_CLASSIC_NODES, _GENERAL_NODES = 500_000, 50_000
+_ONE_MORE_PASS, _UNLIMITED_PASSES = "one more pass", "unlimited passes"
+
+
+def verdicts_if_freer(position: Position, rules: Rules, memory_mb: int) -> dict[str, Verdict]:
+    """By the rule that is eased, in words."""
+    verdicts: dict[str, Verdict] = {}
+    for words, freer in _freer_than(rules):
+        if words != _UNLIMITED_PASSES or verdicts[_ONE_MORE_PASS] is not Verdict.WINNABLE:
+            nodes = _CLASSIC_NODES if freer.is_classic else _GENERAL_NODES
+            table = RefereeTable(replace(position, draw=None), freer)
+            verdicts[words] = solver_under(freer, nodes, memory_mb).solve(table).verdict
+    return verdicts
+
+
+def _freer_than(rules: Rules) -> Iterator[tuple[str, Rules]]:
+    if not rules.returns:
+        yield "returns", replace(rules, returns=True)
+    if rules.passes:
+        yield _ONE_MORE_PASS, replace(rules, passes=rules.passes + 1)
+        yield _UNLIMITED_PASSES, replace(rules, passes=None)
+    if rules.draw > 1:
+        yield "draw 1", replace(rules, draw=1)
+    if rules.spaces is Spaces.NONE:
+        yield "Kings into spaces", replace(rules, spaces=Spaces.KINGS)
+    if rules.spaces is not Spaces.ANY:
+        yield "any card into a space", replace(rules, spaces=Spaces.ANY)
+    if rules.build is not Build.ANY_SUIT:
+        yield "building in any suit", replace(rules, build=Build.ANY_SUIT)
+
+
+# Where a game that could have been won was lost.
+
+
+@dataclass(frozen=True)
+class Blame:
+    """Both counts are of moves made. Any between them are in doubt."""
+
+    alive_after: int
+    lost_after: int | None  # None if no position was shown to be lost
+    rescue: list[Move]  # wins from where the game was last known to be alive
+
+    @property
+    def fatal_move(self) -> int | None:
+        return self.lost_after if self.lost_after == self.alive_after + 1 else None
+
+
+def find_blame(
+    start: Deal | Position, moves: list[Move], solver: AnySolver, at_start: SearchResult
+) -> Blame:
+    """A lost position never becomes winnable, so the turning point can be found by halving."""
+
+    @cache
+    def solution(made: int) -> SearchResult:
+        return solver.solve(replay(start, solver.rules, moves[:made])) if made else at_start
+
+    def first(earliest: int, verdicts: set[Verdict]) -> int:
+        counts = range(len(moves) + 1)
+        return bisect_left(
+            counts, True, earliest, key=lambda made: solution(made).verdict in verdicts
+        )
+
+    alive = first(1, {Verdict.UNWINNABLE, Verdict.UNKNOWN}) - 1
+    is_sharp = alive < len(moves) and solution(alive + 1).verdict is Verdict.UNWINNABLE
+    lost = alive + 1 if is_sharp else first(alive + 1, {Verdict.UNWINNABLE})
+    rescue = short_moves(replay(start, solver.rules, moves[:alive]), solution(alive))
+    # The game is alive for as long as it follows a winning line, whatever the solver could show.
+    while alive < len(moves) and rescue[:1] == [moves[alive]]:
+        alive, rescue = alive + 1, rescue[1:]
+    return Blame(alive, lost if lost <= len(moves) else None, rescue)

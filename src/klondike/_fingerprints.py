@@ -1,0 +1,254 @@
+"""Fingerprints of our own code, which change whenever what it computes can.
+
+A fingerprint starts from a definition and follows the names that it uses, from module to module.
+It hashes the syntax trees of the definitions that it reaches. So it does not change with comments,
+layout, the file that a definition is in, or code that is never reached. A method is reached once
+its class is, and some reached code has an attribute of its name.
+"""
+
+import ast
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+PACKAGE = Path(__file__).resolve().parent
+
+# These decide where a result is kept and what it is called, but never what it is.
+_NOT_FOLLOWED = (__name__, "klondike._kernels.cache", "klondike._store.identity")
+
+# Any other decorator may register its function, which then runs although nothing names it.
+_PLAIN_DECORATORS = {
+    *("cache", "cached_property", "classmethod", "contextmanager", "dataclass", "lru_cache"),
+    *("abstractmethod", "property", "staticmethod", "inlined", "intrinsic", "kernel", "template"),
+}
+
+_Import = tuple[str, str]  # a module, and a name in it or "" for the module itself
+
+
+def digest(*parts: object) -> str:
+    """A short name for anything that JSON can hold."""
+    return bytes_digest(json.dumps(parts).encode())
+
+
+def bytes_digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]
+
+
+def fingerprint(
+    *roots: Callable[..., Any] | str, with_messages: bool = False, attributes: Iterable[str] = ()
+) -> str:
+    """Of these functions or classes, and of all that they use.
+
+    A root may also be named, as "module:name", or as "module" for all that is in it. What a `raise`
+    says never counts. The sentences of a function that returns a `Message` count only if asked for.
+    `attributes` are those that something other than Python, such as a template, may read.
+    """
+    waiting = [each for root in roots for each in _root(root)]
+    reached: dict[_Definition, object] = {}
+    mentioned, methods = set(attributes), set()
+    while waiting:
+        definition = waiting.pop()
+        if definition not in reached:
+            outline = _outline(definition, with_messages)
+            uses = _uses(definition, with_messages)
+            bound = sorted(
+                (name, each if isinstance(each, str) else _outline(each, with_messages).digest)
+                for name, each in uses
+            )
+            reached[definition] = digest(outline.digest, bound)
+            mentioned |= outline.attributes
+            methods |= {_Definition(definition.module, method) for method in outline.methods}
+            waiting += [each for _, each in uses if isinstance(each, _Definition)]
+            waiting += _module(definition.module).always_run
+        if not waiting:
+            waiting = [m for m in methods - reached.keys() if _name_of(m.node) in mentioned]
+    return digest(sorted(map(str, reached.values())))
+
+
+# Finding definitions
+
+
+class _Definition(NamedTuple):
+    module: str
+    node: ast.stmt
+
+
+@dataclass
+class _Module:
+    definitions: dict[str, list[_Definition]] = field(default_factory=dict)
+    imports: dict[str, _Import] = field(default_factory=dict)
+    always_run: list[_Definition] = field(default_factory=list)  # whatever is used of the module
+
+
+def _root(root: Callable[..., Any] | str) -> list[_Definition]:
+    text = root if isinstance(root, str) else f"{root.__module__}:{root.__qualname__}"
+    module, _, name = text.partition(":")
+    found = [each for each in _resolve((module, name.partition(".")[0])) if each != text]
+    if not found or not _file_of(module):
+        raise LookupError(f"{text} is not defined in this package")
+    return [each for each in found if isinstance(each, _Definition)]
+
+
+@cache
+def _file_of(module: str) -> Path | None:
+    path = PACKAGE.parent.joinpath(*module.split("."))
+    files = (path / "__init__.py", path.with_suffix(".py")) if module.startswith("klondike") else ()
+    return next(filter(Path.is_file, files), None)
+
+
+@cache
+def _module(name: str) -> _Module:
+    module, file = _Module(), _file_of(name)
+    statements = ast.parse(file.read_bytes(), file).body if file else []
+    for node in statements:
+        if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+            statements += node.body
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            module.imports |= _imports_in(node)
+        elif not _is_docstring(node):
+            names = _names_defined(node)
+            for defined in names:
+                module.definitions.setdefault(defined, []).append(_Definition(name, node))
+            if not names or _may_register(node):
+                module.always_run.append(_Definition(name, node))
+    return module
+
+
+def _names_defined(node: ast.stmt) -> list[str]:
+    """None for a statement that does more than define, such as `TABLE[0] = 1`."""
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        return [node.name]
+    if not isinstance(node, ast.Assign | ast.AnnAssign):
+        return []
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+    parts = [part for target in targets for part in ast.walk(target)]
+    if any(isinstance(part, ast.Subscript | ast.Attribute) for part in parts):
+        return []
+    return [part.id for part in parts if isinstance(part, ast.Name)]
+
+
+def _may_register(node: ast.stmt) -> bool:
+    decorators = (getattr(each, "func", each) for each in getattr(node, "decorator_list", ()))
+    return any(ast.unparse(decorator) not in _PLAIN_DECORATORS for decorator in decorators)
+
+
+def _imports_in(node: ast.Import | ast.ImportFrom) -> dict[str, _Import]:
+    if isinstance(node, ast.Import):
+        return {each.asname or each.name.partition(".")[0]: (each.name, "") for each in node.names}
+    return {each.asname or each.name: (node.module or "", each.name) for each in node.names}
+
+
+def _resolve(imported: _Import, attribute: str = "") -> Iterator[_Definition | str]:
+    """The definitions behind a name. One from a library is given as its full name."""
+    module, name = imported
+    if name and _file_of(f"{module}.{name}"):
+        module, name = f"{module}.{name}", attribute
+    if module in _NOT_FOLLOWED:
+        return
+    if not _file_of(module):
+        yield f"{module}.{name}"
+        return
+    own = _module(module)
+    for each in [name] if name else [*own.definitions, *own.imports]:
+        yield from own.definitions.get(each, ())
+        if each in own.imports:
+            yield from _resolve(own.imports[each], attribute)
+
+
+@cache
+def _uses(definition: _Definition, with_messages: bool) -> list[tuple[str, _Definition | str]]:
+    """What each name in it stands for. A local name may pass for a global one, which is safe."""
+    outline = _outline(definition, with_messages)
+    return [
+        (name, each)
+        for name, attribute in outline.names
+        for each in _resolve(outline.imports.get(name, (definition.module, name)), attribute)
+    ]
+
+
+# Reading one definition
+
+
+class _Outline:
+    """A definition's syntax tree as plain data, since `ast.dump` differs between Pythons."""
+
+    def __init__(self, node: ast.stmt, with_messages: bool) -> None:
+        self.names: set[tuple[str, str]] = set()  # each with the attribute that is read from it
+        self.attributes: set[str] = set()
+        self.imports: dict[str, _Import] = {}
+        self.methods = _optional_methods(node)
+        returns = getattr(node, "returns", None)
+        self._drops_text = not with_messages and "Message" in ast.unparse(returns or ast.Pass())
+        self.digest = digest(self._read(node))
+
+    def _read(self, node: object) -> object:
+        if isinstance(node, list):
+            return [self._read(each) for each in node if self._counts(each)]
+        if not isinstance(node, ast.AST):
+            return node
+        if isinstance(node, ast.Raise):
+            return "raise"
+        if self._drops_text and _is_sentence(node):
+            return "text"
+        if isinstance(node, ast.Constant):
+            if isinstance(node.value, str):
+                self.attributes.add(node.value)  # for getattr
+            return ascii(node.value)
+        if isinstance(node, ast.Name):
+            self.names.add((node.id, ""))
+            return [node.id]
+        if isinstance(node, ast.Attribute):
+            self.attributes.add(node.attr)
+            if isinstance(node.value, ast.Name):
+                self.names.add((node.value.id, node.attr))
+                return [node.value.id, node.attr]
+        if isinstance(node, ast.MatchClass):
+            self.attributes.update(node.kwd_attrs)
+        if isinstance(node, ast.JoinedStr):  # some Pythons pad a format with empty text
+            node.values = [part for part in node.values if getattr(part, "value", None) != ""]
+        fields = {
+            name: self._read(value)
+            for name, value in ast.iter_fields(node)
+            if value is not None and value != [] and name != "ctx"
+        }
+        return type(node).__name__, fields
+
+    def _counts(self, node: object) -> bool:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            self.imports |= _imports_in(node)
+            return False
+        return not _is_docstring(node) and node not in self.methods
+
+
+@cache
+def _outline(definition: _Definition, with_messages: bool) -> _Outline:
+    return _Outline(definition.node, with_messages)
+
+
+def _optional_methods(node: ast.stmt) -> list[ast.stmt]:
+    """Those that run only where they are named. A library may call any method of its subclass."""
+    if not isinstance(node, ast.ClassDef) or any(isinstance(b, ast.Attribute) for b in node.bases):
+        return []
+    return [
+        method
+        for method in node.body
+        if isinstance(method, ast.FunctionDef)
+        if not (method.name.startswith("__") or _may_register(method))
+    ]
+
+
+def _name_of(node: ast.stmt) -> str:
+    return getattr(node, "name", "")
+
+
+def _is_docstring(node: object) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _is_sentence(node: ast.AST) -> bool:
+    text = node.value if isinstance(node, ast.Constant) else None
+    return isinstance(node, ast.JoinedStr) or (isinstance(text, str) and " " in text)

@@ -1,0 +1,261 @@
+"""One search, which can be paused. It meets each position once, so when none waits it is lost."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from klondike._general.layout import Start, how_many
+from klondike._general.moves import MOST_MOVES
+from klondike._general.solver.appraisal import cost_of, cost_of_step, share_cost
+from klondike._general.solver.blocked import STUCK, Blocks, is_crowded, new_blocks, relaxed_rounds
+from klondike._general.solver.state import (
+    BLOCKED,
+    CROWDED,
+    Problem,
+    State,
+    Stored,
+    has_cards_to_deal,
+    is_won,
+    restore,
+    store,
+    wants_every_card,
+)
+from klondike._general.solver.steps import Line, list_steps, set_out, take_step
+from klondike._general.solver.transpositions import (
+    FEWEST_SLOTS,
+    KeySet,
+    Shares,
+    clear,
+    expect,
+    is_new,
+    key_of,
+    make_room,
+    new_key_set,
+    share_key,
+)
+from klondike._kernels.compile import Array, Struct, inlined, kernel
+
+# The positions that wait to be expanded, for a cyclic best-first search (Kao, Sewell, Jacobson).
+#
+# They are kept in contours, by the number of steps from the start. The search takes the cheapest of
+# each contour in turn, so every cycle is a dive, and no dead end can hold it for long.
+
+NONE = -1
+
+CONTOURS = 512  # deeper positions share the last
+
+
+class Entry(Struct):
+    """A step from an expanded position, in its contour's skew heap."""
+
+    parent: Annotated[int, np.int32]
+    step: Annotated[int, np.int32]
+    cost: Annotated[int, np.int32]
+    left: Annotated[int, np.int32]
+    right: Annotated[int, np.int32]
+
+
+class _Contours(Struct):
+    roots: Annotated[Array, np.int32, CONTOURS]
+    in_use: int
+    current: int
+    entries: int  # ever made
+    waiting: int
+
+
+class Frontier(NamedTuple):
+    entries: Array
+    contours: _Contours
+
+
+def new_frontier(most_entries: int) -> Frontier:
+    return Frontier(Entry.unwritten(most_entries), _Contours.new())
+
+
+@inlined
+def start_frontier(frontier: Frontier) -> None:
+    contours = frontier.contours
+    contours.in_use = contours.entries = contours.waiting = 0
+    contours.current = -1
+
+
+@inlined
+def push(frontier: Frontier, contour: int, parent: int, step: int, cost: int) -> None:
+    contours, entry = frontier.contours, frontier.entries[frontier.contours.entries]
+    entry.parent, entry.step, entry.cost, entry.left, entry.right = parent, step, cost, NONE, NONE
+    contour = min(contour, CONTOURS - 1)
+    while contour >= contours.in_use:
+        contours.roots[contours.in_use] = NONE
+        contours.in_use += 1
+    contours.roots[contour] = _merged(frontier.entries, contours.entries, contours.roots[contour])
+    contours.entries += 1
+    contours.waiting += 1
+
+
+@inlined
+def pop(frontier: Frontier, moves_on: bool) -> int:
+    """Some entry must be waiting."""
+    contours, entries = frontier.contours, frontier.entries
+    contour = contours.current + moves_on
+    while contour == contours.in_use or contours.roots[contour] == NONE:
+        contour = contour + 1 if contour < contours.in_use else 0
+    best = contours.roots[contour]
+    contours.roots[contour] = _merged(entries, entries[best].left, entries[best].right)
+    contours.current, contours.waiting = contour, contours.waiting - 1
+    return int(best)
+
+
+@inlined
+def _merged(entries: Array, one: int, other: int) -> int:
+    root = last = NONE
+    while one != NONE and other != NONE:
+        if entries[other].cost < entries[one].cost:
+            one, other = other, one
+        if last == NONE:
+            root = one
+        else:
+            entries[last].left = one
+        last, one = one, entries[one].right
+        entries[last].right = entries[last].left
+    if last == NONE:
+        return max(one, other)
+    entries[last].left = max(one, other)
+    return root
+
+
+# One search, which can be paused. It meets each position once, so when none waits it is lost.
+
+WON, LOST, PAUSED, OUT_OF_ROOM = range(4)
+
+_ENTRIES_A_NODE = 3
+_BYTES_A_KEY = 86  # at most, with spare slots and the smaller tables before
+_ROOT, _CURRENT, _CHILD = range(3)
+_WINNING = -(2**30)  # as a cost
+
+
+class Progress(Struct):
+    nodes: int
+    stored: int
+    moves_on: int  # to the next contour: not after a dead end
+    winner: int  # the entry that won
+
+
+class _Child(Struct):
+    key: Annotated[Array, np.uint64, 2]
+    cost: int
+
+
+class Search(NamedTuple):
+    problem: Problem
+    progress: Progress
+    states: Array
+    stored: Array
+    frontier: Frontier
+    keys: KeySet
+    steps: Array
+    children: Array
+    shares: Shares
+    line: Line
+    blocks: Blocks
+
+
+def new_search(problem: Problem, most_bytes: int) -> Search:
+    """Its arrays cost nothing until they are written."""
+    an_entry = Entry.dtype().itemsize + _BYTES_A_KEY
+    nodes = min(most_bytes // (Stored.dtype().itemsize + _ENTRIES_A_NODE * an_entry), 2**29)
+    entries = nodes * _ENTRIES_A_NODE + 2 * MOST_MOVES
+    return Search(
+        problem,
+        Progress.new(),
+        State.zeros(3),
+        Stored.unwritten(nodes),
+        new_frontier(entries),
+        new_key_set(entries),
+        np.empty(MOST_MOVES, np.int64),
+        _Child.unwritten(MOST_MOVES),
+        Shares.new(),
+        Line.new(),
+        new_blocks(),
+    )
+
+
+@inlined
+def begin(search: Search, start: Start) -> None:
+    set_out(search.problem, start, search.states[_ROOT], search.line)
+    search.progress.stored, search.progress.moves_on = 0, True
+    start_frontier(search.frontier)
+    push(search.frontier, 0, NONE, 0, 0)
+    clear(search.keys, FEWEST_SLOTS)
+
+
+@kernel
+def advance(search: Search, nodes: int) -> int:
+    """Expand at most so many more positions."""
+    problem, progress, frontier = search.problem, search.progress, search.frontier
+    state = search.states[_CURRENT]
+    for _ in range(nodes):
+        if frontier.contours.waiting == 0:
+            return LOST
+        is_full = frontier.contours.entries + MOST_MOVES > len(frontier.entries)
+        if is_full or progress.stored == len(search.stored):
+            return OUT_OF_ROOM
+        index = pop(frontier, progress.moves_on != 0)
+        entry = frontier.entries[index]
+        progress.nodes += 1
+        if entry.parent == NONE:
+            search.states[_CURRENT] = search.states[_ROOT]
+        else:
+            restore(search.stored[entry.parent], state)
+            take_step(problem, state, entry.step, search.line)
+        if is_won(problem, state):
+            progress.winner = index
+            return WON
+        rounds = _rounds_left(search, state)
+        progress.moves_on = rounds != STUCK
+        if rounds != STUCK:
+            _expand(search, index, problem.weights.relaxed_rounds * rounds)
+    return PAUSED if frontier.contours.waiting else LOST
+
+
+def cards_won(search: Search) -> int:
+    """Once it has won."""
+    return how_many(search.problem.rules, search.states[_CURRENT].layout.piles.home)
+
+
+@inlined
+def _rounds_left(search: Search, state: State) -> int:
+    problem = search.problem
+    if not problem.pruning & BLOCKED or has_cards_to_deal(problem, state):
+        return 0
+    rounds = relaxed_rounds(problem, state, search.blocks)
+    # Beyond the root, this costs more than it saves.
+    is_tried = search.progress.stored == 0 and problem.pruning & CROWDED != 0
+    is_tried &= problem.rules.packs == 1 and wants_every_card(problem)
+    return STUCK if rounds != STUCK and is_tried and is_crowded(problem, search.blocks) else rounds
+
+
+@inlined
+def _expand(search: Search, entry: int, shared_cost: int) -> None:
+    problem, states, line, shares = search.problem, search.states, search.line, search.shares
+    parent = search.progress.stored
+    search.progress.stored += 1
+    store(states[_CURRENT], search.stored[parent])
+    search.stored[parent].entry = entry
+    share_key(problem, states[_CURRENT], shares)
+    share_cost(problem, states[_CURRENT], shares)
+    found = list_steps(problem, states[_CURRENT], search.steps)
+    make_room(search.keys, found)
+    # In two passes, so that the waits for memory overlap.
+    for index in range(found):
+        states[_CHILD] = states[_CURRENT]
+        state, child = states[_CHILD], search.children[index]
+        take_step(problem, state, search.steps[index], line)
+        key = child.key[0], child.key[1] = key_of(problem, state, line.touched, shares)
+        expect(search.keys, key)
+        wins = is_won(problem, state)
+        child.cost = _WINNING if wins else cost_of(problem, state, line.touched, shares)
+    for index in range(found):
+        child, step = search.children[index], search.steps[index]
+        if is_new(search.keys, (child.key[0], child.key[1]), 0):
+            cost = child.cost + shared_cost + cost_of_step(problem, states[_CURRENT], step)
+            push(search.frontier, search.frontier.contours.current + 1, parent, step, cost)

@@ -1,0 +1,211 @@
+"""What is searched, and the positions that the search holds."""
+
+from collections.abc import Mapping
+from enum import IntFlag, auto
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from klondike._game.cards import PACK
+from klondike._game.deal import MOST_COLUMNS, MOST_PACKS
+from klondike._game.rules import Rules
+from klondike._general.layout import (
+    Cards,
+    ColumnRules,
+    Hidden,
+    Layout,
+    Piles,
+    card_at,
+    how_many,
+    rules_for,
+    size_of,
+)
+from klondike._kernels.compile import Array, Struct, inlined
+
+# The general solver's rules of pruning. Importing this compiles nothing.
+
+
+class ColumnPruning(IntFlag):
+    """Each can be switched off, to test the others against it."""
+
+    TWINS = auto()
+    SAFE_CARDS = auto()
+    RAISE = auto()
+    LOOSE_STOCK = auto()
+    ON_DEMAND = auto()
+    BLOCKED = auto()
+    CROWDED = auto()
+    EASIER_GAME = auto()
+
+
+EVERY_RULE = ~ColumnPruning(0)
+
+# For kernels.
+TWINS = ColumnPruning.TWINS.value
+SAFE_CARDS = ColumnPruning.SAFE_CARDS.value
+RAISE = ColumnPruning.RAISE.value
+ON_DEMAND = ColumnPruning.ON_DEMAND.value
+BLOCKED = ColumnPruning.BLOCKED.value
+CROWDED = ColumnPruning.CROWDED.value
+
+
+# What makes the search quick under each kind of rules. None of it can change a verdict.
+#
+# The weights were found on seeds 20,001 to 28,000, most of them by an evolution strategy.
+
+# With a waste; with a stock that is dealt onto the columns; and where any pile may move.
+_WEIGHTS = {
+    "home": (-26, -31, -31),
+    "face_down": (147, 133, 123),
+    "face_down_on_another": (16, -8, 13),
+    "unbuilt": (-23, 150, 115),
+    "unbuilt_on_lower": (19, 23, 10),
+    "unbuilt_on_own_suit": (-30, 57, -26),
+    "built_on_own_suit": (18, -4, 24),
+    "in_stock": (85, -55, 0),
+    "space": (-9, 41, -32),
+    "passes": (1100, 0, 0),
+    "in_waste": (70, 0, 0),
+    "idle_step": (0, 1000, 0),
+    "relaxed_rounds": (44, 9, 60),
+}
+
+
+class EasierGame(NamedTuple):
+    low_ranks: int  # so many, from the Ace, are loose once they are uncovered
+    cards_in_order: int
+
+
+_DEEPER_INTO_THE_STOCK = ((10, 6), (8, 6), (6, 3), (8, 12), (3, 3), (5, 12), (0, 6), (0, 12))
+
+
+def weights_for(rules: Rules) -> dict[str, int]:
+    kind = 0 if rules.patience.has_waste else 1 if rules.patience.moves_only_runs else 2
+    return {term: weights[kind] for term, weights in _WEIGHTS.items()}
+
+
+def easier_games_for(rules: Rules) -> list[EasierGame]:
+    """In the order that they are tried."""
+    if not (rules.patience.has_waste and rules.patience.moves_only_runs):
+        return []  # it saves nothing without a waste, and a low card may carry high ones
+    if rules.draw > 1:
+        return [EasierGame(*game) for game in _DEEPER_INTO_THE_STOCK]
+    is_easiest = rules.passes is None and rules.returns
+    return [EasierGame(ranks, 0) for ranks in (10, 8, 6, 3, 0) if ranks or not is_easiest]
+
+
+# What is searched, and the positions that the search holds.
+
+_PACK_SIZE = len(PACK)
+_BY_DEPTH = (MOST_COLUMNS, MOST_COLUMNS)
+
+
+class Weights(Struct):
+    """Of the terms of a position's cost. They order the search, and can change no verdict."""
+
+    home: int
+    face_down: int
+    face_down_on_another: int
+    unbuilt: int
+    unbuilt_on_lower: int  # for each card of a lower rank beneath it
+    unbuilt_on_own_suit: int  # if one of those is of its suit
+    built_on_own_suit: int
+    in_stock: int
+    space: int
+    passes: int  # this and the next count only under a limit
+    in_waste: int
+    idle_step: int  # if the last one only moved a built card, or returned one
+    relaxed_rounds: int  # of its parent
+    moves_left: int  # at the least, in a search for a short win
+
+
+class Problem(Struct):
+    rules: ColumnRules
+    hidden: Hidden
+    weights: Weights
+    target: int  # the cards that must be home at once, for a line to count as a win
+    pruning: int  # flags of ColumnPruning
+    cards_in_order: int  # the stock's first. The cards in the rest are loose
+    loose_when_uncovered: int  # a set of cards, in an easier game
+
+    # By column and number of face-down cards.
+    buried: Annotated[Array, np.int64, _BY_DEPTH]  # the set of them
+    buried_cost: Annotated[Array, np.int64, _BY_DEPTH]
+
+
+class State(Struct):
+    layout: Layout
+    loose: Cards  # off the tableau, and to be had at any time
+
+
+class Stored(Struct):
+    """A state in a third of the room."""
+
+    face_up: Annotated[Array, np.uint8, MOST_PACKS * _PACK_SIZE]  # column after column
+    sizes: Annotated[Array, np.uint8, MOST_COLUMNS]
+    face_down: Annotated[Array, np.uint8, MOST_COLUMNS]
+    entry: Annotated[int, np.int32]  # of the frontier, which says how it was reached
+    piles: Piles
+    loose: Cards
+
+
+def problem_under(rules: Rules, pruning: ColumnPruning, weights: Mapping[str, int]) -> Problem:
+    problem: Problem = Problem.new()
+    problem.rules, problem.pruning, problem.target = rules_for(rules), pruning, rules.patience.cards
+    all_in_reach = rules.patience.has_waste and rules.draw == 1 and rules.passes is None
+    is_loose = all_in_reach and ColumnPruning.LOOSE_STOCK in pruning
+    problem.cards_in_order = 0 if is_loose else rules.patience.stock_size
+    for term, weight in weights.items():
+        setattr(problem.weights, term, weight)
+    return problem
+
+
+@inlined
+def is_won(problem: Problem, state: State) -> bool:
+    return how_many(problem.rules, state.layout.piles.home) >= problem.target
+
+
+@inlined
+def wants_every_card(problem: Problem) -> bool:
+    return problem.target == problem.rules.packs * _PACK_SIZE
+
+
+@inlined
+def has_cards_to_deal(problem: Problem, state: State) -> bool:
+    """Onto the columns. Until then it matters which card lies where."""
+    return state.layout.piles.stock != 0 and not problem.rules.has_waste
+
+
+@inlined
+def twins_are_alike(problem: Problem, state: State) -> bool:
+    """Can a child always slide to any free parent of its kind, and back, to no other effect?"""
+    is_on = problem.pruning & TWINS != 0 and problem.rules.moves_only_runs != 0
+    return is_on and not has_cards_to_deal(problem, state)
+
+
+@inlined
+def store(state: State, stored: Stored) -> None:
+    layout, place = state.layout, 0
+    for column in range(MOST_COLUMNS):
+        stored.sizes[column], stored.face_down[column] = (
+            layout.sizes[column],
+            layout.face_down[column],
+        )
+        for depth in range(size_of(layout, column)):
+            stored.face_up[place] = card_at(layout, column, depth)
+            place += 1
+    stored.piles, stored.loose = layout.piles, state.loose
+
+
+@inlined
+def restore(stored: Stored, state: State) -> None:
+    layout, place = state.layout, 0
+    for column in range(MOST_COLUMNS):
+        layout.sizes[column], layout.face_down[column] = (
+            stored.sizes[column],
+            stored.face_down[column],
+        )
+        for depth in range(size_of(layout, column)):
+            layout.face_up[column, depth] = stored.face_up[place]
+            place += 1
+    layout.piles, state.loose = stored.piles, stored.loose

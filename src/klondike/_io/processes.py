@@ -1,0 +1,81 @@
+"""Sharing pieces of work among processes. The results come in order, however many there are."""
+
+import atexit
+import gc
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from klondike._game.errors import InputError, StudyFailedError
+
+# Starting a short process sooner.
+
+
+def start_lean() -> None:
+    # Imports make many objects and no garbage. Looking for it takes a quarter of a short command.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def skip_linear_algebra() -> None:
+    """Numba loads SciPy's if it can, which takes longer than a game. No kernel of ours uses it."""
+    sys.modules.setdefault("scipy.linalg", None)  # type: ignore[arg-type]
+
+
+def skip_pandas() -> None:
+    """Arrow loads it if it can, which takes longer than many a job. No job of ours uses it."""
+    sys.meta_path.insert(0, _NoPandas())
+
+
+class _NoPandas:
+    """Arrow's compiled code would take a None in `sys.modules` for the module."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name, name=name)
+
+
+# Sharing pieces of work among processes. The results come in order, however many there are.
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+
+
+def in_order(
+    work: Callable[[Piece], Result], pieces: Iterable[Piece], cores: int
+) -> Iterator[Result]:
+    if cores == 1:
+        yield from map(work, pieces)
+        return
+    from concurrent.futures.process import BrokenProcessPool
+
+    from joblib import Parallel, delayed
+
+    os.environ["PYTHONSAFEPATH"] = "1"  # or a random.py in the working folder would be imported
+    warnings.filterwarnings("ignore", module="joblib.parallel")  # that a caller stopped early
+    pool = Parallel(cores, return_as="generator", batch_size=1, initializer=_start_worker)
+    try:
+        for result in pool(delayed(_or_refusal)(work, piece) for piece in pieces):
+            if isinstance(result, InputError):
+                raise result
+            yield result
+    except BrokenProcessPool as error:
+        raise StudyFailedError("a worker process ended before its work was done") from error
+
+
+def _or_refusal(work: Callable[[Piece], Result], piece: Piece) -> Result | InputError:
+    """So that the first piece to fail is the one reported, and not the quickest."""
+    try:
+        return work(piece)
+    except InputError as error:
+        return error
+
+
+def _start_worker() -> None:
+    start_lean()
+    del os.environ["PYTHONSAFEPATH"]  # a player's own subprocesses are to start as usual
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the command ends its workers itself

@@ -1,0 +1,43 @@
+"""A progress bar with the time left. It shows only on a terminal."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+# How a failed run is told.
+
+FAILURE = "error: "  # starts a message for the user in a job's log
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal: a user's control characters are spelled out."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+# A progress bar with the time left. It shows only on a terminal.
+
+_PACE_SECONDS = 600  # the time left goes by the pace over this long
+
+
+@contextmanager
+def progress_bar(doing: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with each amount that is done."""
+    if not sys.stderr.isatty():
+        yield lambda _done: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        doing,
+        progress.BarColumn(),
+        "{task.completed:,.0f} of {task.total:,.0f}",
+        progress.TimeRemainingColumn(),
+        "left",
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        speed_estimate_period=_PACE_SECONDS,
+        redirect_stdout=sys.stdout.isatty(),  # so that rows appear above the bar
+    ) as bar:
+        yield partial(bar.advance, bar.add_task(doing, total=total))

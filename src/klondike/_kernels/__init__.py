@@ -1,0 +1,1 @@
+"""Compiling and caching kernels. Only this package knows Numba's insides."""

@@ -1,1 +1,0 @@
-"""Games on the general engine, which plays any rules of the family."""
