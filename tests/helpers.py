@@ -1,16 +1,20 @@
 """Shared by the tests: variants, reference data, and running the command."""
 
 import csv
+import io
 import os
 import re
 import shutil
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from klondike._cli.app import run
 from klondike._config.files import load_config
 from klondike._deals.forms.json import position_in_json
 from klondike._deals.solvitaire import deal_from_seed
@@ -76,15 +80,22 @@ def read_csv(path):
 
 
 def klondike(*arguments, cwd=None, status=0, env=None, typed=None):
-    """Run the command as a user would, and return all that it printed."""
-    done = subprocess.run(
-        [sys.executable, "-m", "klondike", *map(str, arguments)],
-        cwd=cwd,
-        env=os.environ | (env or {}),
-        input=typed,
-        capture_output=True,
-        text=True,
-    )
+    """Run the command, and return all that it printed. With `env`, it gets a process of its own."""
+    words = list(map(str, arguments))
+    if env is None and words[:1] != ["study"]:
+        out, errors = io.StringIO(), io.StringIO()
+        stdin = patch("sys.stdin", io.StringIO(typed or ""))
+        with chdir(cwd or "."), stdin, redirect_stdout(out), redirect_stderr(errors):
+            done = subprocess.CompletedProcess(words, run(words), out.getvalue(), errors.getvalue())
+    else:
+        done = subprocess.run(
+            [sys.executable, "-m", "klondike", *words],
+            cwd=cwd,
+            env=os.environ | (env or {}),
+            input=typed,
+            capture_output=True,
+            text=True,
+        )
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
     return done.stderr + done.stdout

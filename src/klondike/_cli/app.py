@@ -4,7 +4,6 @@ import os
 import re
 import sys
 from io import TextIOWrapper
-from typing import NoReturn
 
 import typer
 
@@ -39,24 +38,33 @@ app.command()(serve.serve)
 
 def main() -> None:
     start_lean()
-    # A negative seed would pass for an option, and be refused without a word about seeds.
-    arguments = [f" {word}" if _NEGATIVE.fullmatch(word) else word for word in sys.argv[1:]]
     _open_closed_streams()
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="replace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(words: list[str]) -> int:
+    """Carry out one command line, and return its exit status."""
+    # A negative seed would pass for an option, and be refused without a word about seeds.
+    arguments = [f" {word}" if _NEGATIVE.fullmatch(word) else word for word in words]
     try:
         app(arguments, prog_name="klondike")
+    except SystemExit as ended:
+        return int(ended.code or 0)
     except InputError as error:
-        _fail(2, str(error))
+        return _fail(2, str(error))
     except (MismatchError, StudyFailedError) as error:
-        _fail(1, str(error))
+        return _fail(1, str(error))
     except MemoryError:
-        _fail(1, "there is not enough memory")
+        return _fail(1, "there is not enough memory")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        _fail(1, f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}")
+        file = f": {error.filename}" if error.filename else ""
+        return _fail(1, f"{error.strerror or error}{file}")
+    return 0
 
 
 def _open_closed_streams() -> None:
@@ -66,6 +74,6 @@ def _open_closed_streams() -> None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
 
 
-def _fail(status: int, message: str) -> NoReturn:
+def _fail(status: int, message: str) -> int:
     print(f"Error: {printable(message)}", file=sys.stderr)
-    sys.exit(status)
+    return status

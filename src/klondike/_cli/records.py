@@ -25,7 +25,6 @@ from klondike._deals.choice import DealList
 from klondike._game.position import Position
 from klondike._game.rules import Rules
 from klondike._game.verdicts import DEFAULT_MAX_NODES, goal_named
-from klondike._io.processes import skip_pandas
 from klondike._io.terminal import printable, progress_bar
 
 if TYPE_CHECKING:
@@ -124,8 +123,6 @@ def _record(
     task: "Task", deals: DealList, file: Path | None, out: Path, cores: int, doing: str
 ) -> None:
     check_writable(out)
-    if not task.source:
-        skip_pandas()
     from klondike._records.exports import check_same_kind, parquet_for
     from klondike._records.runs import record_run
     from klondike._records.summary import summary_of
