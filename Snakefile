@@ -1,20 +1,22 @@
-# The study: seeds become shards of records, which become tables, figures and a report.
+# The study: numbered deals become shards of records, which become tables, figures and a report.
 # Ask for any file by its name, as in `snakemake results/tables/win_rates.csv`.
 
 
-include: "workflow/rules/common.smk"
-include: "workflow/rules/records.smk"
-include: "workflow/rules/checks.smk"
-include: "workflow/rules/tables.smk"
-include: "workflow/rules/figures.smk"
-include: "workflow/rules/report.smk"
-include: "workflow/rules/weights.smk"
+include: "workflow/rules/common.smk"  # the checked config, and what every rule shares
+include: "workflow/rules/records.smk"  # seeds -> one Parquet record a deal
+include: "workflow/rules/checks.smk"  # records -> the referee's checks, and the list of shards
+include: "workflow/rules/tables.smk"  # checked records -> CSV tables
+include: "workflow/rules/figures.smk"  # tables -> figures
+include: "workflow/rules/report.smk"  # tables and figures -> the report and the provenance
+include: "workflow/rules/weights.smk"  # on request: the planner's weights, learned again
 
 
+# It asks for the shards themselves, so that one which is gone is made again.
 rule all:
     default_target: True
     input:
-        lambda _: study_run.published(),
+        rules.records.input,
+        results("provenance.json"),
 
 
 use rule all as publish with:
@@ -22,8 +24,13 @@ use rule all as publish with:
 
 
 onstart:
-    study_run.start()
+    study.start()
 
 
 onsuccess:
-    study_run.finish()
+    study.finish()
+
+
+# Snakemake reruns a rule whose inputs or params have changed. This also has it rerun one whose
+# output has been edited or damaged, or was made where Snakemake kept no record, as in a clone.
+study.guard_rules()

@@ -16,7 +16,7 @@ from klondike._deals.files import parse_positions
 from klondike._deals.forms.piles import write_text
 from klondike._report.citation import citation
 from klondike._report.markdown import anchor
-from klondike._report.names import titles
+from klondike._report.words import titles
 from klondike._report.picks import best_earner, ceiling_at, gambler_at
 from klondike._report.words import dollars, percent
 

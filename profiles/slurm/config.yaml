@@ -5,8 +5,8 @@ retries: 2
 latency-wait: 60
 
 scheduler: greedy
-# Paths and receipts say what is stale, so the other triggers add nothing.
-rerun-triggers: mtime
+# A rule's params hold its code's fingerprint and its list of inputs, so no other trigger is needed.
+rerun-triggers: [mtime, params]
 # Every file is written whole or not at all, and our own lock ends with a run that is killed.
 ignore-incomplete: true
 keep-incomplete: true

@@ -1,7 +1,8 @@
 """Intervals and tests, all at 95%. docs/method.md says which is used where."""
 
 from collections.abc import Mapping
-from math import hypot, inf, sqrt
+from bisect import bisect_left, bisect_right
+from math import ceil, floor, hypot, inf, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ _Z = NormalDist().inv_cdf(1 - LEVEL / 2)
 
 _RESAMPLES = 10_000
 _FEWEST_TO_RESAMPLE = 100  # below this a sample may hold no big win, and so look far too steady
+_AS_LIKELY = 1e-7  # two chances whose logarithms are this close count as equal
 _MOST_SUMS = 2**22
 _NEGLIGIBLE = 1e-9  # a chance that is lost in a Fourier transform's rounding
 
@@ -20,6 +22,17 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+
+def mean(counts: Mapping[int, int]) -> float:
+    """From how often each value came up."""
+    return sum(value * times for value, times in counts.items()) / sum(counts.values())
+
+
+def quantile(counts: Mapping[int, int], share: float) -> int:
+    """The least value that so large a share does not pass."""
+    times = list(counts.values())
+    return int(np.quantile(list(counts), share, weights=times, method="inverted_cdf"))
 
 
 def wilson(count: int, deals: int, population: float = inf) -> Estimate:
@@ -38,10 +51,27 @@ def wilson_with_unknowns(won: int, unknown: int, deals: int, population: float =
 
 
 def binomial_p(count: int, deals: int, chance: float) -> float:
-    """The two-sided exact test, to three digits."""
-    from scipy import stats
+    """The two-sided exact test, to three digits: the chance of any count that is no likelier.
 
-    return float(f"{stats.binomtest(count, deals, chance).pvalue:.3g}")
+    `scipy.stats.binomtest` gives the same, but takes a second to import.
+    """
+    from scipy.special import betainc, gammaln, xlog1py, xlogy
+
+    def log_chance(k: int) -> float:
+        ways = -gammaln(k + 1) - gammaln(deals - k + 1)  # but for a term that is the same for all
+        return float(ways + xlogy(k, chance) + xlog1py(deals - k, -chance))
+
+    expected, level = deals * chance, log_chance(count) + _AS_LIKELY
+    if count == expected:
+        return 1.0
+    if count < expected:
+        others = range(ceil(expected), deals + 1)
+        low, high = count, others.start + bisect_left(others, -level, key=lambda k: -log_chance(k))
+    else:
+        low, high = bisect_right(range(floor(expected) + 1), level, key=log_chance) - 1, count
+    below = betainc(deals - low, low + 1, 1 - chance) if low >= 0 else 0
+    above = betainc(high, deals - high + 1, chance) if high <= deals else 0
+    return float(f"{min(below + above, 1):.3g}")
 
 
 def difference(ours: Estimate, theirs: Estimate) -> Estimate:

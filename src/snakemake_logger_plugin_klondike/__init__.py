@@ -1,5 +1,5 @@
 """Snakemake finds a logger plugin by the name of its package."""
 
-from klondike._pipeline.progress import LogHandler
+from klondike._study.progress import LogHandler
 
 __all__ = ["LogHandler"]

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from klondike._analysis import exact, statistics
-from klondike._analysis.tables.streaks import chances_of_streaks
+from klondike._analysis.tables.published import chances_of_streaks
 from klondike._classic.openings import inspect_openings
 from klondike._classic.shuffle import shuffle
 

@@ -12,11 +12,11 @@ from typer.testing import CliRunner
 
 import klondike as api
 from helpers import ROOT, cards, forge, klondike, read_csv, study
-from klondike._analysis.facts import FACTS
-from klondike._analysis.layout_model import chances_of, terms_of
+from klondike._analysis.tables.layouts import FACTS
+from klondike._analysis.tables.layouts import chances_of, terms_of
 from klondike._analysis.tables import Tables
-from klondike._analysis.tables.model import fit
-from klondike._analysis.tables.streaks import SITTING
+from klondike._analysis.tables.layouts import fit
+from klondike._analysis.tables.published import SITTING
 from klondike._checks.best_lines import check_best_lines
 from klondike._checks.bounds import check_bounds
 from klondike._classic.shuffle import shuffle
@@ -27,7 +27,7 @@ from klondike._game.errors import MismatchError
 from klondike._game.opening import opening_of
 from klondike._game.verdicts import HASTY_SOLVERS, Goal
 from klondike._pipeline.plan import plan_study
-from klondike._report.names import titles
+from klondike._report.words import titles
 
 pytestmark = pytest.mark.xdist_group("analyses")
 

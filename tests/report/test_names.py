@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from klondike._config.files import load_config
 from klondike._game.rules import Spaces
-from klondike._report.names import title_of, titles
+from klondike._report.words import title_of, titles
 
 RULES = {name: variant.rules for name, variant in load_config().variants.items()}
 

@@ -1,53 +1,67 @@
-# The referee replays a sample of each series. Every table that reads a series waits for that.
-
-for kind in ("openings", "games", "solves"):
-    checked = f"{work.CHECKS}/{kind}{{series}}.csv"
-
-    rule:
-        name:
-            f"{kind}_check"
-        input:
-            inputs_of(checked),
-        output:
-            in_results(checked),
-        log:
-            log_of(checked),
-        benchmark:
-            log_of(checked, "tsv")
-        wildcard_constraints:
-            series="(/.+)?",
-        resources:
-            **study_run.resources(checked),
-        shell:
-            JOB
+# No table is made from records until the referee, the rules in plain Python, has checked them.
 
 
-# With the solver's losses held against every win. The report waits for this.
+# It deals a sample of each series itself, replays the moves, and must get the stored records.
+# A {group} is a stage and a player, such as games/simple, in every variant.
+rule referee:
+    input:
+        shards=lambda wildcards: study.shards_of(study.in_group(wildcards)),
+        kernels=lambda wildcards: ancient(study.kernels_for(study.in_group(wildcards))),
+    output:
+        results(".work/checks/{group}.csv"),
+    log:
+        results("logs/checks/{group}.log"),
+    benchmark:
+        results("logs/checks/{group}.tsv")
+    resources:
+        mem_mb=lambda wildcards, attempt: study.memory_mb(attempt, study.in_group(wildcards)),
+        runtime=study.referee_minutes,
+    params:
+        code=study.referee_code,
+        series=lambda wildcards: study.summed_up([(s.folder, s.seeds) for s in study.in_group(wildcards)]),
+        sample_sizes=study.study.settings["referee"],
+    shell:
+        STEP + " referee {wildcards.group} --out {output:q}" + LOGGED
+
+
+# It gathers the referee's findings, and holds every loss of the solver against every win of a
+# player, and every bound on best play against every game.
 rule checks:
     input:
-        inputs_of("checks.csv"),
+        shards=shards(),
+        findings=referee_checks(),
     output:
-        report(in_results("checks.csv"), category="Provenance"),
+        report(results("checks.csv"), category="Provenance"),
     log:
-        log_of("checks.csv"),
+        results("logs/checks.log"),
     benchmark:
-        log_of("checks.csv", "tsv")
+        results("logs/checks.tsv")
     resources:
-        **study_run.resources("checks.csv"),
+        mem_mb=memory_mb,
+        runtime=study.reading_minutes,
+    params:
+        code=code_of("checks.csv"),
+        series=which_series(),
     shell:
-        JOB
+        STEP + " cross-check {input.findings:q} --out {output:q}" + LOGGED
 
 
+# Each shard's path and the hash of its records, by which later runs and `verify` know it.
 rule shard_list:
     input:
-        inputs_of("shards.csv"),
+        shards=shards(),
     output:
-        report(in_results("shards.csv"), category="Provenance"),
+        report(results("shards.csv"), category="Provenance"),
     log:
-        log_of("shards.csv"),
+        results("logs/shards.log"),
     benchmark:
-        log_of("shards.csv", "tsv")
+        results("logs/shards.tsv")
     resources:
-        **study_run.resources("shards.csv"),
+        mem_mb=memory_mb,
+        runtime=study.reading_minutes,
+    params:
+        code=code_of("shards.csv"),
+        series=which_series(),
+        shards=lambda _: study.summed_up([s.shard_size for s in study.series_of()]),
     shell:
-        JOB
+        STEP + " list-shards --out {output:q}" + LOGGED

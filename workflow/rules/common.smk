@@ -1,20 +1,48 @@
-# The config, checked before anything runs, and what every rule shares.
+# What every rule shares.
+#
+# The config is config.yaml, with the user's own laid over it. It is checked before any job starts,
+# and turned into a plan: the series of records that this study needs, each cut into shards.
 
 import sys
 
-from klondike._analysis.tables import TABLE_NAMES
-from klondike._pipeline import work
-from klondike._pipeline.workflow import Run
-from klondike._report.figures import FIGURE_NAMES
+from klondike._study.workflow import Run
 
-study_run = Run(workflow)
-PYTHON, PLAN = sys.executable, study_run.plan
+study = Run(workflow)
 
-# Every job is told only its output. The plan says how that is made, and from what.
-JOB = "{PYTHON:q} -P -m klondike._pipeline.jobs {PLAN:q} {output[0]:q} > {log:q} 2>&1"
+# A file in the results folder, which is `results/` unless `klondike study --out` names another.
+results = study.path
 
-in_results, inputs_of = study_run.path, study_run.inputs
+# The command that users type, and the project's own smaller steps. Each reads the plan.
+PYTHON, PLAN = sys.executable, study.plan
+KLONDIKE = "{PYTHON:q} -P -m klondike"
+STEP = "{PYTHON:q} -P -m klondike._study.steps"
+LOGGED = " > {log:q} 2>&1"
 
 
-def log_of(name, suffix="log"):
-    return in_results(f"logs/{name.removeprefix(work.WORK + '/')}.{suffix}")
+def shards(*stages):
+    """The files of records of these stages, such as "games"; or of all."""
+    return lambda _: study.shards_of(study.series_of(stages or None))
+
+
+def referee_checks(*stages):
+    """The referee's findings on these stages; or on all."""
+    return [results(f".work/checks/{group}.csv") for group in study.groups_of(stages or None)]
+
+
+def code_of(*files):
+    """A param that changes with the code behind these files, so that an edit to it reruns them."""
+    return lambda wildcards: study.code(*(file.format(**wildcards) for file in files))
+
+
+def which_series(*stages):
+    """A param that changes with the set of series, since a rerun must follow if one is dropped."""
+    return study.summed_up([(s.folder, s.seeds) for s in study.series_of(stages or None)])
+
+
+# On a cluster, each further attempt at a job asks for as much again.
+def memory_mb(wildcards, attempt):
+    return study.memory_mb(attempt)
+
+
+def minutes(wildcards, attempt):
+    return study.minutes(attempt)

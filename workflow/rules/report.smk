@@ -1,46 +1,66 @@
-# The report, and last of all the provenance, which has a hash of every published file.
+# The report, and last of all the provenance. Its prose is in src/klondike/_report/templates/.
+
+PICTURES = [results(f"figures/{figure}.png") for figure in DRAWN]
 
 
+# The report as Markdown. Every number in it comes from a table or from the checks.
 rule report_text:
     input:
-        inputs_of("README.md"),
+        tables=study.tables_among(TABLES),
+        files=[results("shards.csv"), results("checks.csv"), *PICTURES],
     output:
-        in_results("README.md"),
+        results("README.md"),
     log:
-        log_of("README.md"),
+        results("logs/README.log"),
     benchmark:
-        log_of("README.md", "tsv")
+        results("logs/README.tsv")
     resources:
-        **study_run.resources("README.md"),
+        mem_mb=memory_mb,
+        runtime=minutes,
+    params:
+        code=code_of("README.md"),
+        present=study.summed_up(study.published),
+        tables=",".join(TABLES),
     shell:
-        JOB
+        STEP + " write {input.files:q} --tables {params.tables} --out {output:q}" + LOGGED
 
 
+# The same as one page, with the figures inside it.
 rule report:
     input:
-        inputs_of("report.html"),
+        files=[results("README.md"), *PICTURES],
     output:
-        report(in_results("report.html"), category="Report"),
+        report(results("report.html"), category="Report"),
     log:
-        log_of("report.html"),
+        results("logs/report.log"),
     benchmark:
-        log_of("report.html", "tsv")
+        results("logs/report.tsv")
     resources:
-        **study_run.resources("report.html"),
+        mem_mb=memory_mb,
+        runtime=minutes,
+    params:
+        code=code_of("report.html"),
     shell:
-        JOB
+        STEP + " write {input.files:q} --out {output:q}" + LOGGED
 
 
+# The config, the versions, and for each published file its hash and the code that made it.
 rule provenance:
     input:
-        inputs_of("provenance.json"),
+        published=[results(file) for file in study.published],
+        on_request=lambda _: [results(file) for file in study.requested()],
     output:
-        report(in_results("provenance.json"), category="Provenance"),
+        report(results("provenance.json"), category="Provenance"),
     log:
-        log_of("provenance.json"),
+        results("logs/provenance.log"),
     benchmark:
-        log_of("provenance.json", "tsv")
+        results("logs/provenance.tsv")
     resources:
-        **study_run.resources("provenance.json"),
+        mem_mb=memory_mb,
+        runtime=minutes,
+    params:
+        code=code_of("provenance.json"),
+        config=study.summed_up(study.study.settings),
+        made_by=code_of(*study.published),
     shell:
-        JOB
+        STEP + " seal {params.made_by} --out {output:q}" + LOGGED

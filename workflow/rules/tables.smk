@@ -1,45 +1,89 @@
-# A rule for each file in src/klondike/_analysis/tables/, which says what it reads.
+# The tables. Their code is in src/klondike/_analysis/tables/, and docs/records.md describes each.
+# A study leaves out those that it has nothing for.
 
-for table in TABLE_NAMES:
-    csv = f"tables/{table}.csv"
+# For each table, the stages whose records it counts, and the other tables that it reads.
+# Its job is refused any others.
+TABLES = {
+    "variants": ([], []),
+    # The layout before the first move
+    "openings": (["openings"], []),
+    "family_openings": (["family_openings"], []),
+    # How the players did, alone and in pairs on the same deals
+    "win_rates": (["games"], []),
+    "endings": (["games"], []),
+    "pairs": (["games"], []),
+    "tips": (["games", "tips"], []),
+    "gambler": (["games"], []),
+    "dollar_pairs": (["games"], []),
+    # The ceiling, with every card known
+    "winnability": (["solves"], []),
+    "budgets": (["solves"], []),
+    "rules": (["solves"], []),
+    "haste": (["solves", "haste"], []),
+    "most_home": (["most_home"], []),
+    "fewest_moves": (["fewest_moves"], []),
+    # What the layout says about a win
+    "layouts": (["openings", "games", "solves"], []),
+    "model": (["games", "solves"], []),
+    "model_tests": (["games", "solves"], ["model"]),
+    "calibration": (["games", "solves"], ["model"]),
+    # Beside the published figures, which are in workflow/published.yaml
+    "original": (["openings", "games"], []),
+    "comparison": (["solves"], ["openings", "win_rates"]),
+    "streaks": ([], ["comparison", "win_rates"]),
+}
+
+for table, (stages, tables) in TABLES.items():
 
     rule:
         name:
             f"{table}_table"
         input:
-            inputs_of(csv),
+            shards=shards(*stages) if stages else [],
+            findings=referee_checks(*stages) if stages else [],
+            tables=study.tables_among(tables),
         output:
-            report(in_results(csv), category="Tables"),
+            report(results(f"tables/{table}.csv"), category="Tables"),
         log:
-            log_of(csv),
+            results(f"logs/tables/{table}.log"),
         benchmark:
-            log_of(csv, "tsv")
+            results(f"logs/tables/{table}.tsv")
         resources:
-            **study_run.resources(csv),
+            mem_mb=memory_mb,
+            runtime=study.reading_minutes,
+        params:
+            code=code_of(f"tables/{table}.csv"),
+            series=which_series(*stages) if stages else None,
+            variants=study.summed_up(study.study.rules, study.tables_among(tables)),
+            stages=stages,
+            tables=",".join(tables),
         shell:
-            JOB
+            STEP + " tabulate --stages {params.stages} --tables {params.tables:q}"
+            " --out {output:q}" + LOGGED
 
 
-TEX = "tables/{table}.tex"
-
-
+# On request: a table for a paper.
 rule latex:
     input:
-        inputs_of(TEX),
+        results("tables/{table}.csv"),
     output:
-        in_results(TEX),
+        results("tables/{table}.tex"),
     log:
-        log_of(TEX),
+        results("logs/tables/{table}.tex.log"),
     benchmark:
-        log_of(TEX, "tsv")
+        results("logs/tables/{table}.tex.tsv")
     wildcard_constraints:
-        table="|".join(TABLE_NAMES),
+        table="|".join(TABLES),
     resources:
-        **study_run.resources(TEX),
+        mem_mb=memory_mb,
+        runtime=minutes,
+    params:
+        code=code_of("tables/{table}.tex"),
     shell:
-        JOB
+        STEP + " write {input[0]:q} --out {output:q}" + LOGGED
 
 
 rule tables:
     input:
-        lambda _: study_run.published("tables/"),
+        study.tables_among(TABLES),
+        lambda _: [results(file) for file in study.requested() if file.endswith(".tex")],

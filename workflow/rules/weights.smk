@@ -2,38 +2,26 @@
 
 from klondike._players.planner.settings import TRAININGS
 
-TRAINED = work.TRAINED + "/{code}/{weight_set}"
-WEIGHTS = "weights/{file}"
 
-
+# It reads nothing, since it deals its own games. The JSON file is a note of how they went.
 rule train:
     output:
-        multiext(in_results(TRAINED), ".npz", ".json"),
+        multiext(results("weights/{weight_set}"), ".npz", ".json"),
     log:
-        log_of(TRAINED),
+        results("logs/weights/{weight_set}.log"),
     benchmark:
-        log_of(TRAINED, "tsv")
+        results("logs/weights/{weight_set}.tsv")
+    wildcard_constraints:
+        weight_set="|".join(TRAININGS),
     resources:
-        **study_run.resources(TRAINED),
+        mem_mb=memory_mb,
+        runtime=lambda wildcards, attempt: study.minutes(attempt, seconds=5000),
+    params:
+        code=study.training_code,
     shell:
-        JOB
-
-
-rule weights_file:
-    input:
-        inputs_of(WEIGHTS),
-    output:
-        in_results(WEIGHTS),
-    log:
-        log_of(WEIGHTS),
-    benchmark:
-        log_of(WEIGHTS, "tsv")
-    resources:
-        **study_run.resources(WEIGHTS),
-    shell:
-        JOB
+        STEP + " train {wildcards.weight_set} --out {output:q}" + LOGGED
 
 
 rule weights:
     input:
-        expand(in_results("weights/{name}.{form}"), name=TRAININGS, form=["npz", "json"]),
+        expand(rules.train.output, weight_set=TRAININGS),

@@ -10,7 +10,7 @@ import typer
 from klondike._cli import audit, deal, records, serve, study
 from klondike._game.errors import InputError, MismatchError, StudyFailedError
 from klondike._io.processes import start_lean
-from klondike._io.terminal import printable
+from klondike._io.terminal import FAILURE, printable
 
 _NEGATIVE = re.compile(r"-\d[\d.,_e-]*")
 
@@ -75,5 +75,5 @@ def _open_closed_streams() -> None:
 
 
 def _fail(status: int, message: str) -> int:
-    print(f"Error: {printable(message)}", file=sys.stderr)
+    print(f"{FAILURE}{printable(message)}", file=sys.stderr)
     return status

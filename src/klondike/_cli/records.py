@@ -1,5 +1,9 @@
-"""The commands that write one file of records: `openings`, `simulate` and `solve`."""
+"""The commands that write one file of records: `openings`, `simulate` and `solve`.
 
+The study's own shards are made by these very commands, with `--shard-of`.
+"""
+
+import sys
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,7 +18,6 @@ from klondike._cli.options import (
     MaxNodes,
     NumberingName,
     RuleOptions,
-    check_writable,
     effort_from,
     many_deals,
     node_budget,
@@ -22,18 +25,24 @@ from klondike._cli.options import (
     workers_from,
 )
 from klondike._deals.choice import DealList
+from klondike._game.errors import InputError, pick_name
 from klondike._game.position import Position
 from klondike._game.rules import Rules
-from klondike._game.verdicts import DEFAULT_MAX_NODES, goal_named
+from klondike._game.verdicts import DEFAULT_MAX_NODES, HASTY_SOLVERS, SOLVER, Goal, goal_named
+from klondike._io.files import check_writable
 from klondike._io.terminal import printable, progress_bar
 
 if TYPE_CHECKING:
-    from klondike._records.tasks import Task
+    from klondike._stages.stage import Stage
 
 Seeds = Annotated[str | None, Option(metavar="FIRST-LAST", help="Both ends are included.")]
 Out = Annotated[
     Path, Option(metavar="FILE", help="The file to write: Parquet, or else .csv or .jsonl.")
 ]
+Replace = Annotated[bool, Option("--replace", help="Replace other records that --out holds.")]
+
+# A run's plan, which stands in for the config. Only the workflow's rules give it.
+ShardOf = Annotated[Path | None, Option(hidden=True)]
 
 
 @with_rule_options
@@ -44,16 +53,19 @@ def openings(
     deal: DealFile = None,
     chosen_rules: RuleOptions,
     out: Out,
+    replace: Replace = False,
+    shard_of: ShardOf = None,
 ) -> None:
     """Record the facts of each opening layout."""
-    from klondike._records.tasks import openings_task
+    from klondike._stages.openings import openings_task
 
-    settings, variant = chosen_rules.config_and_variant()
-    rules = settings.rules_of(variant)
+    if shard_of:
+        _record_shard(shard_of, out, seeds, chosen_rules.variant or "", "", None)
+        return
+    config, variant = chosen_rules.config_and_variant()
+    rules = config.rules_of(variant)
     deals = many_deals(seeds, numbering, deal, partial(_check_fresh, rules), rules)
-    _record(
-        openings_task(settings.variant_named(variant), rules), deals, deal, out, 1, "Inspecting"
-    )
+    _record(openings_task(config.variant_named(variant), rules), deals, deal, out, replace, 1)
 
 
 @with_rule_options
@@ -69,17 +81,23 @@ def simulate(
     effort: Effort = None,
     cores: Cores = "1",
     out: Out,
+    replace: Replace = False,
+    shard_of: ShardOf = None,
 ) -> None:
     """Have a player play each deal, and record how it went."""
-    from klondike._pipeline.plan import game_task
+    from klondike._stages import stage_for
+    from klondike._stages.games import Games
 
-    settings, variant = chosen_rules.config_and_variant()
-    seated = settings.player_named(player).at_effort(effort_from(effort))
-    task = game_task(settings, settings.variant_named(variant), seated)
-    deals = many_deals(
-        seeds, numbering, deal, partial(_check_playable, "simulate", task), task.played_rules
-    )
-    _record(task, deals, deal, out, workers_from(cores), "Playing")
+    if shard_of:
+        _record_shard(shard_of, out, seeds, chosen_rules.variant, player, effort_from(effort))
+        return
+    config, variant = chosen_rules.config_and_variant()
+    seated = config.player_named(player).at_effort(effort_from(effort))
+    task = Games.by(seated, config.variant_named(variant), config)
+    task = stage_for(task.kind, task.variant, task.player)(**vars(task))
+    check = partial(_check_playable, "simulate", task.played_rules)
+    deals = many_deals(seeds, numbering, deal, check, task.played_rules)
+    _record(task, deals, deal, out, replace, workers_from(cores))
 
 
 @with_rule_options
@@ -90,45 +108,72 @@ def solve(
     deal: DealFile = None,
     chosen_rules: RuleOptions,
     goal: GoalName = None,
+    solver: Annotated[
+        str, Option(metavar="NAME", help=f"Or one that hurries: {', '.join(HASTY_SOLVERS)}.")
+    ] = SOLVER,
     max_nodes: MaxNodes = None,
     cores: Cores = "1",
     out: Out,
+    replace: Replace = False,
+    shard_of: ShardOf = None,
 ) -> None:
     """Decide whether each deal can be won with every card known, or find its best play.
 
     With no --goal, run again with the same --out and a larger budget to retry only unknown deals.
     """
-    from klondike._pipeline.plan import solve_task
+    from klondike._stages import stage_for
+    from klondike._stages.solves import Solves
 
-    settings, variant = chosen_rules.config_and_variant()
-    budget = node_budget(max_nodes, DEFAULT_MAX_NODES)
-    task = solve_task(settings, settings.variant_named(variant), budget, goal_named(goal))
-    deals = many_deals(
-        seeds, numbering, deal, partial(_check_playable, "solve", task), task.played_rules
-    )
-    _record(task, deals, deal, out, workers_from(cores), "Solving")
+    nodes, aim = node_budget(max_nodes, DEFAULT_MAX_NODES), goal_named(goal)
+    solver = pick_name("solver", solver, (SOLVER, *HASTY_SOLVERS))
+    if solver != SOLVER and aim is not Goal.WIN:
+        raise InputError(f"{solver} seeks only a win, so it takes no other --goal")
+    player = solver if solver != SOLVER else "" if aim is Goal.WIN else aim.value
+    if shard_of:
+        _record_shard(shard_of, out, seeds, chosen_rules.variant, player, nodes)
+        return
+    config, variant = chosen_rules.config_and_variant()
+    variant, rules = config.variant_named(variant), config.rules_of(variant)
+    if solver != SOLVER and (rules.passes or not rules.is_classic):
+        raise InputError(f"{solver} needs classic rules with unlimited passes. These are: {rules}")
+    stage = stage_for(Solves.kind, variant, player)
+    task = stage(stage.kind, variant, rules, player, nodes, memory_mb=config.solver_memory_mb)
+    deals = many_deals(seeds, numbering, deal, partial(_check_playable, "solve", rules), rules)
+    _record(task, deals, deal, out, replace, workers_from(cores))
 
 
 def _check_fresh(rules: Rules, position: Position) -> None:
-    """Whatever draw its file states, since an opening's record covers each."""
+    """Whatever draw its file states will do, since an opening's record covers each."""
     Position.of(position.fresh_deal("openings")).check_fits(rules)
 
 
-def _check_playable(command: str, task: "Task", position: Position) -> None:
+def _check_playable(command: str, rules: Rules, position: Position) -> None:
     position.check_known(command)
-    position.check_fits(task.played_rules)
+    position.check_fits(rules)
 
 
 def _record(
-    task: "Task", deals: DealList, file: Path | None, out: Path, cores: int, doing: str
+    task: "Stage", deals: DealList, file: Path | None, out: Path, may_replace: bool, cores: int
 ) -> None:
     check_writable(out)
-    from klondike._records.exports import check_same_kind, parquet_for
-    from klondike._records.runs import record_run
-    from klondike._records.summary import summary_of
+    from klondike._stages.out_file import OutFile
 
-    check_same_kind(out, task.kind)
-    with parquet_for(out) as records, progress_bar(doing, len(deals.seeds)) as advance:
-        record_run(task, deals, file.name if file else "", records, [out], cores, advance)
-        summary = summary_of(records, task)
-    print(printable(f"{summary}. Written to {out}"))
+    out_file = OutFile(out, task, deals, file.name if file else "", may_replace)
+    with progress_bar(task.doing, len(deals.seeds)) as advance:
+        summary = out_file.write(cores, advance)
+    print(printable(summary))
+
+
+def _record_shard(
+    plan: Path, out: Path, seeds: str | None, variant: str | None, player: str, budget: int | None
+) -> None:
+    """The plan has the whole task, with its record ID. The command must have asked for that one."""
+    from klondike._study.plan import read_plan
+    from klondike._study.shards import cost_so_far, make_shard, shard_at
+
+    shard = shard_at(read_plan(plan), out)
+    task, ends = shard.task, f"{shard.seeds[0]}-{shard.seeds[-1]}"
+    if (seeds, variant, player, budget) != (ends, task.variant, task.player, task.budget):
+        raise InputError(f"{out} is to hold other records than this command makes")
+    make_shard(shard)
+    print(cost_so_far(), file=sys.stderr)

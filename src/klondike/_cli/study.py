@@ -1,5 +1,6 @@
 """`klondike study`, `verify` and `clean`."""
 
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 from textwrap import wrap
@@ -27,22 +28,20 @@ def study(
 ) -> None:
     """Run the whole study, or what is left of it."""
     from klondike._analysis.tables import Tables
-    from klondike._pipeline.arguments import settings_in
-    from klondike._pipeline.plan import plan_study
-    from klondike._pipeline.runner import run_study
-    from klondike._pipeline.workflow import is_published
     from klondike._report.headlines import headlines
+    from klondike._study.plan import plan_study
+    from klondike._study.published import is_published
+    from klondike._study.runner import read_arguments, run_study
 
-    extra = snakemake_args or []
+    given = read_arguments(snakemake_args or [], out)
     jobs = cores_from("all" if cores is None else cores)
-    planned = plan_study(config_from(config, *settings_in(extra)), out)
+    planned = plan_study(config_from(config, given.config_files, given.overrides), out)
     if slurm and not find_spec("snakemake_executor_plugin_slurm"):
         raise InputError("--slurm needs Snakemake's plugin: install klondike-study[slurm]")
-    if status := run_study(planned, jobs, slurm, extra):
+    if status := run_study(planned, jobs, slurm, given.words):
         raise Exit(2 if status == 2 else 1)
-    is_dry_run = {"-n", "--dry-run", "--dryrun"} & set(extra)
-    if not extra or (not is_dry_run and is_published(planned)):
-        _print_headlines(headlines(Tables(out)))
+    if not given.words or (not given.is_dry_run and is_published(planned)):
+        _print_headlines(headlines(Tables.of(planned)))
         print(f"\nIntervals are 95%. The report: {printable(str(out / 'report.html'))}")
 
 
@@ -65,15 +64,13 @@ def verify(
 
     The study is checked against the config stored with it.
     """
+    from klondike._study.verify import verify, verify_shard
+
     if config:
         config_from(config)
+        print("--config has no effect here: a study is checked by its own.", file=sys.stderr)
     results = results_folder(folder)
-    if shard:
-        print(printable(_recomputed(results, shard)))
-        return
-    from klondike._pipeline.verify import verify
-
-    for line in verify(results):
+    for line in [verify_shard(results, shard)] if shard else verify(results):
         print(printable(line), flush=True)
 
 
@@ -81,20 +78,24 @@ def clean(
     folder: ResultsFolder = None,
     config: Annotated[
         list[Path] | None,
-        Option(metavar="FILE", help="Keep this config's shards. May be repeated."),
+        Option(metavar="FILE", help="Keep this config's shards too. May be repeated."),
     ] = None,
+    unfinished: Annotated[
+        bool, Option("--unfinished", help="Give up the runs that were begun and not finished.")
+    ] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Only list them.")] = False,
 ) -> None:
     """Delete the shards that no config, table or unfinished run uses."""
-    from klondike._pipeline.clean import remove_shard, unused_shards
-    from klondike._pipeline.upkeep import locked
+    from klondike._study.folder import locked, remove_shard, unused_shards
+    from klondike._study.plan import plan_study, unfinished_plans
 
     results = results_folder(folder)
-    configs = [config_from(file) for file in config or []] or [config_from(None)]
+    configs = [config_from(file) for file in (None, *(config or []))]
     if not (results / "records").is_dir():
         raise InputError(f"{results} has no records")
     with locked(results):
-        unused = unused_shards(results, configs, keeps_unfinished=not config)
+        kept = [plan_study(each, results) for each in configs]
+        unused = unused_shards(results, kept if unfinished else kept + unfinished_plans(results))
         size = sum(path.stat().st_size for path in unused)
         for path in unused:
             print(printable(str(path)))
@@ -104,13 +105,3 @@ def clean(
     print(f"{done} {len(unused):,} of its files, {size / 1e6:,.1f} MB.")
 
 
-def _recomputed(results: Path, shard: str) -> str:
-    """No record need be on disk, so here alone a stored study's tasks come from its config."""
-    from klondike._checks.verify import verify_shard
-    from klondike._config.files import stored_config
-    from klondike._pipeline.plan import plan_study
-    from klondike._records.provenance import PROVENANCE, read_provenance
-
-    provenance = read_provenance(results)
-    settings = provenance.config | {"earlier_engines": provenance.engine_digests}
-    return verify_shard(plan_study(stored_config(settings, results / PROVENANCE), results), shard)

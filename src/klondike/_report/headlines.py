@@ -1,9 +1,9 @@
 """The figures that `klondike study` prints when it ends."""
 
 from klondike._analysis.tables import Tables
+from klondike._analysis.tables.ceilings import Winnability
 from klondike._analysis.tables.openings import OpeningRate
-from klondike._analysis.tables.win_rates import WinRate
-from klondike._analysis.tables.winnability import Winnability
+from klondike._analysis.tables.players import WinRate
 from klondike._report.picks import (
     best_earner,
     ceiling_at,

@@ -6,7 +6,7 @@ from typing import get_type_hints
 
 from tabulate import tabulate
 
-from klondike._analysis.tables import row_type, table_file
+from klondike._analysis.tables import table_file, table_recipes
 from klondike._report import MARK
 
 _MOST_ROWS_ON_A_PAGE = 40
@@ -15,7 +15,7 @@ _MOST_ROWS_ON_A_PAGE = 40
 def write_latex(name: str, results: Path, path: Path) -> None:
     with (results / table_file(name)).open(encoding="utf-8-sig", newline="") as file:
         heading, *rows = csv.reader(file)
-    types = get_type_hints(row_type(name))
+    types = get_type_hints(table_recipes()[name].row_type)
     sides = ["left" if types[column] in (str, bool) else "right" for column in heading]
     package = "longtable" if len(rows) > _MOST_ROWS_ON_A_PAGE else "booktabs"
     table = tabulate(

@@ -4,15 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from klondike._analysis.tables import Tables
-from klondike._analysis.tables.comparison import Comparison
-from klondike._analysis.tables.fewest_moves import OURS, Lengths
-from klondike._analysis.tables.gambler import Gambler
+from klondike._analysis.tables.ceilings import OURS, BestPayoff, Lengths, Winnability
 from klondike._analysis.tables.layouts import LayoutRate
-from klondike._analysis.tables.most_home import MostHome
-from klondike._analysis.tables.pairs import Pair
-from klondike._analysis.tables.streaks import Streak
-from klondike._analysis.tables.win_rates import WinRate
-from klondike._analysis.tables.winnability import Winnability
+from klondike._analysis.tables.players import Gambler, Pair, WinRate
+from klondike._analysis.tables.published import Comparison, Streak
 from klondike._game.deal import KLONDIKE
 from klondike._game.rules import TURN1, Rules, payoff
 
@@ -119,7 +114,7 @@ def profits_from_seen_draws(tables: Tables) -> list[str]:
     return [r.variant for r in winners if r.knowledge == "memory" and rules[r.variant].draw > 1]
 
 
-def most_payoff(tables: Tables, variant: str) -> MostHome | None:
+def most_payoff(tables: Tables, variant: str) -> BestPayoff | None:
     return next(
         (row for row in tables.most_home if row.variant == variant and row.dollars is not None),
         None,

@@ -1,12 +1,16 @@
 """What every figure shares."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from itertools import cycle
 from textwrap import fill
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.patches import Patch
 
 # Okabe and Ito's colours, which survive colour blindness.
 BLUE, ORANGE, GREEN, VERMILION, GREY, INK = (
@@ -55,6 +59,8 @@ _LEGEND_WIDTH, _KEY_WIDTH = 125, 8  # in letters
 
 
 def new_figure(finding: str, height: float) -> Figure:
+    from matplotlib.figure import Figure
+
     figure = Figure(figsize=(_WIDTH, height), layout="constrained")
     figure.suptitle(
         "\n".join(fill(line, 80) for line in finding.splitlines()),
@@ -65,6 +71,13 @@ def new_figure(finding: str, height: float) -> Figure:
     )
     figure.set_label(". ".join(finding.splitlines()))  # for readers who cannot see it
     return figure
+
+
+def swatch(**look: Any) -> Patch:
+    """A patch of colour, for a legend."""
+    from matplotlib.patches import Patch
+
+    return Patch(**look)
 
 
 def looks_of(players: Iterable[str]) -> dict[str, tuple[str, str]]:

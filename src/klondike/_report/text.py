@@ -6,24 +6,25 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
 
-from klondike._analysis.facts import FACTS
+from klondike._report.figures import figure_file, figures_in
+from klondike._stages.series import Study
+from klondike._stages.solves import LOSSES_CONFIRMED, LOSSES_TRIED
+from klondike._stages.stage import Check
+from klondike._store.listing import read_listing
 from klondike._analysis.literature import literature
 from klondike._analysis.tables import Tables
-from klondike._analysis.tables.streaks import SITTING
-from klondike._checks.check import LOSSES_CONFIRMED, LOSSES_TRIED, Check
+from klondike._analysis.tables.layouts import FACTS
+from klondike._analysis.tables.published import SITTING
 from klondike._io.files import read_rows
 from klondike._players.catalogue import HEADLINE_EFFORT
-from klondike._records.identity import engine_fingerprint
-from klondike._records.listing import read_listing
-from klondike._records.study import Study
-from klondike._report import GENERATED, TEMPLATES, markdown, names, picks, words
+from klondike._report import GENERATED, TEMPLATES, markdown, picks, words
 from klondike._report.citation import citation
 from klondike._statistics import LEVEL
 
 _CONTENTS = "[contents]"
 
 
-def write_report(study: Study, figures: list[str], path: Path) -> None:
+def write_report(study: Study, tables: Tables, path: Path) -> None:
     templates = Environment(
         loader=FileSystemLoader(TEMPLATES),
         undefined=StrictUndefined,
@@ -34,17 +35,17 @@ def write_report(study: Study, figures: list[str], path: Path) -> None:
     templates.filters["thousands"] = "{:,}".format
     templates.globals |= {
         name: value
-        for module in (markdown, names, picks, words)
+        for module in (markdown, picks, words)
         for name, value in vars(module).items()
         if not name.startswith("_")
     }
-    tables = Tables(study.results)
+    figures = figures_in(study)
     text = templates.get_template("report.md.jinja").render(
         tables=tables,
-        title=names.titles(tables),
+        title=words.titles(tables),
         rules=picks.rules_by_variant(tables),
         checks=read_rows(study.results / "checks.csv", Check),
-        seeds=study.openings.seeds,
+        seeds=study.seeds,
         sources=literature().sources,
         citation=citation(),
         figure=lambda name: _figure(study.results, name) if name in figures else "",
@@ -69,7 +70,7 @@ def _certified(study: Study) -> dict[str, list[str]]:
     found: dict[str, dict[str, None]] = {}
     for row in read_listing(study.results):
         task = tasks[row.folder]
-        if task.is_current and row.fingerprint != engine_fingerprint(task.engine):
+        if task.is_current and row.fingerprint != task.engine.fingerprint:
             found.setdefault(task.who, {})[task.variant] = None
     return {player: list(variants) for player, variants in found.items()}
 
@@ -80,7 +81,7 @@ def _audit_command(seed: int, variant: str = "", player: str = "") -> str:
 
 
 def _figure(results: Path, name: str) -> str:
-    file = f"figures/{name}.png"
+    file = figure_file(name)
     with Image.open(results / file) as image:
         return f"![{image.info['Title']}]({file})" if "Title" in image.info else ""
 

@@ -1,26 +1,54 @@
 """How figures are worded, in the plots, the report and the terminal."""
 
+from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from math import floor, log10
 
 from klondike._analysis.tables import Tables
-from klondike._analysis.tables.comparison import Comparison
-from klondike._analysis.tables.most_home import MostHome
-from klondike._analysis.tables.pairs import Pair
-from klondike._analysis.tables.rules import Freedom
-from klondike._analysis.tables.streaks import Streak
-from klondike._analysis.tables.win_rates import WinRate
-from klondike._analysis.tables.winnability import Winnability
-from klondike._game.rules import TURN1, Rules, payoff
+from klondike._analysis.tables.ceilings import Freedom, BestPayoff, Winnability
+from klondike._analysis.tables.players import Pair, WinRate
+from klondike._analysis.tables.published import Comparison, Streak
+from klondike._game.deal import KLONDIKE
+from klondike._game.rules import TURN1, Rules, Spaces, payoff
 from klondike._game.verdicts import HASTY_SOLVERS
 from klondike._players.catalogue import HEADLINE_EFFORT
-from klondike._report.names import called, titles
 from klondike._report.picks import (
     best_player,
     ceiling_at,
     rules_by_variant,
     staked_variants,
 )
+
+# Variants and players as a reader would call them: "Turn 3", and not `turn3`.
+
+_PLAYERS = {"simple": "the simple bot", "guide": "the beginner's guide", "planner": "the planner"}
+
+
+def titles(tables: Tables) -> dict[str, str]:
+    """By variant. Two that differ only in their points are told apart by their names."""
+    plain = {name: title_of(rules) for name, rules in rules_by_variant(tables).items()}
+    uses = Counter(plain.values())
+    return {name: title + f", named {name}" * (uses[title] > 1) for name, title in plain.items()}
+
+
+def title_of(rules: Rules) -> str:
+    """The game, and each rule that is not usual in it."""
+    spaces = Spaces(rules.patience.usual_spaces)
+    usual = Rules(1, None, True, rules.scoring, rules.game, spaces=spaces)
+    game = rules.patience.title
+    if rules.game == KLONDIKE:
+        game, usual = f"Turn {rules.draw}", replace(usual, draw=rules.draw)
+    unusual = [words for rule, words in rules.in_words().items() if words != usual.in_words()[rule]]
+    return "Vegas " * bool(rules.scoring.stake) + game + f" ({', '.join(unusual)})" * bool(unusual)
+
+
+def called(player: str) -> str:
+    """In a sentence."""
+    return _PLAYERS.get(player, f"`{player}`")
+
+
+# How figures are worded, in the plots, the report and the terminal.
 
 MEASURE_LABELS = {
     "hidden_ace": "At least one Ace is face down",
@@ -129,7 +157,7 @@ def point_span(row: Pair | Freedom) -> str:
     return f"{points(row.low)} to {points(row.high)}"
 
 
-def dollar_span(row: WinRate | MostHome) -> str:
+def dollar_span(row: WinRate | BestPayoff) -> str:
     return span(row.dollars_low, row.dollars_high, "dollars") or "too few deals for an interval"
 
 

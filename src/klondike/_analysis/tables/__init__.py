@@ -1,49 +1,61 @@
-"""A file here is a table, `tables/NAME.csv`, and nothing else needs to name it. It has:
+"""The study's tables. Each module here lists its own in RECIPES, and is found by that alone.
 
-series(study)        the series whose shards it reads
-TABLES               the other tables that it reads, if any
-rows(study, tables)  a list of dataclass rows. It is given only what it has declared
+What a table may read is said in one place: its line in workflow/rules/tables.smk.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
-from types import ModuleType
-from typing import Any, get_args, get_type_hints
+from typing import Any, NamedTuple, get_args, get_type_hints
 
-from klondike._io.files import read_rows, write_rows
-from klondike._records.study import Study
-
-TABLE_NAMES = [module.name for module in iter_modules(__path__)]
+from klondike._io.files import read_rows
+from klondike._stages.series import Study
 
 
-def table_module(name: str) -> ModuleType:
-    return import_module(f"{__name__}.{name}")
+class Tables:
+    """The rows of a results folder's tables, as `tables.win_rates`."""
+
+    def __init__(
+        self, results: Path, absent: Collection[str] = (), readable: Collection[str] | None = None
+    ) -> None:
+        self._results, self._absent, self._readable = results, absent, readable
+
+    @classmethod
+    def of(cls, study: Study, readable: Collection[str] | None = None) -> "Tables":
+        """A table that this study has nothing for has no rows."""
+        return cls(study.results, table_recipes().keys() - set(tables_in(study)), readable)
+
+    def __getattr__(self, name: str) -> list[Any]:
+        if name not in (table_recipes() if self._readable is None else self._readable):
+            raise AttributeError(f"the table {name} is not among this rule's inputs")
+        rows = [] if name in self._absent else self._read(name)
+        setattr(self, name, rows)
+        return rows
+
+    def _read(self, name: str) -> list[Any]:
+        return read_rows(self._results / table_file(name), table_recipes()[name].row_type)
 
 
-def row_type(name: str) -> Any:
-    return get_args(get_type_hints(table_module(name).rows)["return"])[0]
+class TableRecipe(NamedTuple):
+    rows: Callable[[Study, Tables], list[Any]]  # it returns a list of one dataclass
+    applies: Callable[[Study], object] = lambda _study: True  # has this study anything for it?
+
+    @property
+    def row_type(self) -> Any:
+        return get_args(get_type_hints(self.rows)["return"])[0]
+
+
+@cache
+def table_recipes() -> dict[str, TableRecipe]:
+    modules = (import_module(f"{__name__}.{each.name}") for each in iter_modules(__path__))
+    return dict(sorted(entry for module in modules for entry in module.RECIPES.items()))
+
+
+def tables_in(study: Study) -> list[str]:
+    return [name for name, recipe in table_recipes().items() if recipe.applies(study)]
 
 
 def table_file(name: str) -> str:
     return f"tables/{name}.csv"
-
-
-def write_table(name: str, study: Study, path: Path) -> None:
-    module = table_module(name)
-    tables = Tables(study.results, getattr(module, "TABLES", ()))
-    write_rows(path, row_type(name), module.rows(study, tables))
-
-
-class Tables:
-    """The rows of these tables of a results folder, as `tables.win_rates`."""
-
-    def __init__(self, results: Path, names: Collection[str] = TABLE_NAMES) -> None:
-        self._results, self._names = results, names
-
-    def __getattr__(self, name: str) -> list[Any]:
-        if name not in self._names:
-            raise AttributeError(f"{name} is not among the TABLES that this file declares")
-        setattr(self, name, rows := read_rows(self._results / table_file(name), row_type(name)))
-        return rows

@@ -1,15 +1,92 @@
-"""Opening layouts: each statistic beside its exact value, and the published one."""
+"""Tables of the variants, and of their opening layouts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
 
+from klondike._analysis.tables import TableRecipe
 from klondike._analysis import exact
 from klondike._analysis.literature import literature
 from klondike._analysis.tables import Tables
-from klondike._analysis.tallies import tally
-from klondike._records.series import Series
-from klondike._records.study import Study
+from klondike._game.rules import Rules, Scoring
+from klondike._stages.openings import FamilyOpenings, Openings
+from klondike._stages.series import Series, Study
 from klondike._statistics import binomial_p, wilson
+
+# The rules of each variant in the study.
+
+
+@dataclass(frozen=True)
+class VariantRules:
+    """The fields of its Rules and of its Scoring."""
+
+    variant: str
+    draw: int
+    passes: int | None
+    returns: bool
+    scoring: str
+    to_foundation: int
+    from_foundation: int
+    waste_to_tableau: int
+    turn_up_by_tableau_move: int
+    turn_up_by_foundation_move: int
+    redeal: int
+    free_passes: int
+    stake: int
+    floored: bool
+    game: str
+    build: str
+    spaces: str
+
+    @property
+    def rules(self) -> Rules:
+        points = {f.name: getattr(self, f.name) for f in fields(Scoring) if f.name != "name"}
+        play = {f.name: getattr(self, f.name) for f in fields(Rules) if f.name != "scoring"}
+        return Rules(**play, scoring=Scoring(self.scoring, **points))
+
+
+def variants_rows(study: Study, _tables: Tables) -> list[VariantRules]:
+    return [_row(variant, rules) for variant, rules in study.rules.items()]
+
+
+def _row(variant: str, rules: Rules) -> VariantRules:
+    points = dict(vars(rules.scoring))
+    play = {field.name: getattr(rules, field.name) for field in fields(Rules)}
+    return VariantRules(variant, **play | {"scoring": points.pop("name")} | points)
+
+
+# Opening layouts in each variant that has a layout or a way of building of its own.
+
+# Each statistic counts the deals in which this column is not 0.
+_COLUMNS = {
+    "hidden_ace": "hidden_aces",
+    "face_up_ace": "face_up_aces",
+    "no_opening_move": "no_opening_move",
+}
+
+
+@dataclass(frozen=True)
+class FamilyOpeningRate:
+    variant: str
+    statistic: str
+    deals: int
+    count: int
+    rate: float
+    low: float
+    high: float
+
+
+def family_openings_rows(study: Study, _tables: Tables) -> list[FamilyOpeningRate]:
+    rates = []
+    for openings in study.of(FamilyOpenings):
+        counts, deals = openings.tally(*_COLUMNS.values()), len(openings.seeds)
+        for statistic, column in _COLUMNS.items():
+            count = deals - counts[column][0]
+            about = openings.task.variant, statistic
+            rates.append(FamilyOpeningRate(*about, deals, count, *wilson(count, deals)))
+    return rates
+
+
+# Opening layouts: each statistic beside its exact value, and the published one.
 
 
 @dataclass(frozen=True)
@@ -28,12 +105,8 @@ class OpeningRate:
     source: str
 
 
-def series(study: Study) -> list[Series]:
-    return [study.openings]
-
-
-def rows(study: Study, _tables: Tables) -> list[OpeningRate]:
-    return opening_rates(study.openings)
+def openings_rows(study: Study, _tables: Tables) -> list[OpeningRate]:
+    return opening_rates(study.of(Openings)[0])
 
 
 def opening_rates(openings: Series, first: int | None = None) -> list[OpeningRate]:
@@ -47,7 +120,7 @@ def opening_rates(openings: Series, first: int | None = None) -> list[OpeningRat
         "unplayable_turn1": exact.unplayable(1),
         "unplayable_turn3": exact.unplayable(3),
     }
-    counts = tally(openings, *distributions, *events, first=first)
+    counts = openings.tally(*distributions, *events, first=first)
     deals = counts["hidden_aces"].total()
 
     def row(statistic: str, value: int | None, count: int, chance: Fraction) -> OpeningRate:
@@ -73,3 +146,10 @@ def opening_rates(openings: Series, first: int | None = None) -> list[OpeningRat
     for name, chances in distributions.items():
         rows += [row(name, value, counts[name][value], chances[value]) for value in chances]
     return rows
+
+
+RECIPES = {
+    "variants": TableRecipe(variants_rows),
+    "openings": TableRecipe(openings_rows),
+    "family_openings": TableRecipe(family_openings_rows, lambda study: study.of(FamilyOpenings)),
+}

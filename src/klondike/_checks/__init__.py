@@ -1,1 +1,0 @@
-"""Checks on stored records, and on the code that makes them."""

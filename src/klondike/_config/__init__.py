@@ -1,1 +1,0 @@
-"""The typed config, and reading it."""

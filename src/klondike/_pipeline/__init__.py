@@ -1,1 +1,0 @@
-"""Plan, jobs, runner and upkeep: the only code that knows Snakemake."""

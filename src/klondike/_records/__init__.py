@@ -1,1 +1,0 @@
-"""Tasks, their identity, and their records as Parquet files."""

@@ -1,1 +1,0 @@
-"""Kinds of chart that several figures share."""

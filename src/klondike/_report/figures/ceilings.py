@@ -1,0 +1,205 @@
+"""Figures of what the solver finds."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import groupby
+
+
+from klondike._report.figures import FigureRecipe
+from klondike._analysis.tables import table_recipes
+from klondike._analysis.tables.layouts import modelled
+from klondike._analysis.tables import Tables
+from klondike._analysis.tables.ceilings import OURS, budgets_within
+from klondike._analysis.tables.published import Comparison
+from klondike._game.rules import Build, Rules, Spaces
+from klondike._report import style
+from klondike._report.picks import (
+    blake_and_gents,
+    draws_among,
+    main_among,
+    main_variants,
+    rules_by_variant,
+)
+from klondike._report.words import brief, counted, in_brief, percent, share_winnable, titles
+from klondike._stages.best_play import FewestMoves
+from klondike._stages.series import Study
+from klondike._stages.solves import Solves
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# The solver's wins against its budget.
+
+_LOOKS = ((style.BLUE, "o"), (style.VERMILION, "s"), (style.GREEN, "^"), (style.ORANGE, "D"))
+_FEWEST_POINTS = 3
+
+
+def _has_budgets(study: Study) -> bool:
+    main = main_among(study.rules)
+    solves = (each for each in study.of(Solves) if each.task.variant in main)
+    return any(len(budgets_within(each)) >= _FEWEST_POINTS for each in solves)
+
+
+def draw_budgets(tables: Tables) -> Figure:
+    every = ([row for row in tables.budgets if row.variant == v] for v in main_variants(tables))
+    curves = [rows for rows in every if len(rows) >= _FEWEST_POINTS]
+    title = titles(tables)
+    early, late = curves[0][_FEWEST_POINTS - 1], curves[0][-1]
+    finding = (
+        f"At {title[early.variant]} the solver wins {percent(early.rate)} within "
+        f"{brief(early.nodes)} positions, and {percent(late.rate)} within {brief(late.nodes)}"
+    )
+    figure = style.new_figure(finding, 4.4)
+    axes = figure.subplots()
+    for rows, look in zip(curves, _LOOKS, strict=False):
+        label = f"{title[rows[0].variant]}: {counted(rows[0].deals, 'deal')}"
+        style.draw_rates(axes, [row.nodes for row in rows], rows, look, label)
+    axes.set(xscale="log", ylim=(0, 1), ylabel="Won, with 95% interval")
+    axes.set_xlabel("Budget: positions that it may try, with every card known")
+    axes.xaxis.set_major_formatter(lambda nodes, _: brief(nodes))
+    axes.minorticks_off()
+    style.percent_axis(axes.yaxis)
+    axes.grid()
+    style.shared_legend(figure)
+    return figure
+
+
+# The ceiling against the size of a draw, beside Blake and Gent's.
+
+
+def _has_draws(study: Study) -> bool:
+    return bool(
+        draws_among({each.task.variant: each.task.played_rules for each in study.of(Solves)})
+    )
+
+
+def draw_draws(tables: Tables) -> Figure:
+    rules, solved = rules_by_variant(tables), {row.variant: row for row in tables.winnability}
+    names = draws_among({name: rules[name] for name in solved})
+    draws, rows = [rules[name].draw for name in names], [solved[name] for name in names]
+    finding = (
+        f"With every card known, {share_winnable(rows[0])} of deals can be won at Turn {draws[0]}, "
+        f"and {share_winnable(rows[-1])} at Turn {draws[-1]}"
+    )
+    figure = style.new_figure(finding, 4.2)
+    axes = figure.subplots()
+    label = f"Ours, on at least {brief(min(row.deals for row in rows))} deals each"
+    style.draw_rates(axes, draws, rows, (style.GREEN, "D"), label)
+    theirs = [row for row in blake_and_gents(tables) if row.variant in names]
+    if theirs:
+        places, rates = [rules[row.variant].draw for row in theirs], [r.published for r in theirs]
+        label = f"{theirs[0].source}, on {brief(theirs[0].published_sample or 0)}"
+        axes.plot(places, rates, "o", color=style.INK, fillstyle="none", markersize=10, label=label)
+    axes.set(xticks=draws, ylim=(0, 1), ylabel="Can be won, with 95% interval")
+    axes.set_xlabel("Cards in a draw, with unlimited passes")
+    style.percent_axis(axes.yaxis)
+    axes.grid()
+    axes.legend()
+    return figure
+
+
+# The ceiling under each way to build and to fill a space, beside the published one.
+
+_SPACES = {Spaces.ANY: "Any card", Spaces.KINGS: "Kings", Spaces.NONE: "No card"}
+
+
+def _has_house_rules(study: Study) -> bool:
+    return bool(_grid({each.task.variant: each.task.played_rules for each in study.of(Solves)}))
+
+
+def _grid(solved: Mapping[str, Rules]) -> dict[str, Rules]:
+    """The first variant with a house rule, and those that differ from it only in house rules."""
+    plain = {name: _without_house_rules(rules) for name, rules in solved.items()}
+    housed = [name for name in solved if plain[name].is_classic and not solved[name].is_classic]
+    return {n: solved[n] for n in solved if housed and plain[n].plays_like(plain[housed[0]])}
+
+
+def _without_house_rules(rules: Rules) -> Rules:
+    return replace(rules, build=Rules.build, spaces=Rules.spaces)
+
+
+def draw_house_rules(tables: Tables) -> Figure:
+    rules = rules_by_variant(tables)
+    grid = _grid({row.variant: rules[row.variant] for row in tables.winnability})
+    cells = {(rules.build, rules.spaces): name for name, rules in reversed(grid.items())}
+    ours = {row.variant: row for row in tables.winnability if row.variant in cells.values()}
+    ranked = sorted(ours.values(), key=lambda row: row.rate)
+    ends = dict.fromkeys(map(share_winnable, (ranked[0], ranked[-1])))
+    shared = in_brief(_without_house_rules(next(iter(grid.values()))))
+    finding = f"House rules let {' to '.join(ends)} of deals be won"
+    figure = style.new_figure(f"{finding}\nWith {shared}, and every card known", 6.4)
+
+    panels = style.stacked_panels(figure, [len(Spaces)] * len(Build))
+    for build, axes in zip(Build, panels, strict=True):
+        for place, spaces in enumerate(_SPACES):
+            if row := ours.get(cells.get((build, spaces), "")):
+                bars = [(row.rate, row.unknown / row.deals, row.deals, 1.0)]
+                if theirs := _published(tables, row.variant):
+                    sample = theirs.published_sample or 1
+                    bars.append((theirs.published, theirs.published_unknown / sample, sample, 0.2))
+                for index, bar in enumerate(bars):
+                    _draw_bar(axes, place - 0.2 + 0.4 * index, *bar)
+        style.label_rows(axes, [f"{who} into a space" for who in _SPACES.values()])
+        axes.set_title(f"Build in {build.replace('-', ' ')}")
+    axes.set(xlim=(0, 1.42), xticks=[0, 0.2, 0.4, 0.6, 0.8, 1], xlabel="Share of deals")
+    style.percent_axis(axes.xaxis)
+    key = [
+        style.swatch(color=style.GREEN, label="Winnable, ours"),
+        style.swatch(facecolor=(style.GREEN, 0.2), edgecolor=style.GREEN, label="Blake and Gent's"),
+        style.swatch(facecolor="none", edgecolor=style.GREY, hatch="////", label="Unknown"),
+    ]
+    figure.legend(handles=key, loc="outside lower center", ncols=3)
+    return figure
+
+
+def _published(tables: Tables, variant: str) -> Comparison | None:
+    return next((row for row in blake_and_gents(tables) if row.variant == variant), None)
+
+
+def _draw_bar(axes: Axes, place: float, won: float, unknown: float, deals: int, ink: float) -> None:
+    axes.barh(place, won, 0.36, facecolor=(style.GREEN, ink), edgecolor=style.GREEN)
+    if unknown:
+        axes.barh(place, unknown, 0.36, won, facecolor="none", edgecolor=style.GREY, hatch="////")
+    left_open = f", {percent(unknown, 2)} unknown" if unknown else ""
+    style.annotate(axes, place, won + unknown, f"{percent(won, 2)} of {brief(deals)}{left_open}")
+
+
+# The spread of the shortest wins, beside the published ones.
+
+
+
+
+def draw_fewest_moves(tables: Tables) -> Figure:
+    rows = tables.fewest_moves
+    if not rows:
+        return style.new_figure("No win was found among these deals", 1)
+    panels = {name: list(its) for name, its in groupby(rows, lambda row: row.variant)}
+    medians = [f"{its[0].median} at {titles(tables)[name]}" for name, its in panels.items()][:2]
+    finding = f"Moves in the median shortest win found: {', and '.join(medians)}"
+    figure = style.new_figure(finding, 1.3 + 0.3 * len(rows) + 0.45 * len(panels))
+    sizes = [len(its) for its in panels.values()]
+    for axes, its in zip(style.stacked_panels(figure, sizes), panels.values(), strict=True):
+        for place, row in enumerate(its):
+            style.draw_interval(axes, place, row.percentile_5, row.percentile_95)
+            colour, marker = (style.BLUE, "o") if row.source == OURS else (style.VERMILION, "s")
+            axes.plot(row.median, place, marker, color=colour, markersize=5)
+            note = f"{row.median}  ({row.wins:,} wins, {row.proved:,} proved)"
+            style.annotate(axes, place, row.percentile_95, note)
+        style.label_rows(axes, [row.source for row in its])
+        axes.set_title(titles(tables)[its[0].variant])
+    left, right = axes.get_xlim()
+    axes.set_xlim(left, right + 0.5 * (right - left))
+    axes.set_xlabel("Moves, with no redeal counted: the median, and the 5th to the 95th percentile")
+    return figure
+
+
+RECIPES = {
+    "budgets": FigureRecipe(draw_budgets, _has_budgets),
+    "draws": FigureRecipe(draw_draws, _has_draws),
+    "house_rules": FigureRecipe(draw_house_rules, _has_house_rules),
+    "fewest_moves": FigureRecipe(draw_fewest_moves, lambda study: study.of(FewestMoves)),
+}

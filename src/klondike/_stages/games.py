@@ -1,0 +1,278 @@
+"""Games: how each deal came out for a player of ours, or for a user's own."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from klondike._deals.solvitaire import deal_from_seed
+from klondike._fingerprints import PACKAGE
+from klondike._game.deal import KLONDIKE
+from klondike._game.errors import IllegalMoveError, MismatchError, PlayerError, pick_name
+from klondike._game.outcome import Ending, ending_fits, outcome_of, replay
+from klondike._game.position import Position
+from klondike._players.catalogue import (
+    GUIDE,
+    GUIDE_WITHOUT,
+    HEADLINE_EFFORT,
+    MOST_EFFORT,
+    PLANNER,
+    PLAYERS,
+    SIMPLE,
+    Player,
+)
+from klondike._players.own_files import source_named
+from klondike._players.planner.settings import TRAININGS, weight_set_for
+from klondike._stages import samples
+from klondike._stages.series import Series
+from klondike._stages.settings import DEPENDENCIES_MARK, Config, Entry, Names, whole
+from klondike._stages.stage import SEED, Check, Planned, Stage, shares
+from klondike._store.identity import Engine, Worker
+from klondike._store.parquet import Batch, Column, Record, label_column
+from klondike._store.tasks import Task
+
+_WITHOUT_A_TIP = [player.name for player in GUIDE_WITHOUT.values()]
+_OWN_SAMPLE_DEALS = 40
+
+
+class GamesEntry(Entry):
+    effort: Annotated[int, whole(0, MOST_EFFORT)] = HEADLINE_EFFORT
+    players: Names
+
+
+# The engines
+
+
+def _own_worker(task: Task) -> Worker:
+    from klondike._players.games import play_own_games
+
+    assert task.source
+    rules, stream = task.played_rules, task.random_stream
+    return partial(play_own_games, rules=rules, name=task.player, source=task.source, stream=stream)
+
+
+def _classic_worker(task: Task) -> Worker:
+    from klondike._players.games import play_batch
+    from klondike._players.loop import new_batch
+
+    def play(deals: NDArray[Any]) -> NDArray[Any]:
+        batch = new_batch(deals, task.played_rules, task.random_stream)
+        play_batch(batch, task.played_rules, PLAYERS[task.player])
+        return batch.rows
+
+    return _own_worker(task) if task.source else play
+
+
+def _general_worker(task: Task) -> Worker:
+    from klondike._players.general import play_on_columns
+
+    return _own_worker(task) if task.source else partial(play_on_columns, rules=task.played_rules)
+
+
+def _planner_worker(task: Task) -> Worker:
+    from klondike._players.loop import new_batch
+    from klondike._players.planner.planning import play_planned
+
+    def play(deals: NDArray[Any]) -> NDArray[Any]:
+        batch = new_batch(deals, task.played_rules, task.random_stream)
+        play_planned(batch, task.played_rules, task.budget or 0)
+        return batch.rows
+
+    return play
+
+
+_CLASSIC, _GENERAL = Engine("games", _classic_worker), Engine("column_games", _general_worker)
+_PLANNERS = {
+    name: Engine(
+        f"planner-{name}", _planner_worker, (PACKAGE / f"_players/planner/weights/{name}.npz",)
+    )
+    for name in TRAININGS
+}
+
+
+# The stages
+
+
+@dataclass(frozen=True)
+class Games(Stage):
+    kind: str = "games"
+    name = "games"
+    doing = "Playing games"
+    columns = SEED | {
+        "won": Column("bool"),
+        "cards_home": Column("int32"),
+        "moves": Column("int32"),
+        "passes": Column("int32"),
+        "score": Column("int32"),
+        "ending": label_column(Ending),
+        "trace": Column("uint64"),
+    }
+    engines = (_CLASSIC, *_PLANNERS.values(), _GENERAL)
+    sections = {"games": list[GamesEntry]}
+    wins_column = "won"
+
+    @classmethod
+    def by(cls, player: Player, variant: str, config: Config) -> Self:
+        rules = config.rules_of(variant)
+        player.check_can_play(variant, rules)
+        stream = config.random_stream if player.uses_chance else 0
+        return cls(cls.kind, variant, rules, player.name, player.effort, stream, None, player.source)
+
+    @classmethod
+    def claims(cls, variant: str, player: str) -> bool:
+        return player not in _WITHOUT_A_TIP
+
+    @classmethod
+    def check_config(cls, config: Config) -> None:
+        for entry in config.section("games"):
+            named = [] if entry.variants == "all" else entry.variants
+            for name in entry.players:
+                player = config.every_player[pick_name("player", name, config.every_player)]
+                for variant in (each for each in named if each not in entry.without):
+                    player.check_can_play(variant, config.rules_of(variant))
+
+    @classmethod
+    def plan(cls, config: Config, earlier: list[Planned]) -> Iterator[Planned]:
+        requests = [(entry, who, config.variants_of(entry)) for entry, who in _requests(config)]
+        for variant in config.selected("all"):
+            rules = config.rules_of(variant)
+            for name, player in config.every_player.items():
+                entries = [e for e, who, where in requests if name in who and variant in where]
+                if player.source and rules.game != KLONDIKE and config.study_variants == "all":
+                    # It may have been written for Klondike alone, so it must be asked by name.
+                    entries = [entry for entry in entries if entry.variants != "all"]
+                if entries and player.can_play(rules) and cls.claims(variant, name):
+                    efforts = [entry.effort for entry in entries if isinstance(entry, GamesEntry)]
+                    effort = None if player.effort is None else max(efforts)
+                    yield Planned(cls.by(player.at_effort(effort), variant, config), entries)
+
+    @classmethod
+    def certifying_sample(cls) -> Iterator[tuple[Self, int]]:
+        sampler = source_named(samples.__file__).player("sampler")
+        for variant, rules in (samples.CLASSIC_RULES | samples.FAMILY_RULES).items():
+            for player in (*PLAYERS.values(), sampler):
+                if not (player.can_play(rules) and cls.claims(variant, player.name)):
+                    continue
+                effort, deals = None, _OWN_SAMPLE_DEALS if player.source else samples.QUICK_DEALS
+                if player.effort is not None:
+                    effort = HEADLINE_EFFORT if variant in samples.MAIN_RULES else 1
+                    deals = samples.SLOW_DEALS
+                about = cls.kind, variant, rules, player.name
+                yield cls(*about, effort, 0, None, player.source), deals
+                if player.uses_chance:  # code could mishandle every stream but the first
+                    yield cls(*about, effort and 1, 1, None, player.source), deals
+
+    @property
+    def seated(self) -> Player:
+        if self.source:
+            return self.source.player(self.player)
+        return PLAYERS[self.player].at_effort(self.budget)
+
+    @property
+    def engine(self) -> Engine:
+        if self.player == PLANNER.name:
+            return _PLANNERS[weight_set_for(self.played_rules)]
+        return _CLASSIC if self.is_classic else _GENERAL
+
+    @property
+    def is_repeatable(self) -> bool:
+        """An own player may read any file, and use any library, unless its config lists them."""
+        return self.source is None or DEPENDENCIES_MARK in self.source.digest
+
+    def rows_from(self, positions: Sequence[Position]) -> NDArray[Any]:
+        from klondike._players.games import play_game, write_outcome
+        from klondike._players.loop import GameRow
+
+        rows, rules = GameRow.zeros(len(positions)), self.played_rules
+        for place, position in enumerate(positions):
+            try:
+                moves, ending = play_game(position, rules, self.seated, self.random_stream)
+            except PlayerError as error:
+                error.place = place
+                raise
+            write_outcome(rows[place], replay(position, rules, moves), ending)
+        return rows
+
+    @property
+    def kernels(self) -> str:
+        return self.engine.name.partition("-")[0]  # the planners differ only in their weights
+
+    def warm_up(self) -> None:
+        if not self.source:
+            super().warm_up()
+
+    @property
+    def knowledge(self) -> str:
+        return self.seated.knowledge
+
+    def won_and_lost(self, batch: Batch) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        return batch["won"], ~batch["won"]
+
+    def summary(self, batches: Iterator[Batch]) -> str:
+        counts = [(len(batch["won"]), int(batch["won"].sum())) for batch in batches]
+        deals, wins = map(sum, zip(*counts, strict=True))
+        return shares(deals, {"won": wins})
+
+    def referee_size(self, sizes: Mapping[str, int]) -> int:
+        if (self.variant, self.player) == ("turn1", SIMPLE.name):
+            return sizes["original"]
+        return sizes["planner" if self.player == PLANNER.name else "others"]
+
+    def referee(self, series: Series, size: int) -> list[Check]:
+        records = list(series.sample(size))
+        try:
+            for record in records:
+                self._replay(series, record)
+        except MismatchError:
+            if self.is_current:
+                raise
+            return []  # a record holds no moves, so only the player that made it can replay it
+        return [series.passed("games replayed", len(records))]
+
+    def _replay(self, series: Series, record: Record) -> None:
+        from klondike._players.games import play_game
+
+        seed, rules = record["seed"], self.played_rules
+        deal = deal_from_seed(seed, self.patience)
+        game = play_game(deal, rules, self.seated, self.random_stream)
+        try:
+            table = replay(deal, rules, game.moves)
+        except IllegalMoveError as error:
+            raise series.mismatch(seed, str(error)) from error
+        if not ending_fits(table, game.ending):
+            raise series.mismatch(seed, f"the table does not show {game.ending}")
+        series.compare(record, outcome_of(table)._asdict() | {"ending": game.ending})
+
+    @property
+    def seconds_a_deal(self) -> float:
+        if self.source:
+            return 0.5
+        if self.budget is not None:
+            return 0.02 * (self.budget + 1)
+        return 3e-4 if self.seated.needs_unlimited_passes else 1e-5
+
+
+class Tips(Games):
+    """`guide` again, with one of its tips switched off."""
+
+    name = "tips"
+    engines = (_CLASSIC,)
+    sections = {"tips": Entry}
+
+    @classmethod
+    def claims(cls, variant: str, player: str) -> bool:
+        return player in _WITHOUT_A_TIP
+
+
+def _requests(config: Config) -> Iterator[tuple[Entry, list[str]]]:
+    """Each entry of the config that asks for games, with its players."""
+    for entry in config.section("games"):
+        yield entry, entry.players
+        if set(entry.players) & set(_WITHOUT_A_TIP):
+            yield entry, [GUIDE.name]  # a tip's worth is measured against the whole guide
+    yield config.section("tips"), [GUIDE.name, *_WITHOUT_A_TIP]
+    for name, own in config.players.items():
+        yield own, [name]

@@ -1,0 +1,58 @@
+"""A record's identity follows its engine's behaviour, and not its spelling.
+
+The lock gives each engine its record IDs, and the fingerprints that are certified for each. A
+fingerprint that the lock lacks is an ID of its own, so no edit can pass unnoticed.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, TypedDict
+
+from numpy.typing import NDArray
+
+from klondike._fingerprints import bytes_digest, digest, fingerprint
+from klondike._store.tasks import Task
+
+LOCK = Path(__file__).with_name("engines.lock")
+
+_SHUFFLE = "klondike._general.bridge:shuffle_for"
+
+# Given deals as rows of card numbers, it returns a structured array with a row for each.
+Worker = Callable[[NDArray[Any]], NDArray[Any]]
+
+
+class Certificate(TypedDict):
+    fingerprints: list[str]
+    sample: dict[str, str]  # the content hash of each sampled task's records
+
+
+Lock = dict[str, dict[str, Certificate]]  # by engine, then by record ID, the oldest first
+
+
+@dataclass(frozen=True)
+class Engine:
+    """The code that makes some records: one function, and all that it uses."""
+
+    name: str
+    worker: Callable[[Task], Worker]
+    files: tuple[Path, ...] = ()  # data that it reads, such as weights
+
+    @cached_property
+    def fingerprint(self) -> str:
+        data = [bytes_digest(file.read_bytes()) for file in self.files]
+        return digest(fingerprint(self.worker, _SHUFFLE), data)
+
+    def record_id(self, made_by: str = "") -> str:
+        """The ID of the records that a fingerprint makes; by default, today's."""
+        made_by = made_by or self.fingerprint
+        certified = read_lock().get(self.name, {})
+        return next((n for n in certified if made_by in certified[n]["fingerprints"]), made_by)
+
+
+@cache
+def read_lock() -> Lock:
+    lock: Lock = json.loads(LOCK.read_bytes())
+    return lock

@@ -1,0 +1,1 @@
+"""A whole study: its config, plan, run, upkeep and verifying. Only this knows Snakemake."""

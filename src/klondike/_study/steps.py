@@ -1,0 +1,154 @@
+"""What the rules run: `python -m klondike._study.steps STEP ...`. A shard has its own command.
+
+Each step works on the plan of the run that started it, which it finds in the environment.
+"""
+
+import argparse
+import os
+import resource
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from klondike._study.plan import PLAN_VARIABLE, SOURCES_VARIABLE
+from klondike._study.plan import check_run_is_latest
+from klondike._study.shards import CODE_EDITED, cost_so_far, make_shard, shard_at
+from klondike._analysis.tables import Tables, table_file, tables_in
+from klondike._game.errors import InputError, MismatchError, StudyFailedError
+from klondike._io.files import atomically, read_rows, write_rows
+from klondike._io.processes import start_lean
+from klondike._io.terminal import FAILURE
+from klondike._kernels.folder import cache_folder
+from klondike._stages.series import Shard, Study
+from klondike._stages.stage import Check
+from klondike._store.listing import LISTING, listed_hashes, provenance_if_any
+from klondike._study import published
+from klondike._study.folder import (
+    is_as_written,
+    sources_digest,
+    writing,
+)
+from klondike._study.plan import read_plan
+
+# The steps. Each is given the names of its outputs, within the results folder.
+
+
+def _compile(study: Study, outputs: list[str], given: argparse.Namespace) -> None:
+    (kernels,) = given.words
+    tasks = [series.task for series in study.series if series.task.kernels == kernels]
+    for task in {(task.who, task.patience, task.is_classic): task for task in tasks}.values():
+        task.warm_up()
+    stamp = study.results / outputs[0]
+    stamp.touch()
+    if folder := cache_folder():
+        (folder / stamp.name).touch()  # so that no other study has a job for these
+
+
+def _record(study: Study, outputs: list[str], _given: argparse.Namespace) -> None:
+    """For a stage that has no command of its own."""
+    make_shard(shard_at(study, study.results / outputs[0]))
+
+
+def _referee(study: Study, outputs: list[str], given: argparse.Namespace) -> None:
+    group = published.referee_groups(study)[given.words[0]]
+    with writing(study.results, outputs[0]) as draft:
+        write_rows(draft, Check, (c for series in group for c in published.refereed(series, study)))
+
+
+def _cross_check(study: Study, outputs: list[str], given: argparse.Namespace) -> None:
+    names = [_name(study, Path(word)) for word in given.words]
+    _check_inputs(study, names)
+    passed = {}
+    for name, group in zip(names, published.referee_groups(study).values(), strict=True):
+        checks = read_rows(study.results / name, Check)
+        passed |= {s: [c for c in checks if c.variant == s.task.variant] for s in group}
+    with writing(study.results, outputs[0]) as draft:
+        write_rows(draft, Check, published.all_checks(study, passed.__getitem__))
+
+
+def _list_shards(study: Study, outputs: list[str], _given: argparse.Namespace) -> None:
+    with writing(study.results, outputs[0]) as draft:
+        published.write_listing(study, draft)
+
+
+def _derive(study: Study, outputs: list[str], given: argparse.Namespace) -> None:
+    """Make tables, figures or pages, each from no more than its rule names as inputs."""
+    _check_inputs(study, [_name(study, Path(word)) for word in given.words])
+    present = tables_in(study)
+    for name, listed in zip(outputs, given.tables or [""] * len(outputs), strict=True):
+        readable = listed.split(",")
+        _check_inputs(study, [table_file(table) for table in readable if table in present])
+        seen = study if given.stages is None else study.reading(given.stages)
+        with writing(study.results, name) as draft:
+            published.make_file(seen, Tables.of(study, readable), name, draft)
+
+
+def _seal(study: Study, outputs: list[str], given: argparse.Namespace) -> None:
+    makers = dict(zip(published.published_files(study), given.words, strict=True))
+    _check_inputs(study, makers)
+    with writing(study.results, outputs[0]) as draft:
+        published.write_provenance(study, makers, draft)
+
+
+def _train(study: Study, outputs: list[str], given: argparse.Namespace) -> None:
+    from klondike._players.planner.settings import TRAININGS
+    from klondike._players.planner.training import save_weights, train
+
+    training = TRAININGS[given.words[0]]
+    with tempfile.TemporaryDirectory() as scratch:
+        save_weights(Path(scratch, Path(outputs[0]).name), training, *train(training))
+        for name in outputs:
+            with writing(study.results, name) as draft:
+                shutil.copyfile(Path(scratch, Path(name).name), draft)
+
+
+def _check_inputs(study: Study, names: Iterable[str]) -> None:
+    for name in names:
+        if not is_as_written(study.results, name):
+            raise MismatchError(f"{study.results / name} is not as its job left it. Run again")
+
+
+def _name(study: Study, path: Path) -> str:
+    return path.relative_to(study.results).as_posix()
+
+
+_STEPS = {
+    "compile": _compile,
+    "record": _record,
+    "referee": _referee,
+    "cross-check": _cross_check,
+    "list-shards": _list_shards,
+    "tabulate": _derive,
+    "draw": _derive,
+    "write": _derive,
+    "seal": _seal,
+    "train": _train,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("step", choices=_STEPS)
+    parser.add_argument("words", nargs="*", help="what the step works on")
+    parser.add_argument("--stages", nargs="*", help="those whose records it may read")
+    parser.add_argument("--tables", nargs="*", help="for each output, those that it may read")
+    parser.add_argument("--out", nargs="+", type=Path, required=True)
+    given = parser.parse_args()
+    start_lean()
+    try:
+        study = read_plan(Path(os.environ[PLAN_VARIABLE]))
+        check_run_is_latest(study.results)
+        # The rule's params have the fingerprints of the code as it was.
+        if given.step != "record" and sources_digest() != os.environ[SOURCES_VARIABLE]:
+            raise InputError(CODE_EDITED)
+        _STEPS[given.step](study, [_name(study, path) for path in given.out], given)
+    except (InputError, MismatchError, StudyFailedError, OSError) as error:
+        sys.exit(f"{FAILURE}{error}")
+    print(cost_so_far(), file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,347 @@
+"""What the rule files ask of a run: the study's files, each job's needs, and what to do at its start.
+
+Snakemake decides what is fresh, by file times and by each rule's params. It can do that only for
+a file that it has itself recorded, and that is still as it was. `Run.guard_rules` sees to the rest.
+"""
+
+import os
+import re
+import secrets
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
+from math import ceil
+from pathlib import Path, PurePosixPath
+from threading import Thread
+from typing import Any
+
+from snakemake.io import IOFile
+
+from klondike._analysis.tables import table_file, tables_in
+from klondike._fingerprints import digest, fingerprint
+from klondike._game.errors import InputError, MismatchError, StudyFailedError
+from klondike._io.files import save_text
+from klondike._io.processes import start_lean
+from klondike._io.terminal import FAILURE, printable
+from klondike._kernels.folder import cache_folder
+from klondike._stages.series import Series, Shard
+from klondike._store.listing import PROVENANCE, keep_first_listing, listed_hashes
+from klondike._store.tasks import RECORDS
+from klondike._study import folder, published
+from klondike._study.plan import LATEST_RUN, PARENT_VARIABLE, PLAN_VARIABLE, RUN_VARIABLE, SOURCES_VARIABLE, check_run_is_latest, WORK, note_unfinished, plan_study, read_plan, save_plan
+
+_COMPILED = f"{WORK}/compiled"
+_STALE = f"{WORK}/stale"
+
+_PROCESS_MB, _STARTING_MINUTES = 1000, 10
+_SLOWER_NODE = 5  # times the benchmarks' machine
+_SECONDS_TO_READ, _SECONDS_TO_REPLAY = 1e-6, 0.01  # one deal
+
+Wildcards = Any
+
+
+class Run:
+    """A name is a path within the results folder. Snakemake's paths start from its working one."""
+
+    def __init__(self, workflow: Any) -> None:
+        start_lean()
+        self._workflow, self._held = workflow, ExitStack()
+        self._is_main: bool = workflow.is_main_process  # or else one job, on a cluster
+        self._is_publishing = False
+        self._edited: set[str] = set()
+        self._faults: dict[Shard, str | None] = {}
+        with _ending_on_error():
+            self.plan = os.environ.get(PLAN_VARIABLE) or self._plan_for_bare_snakemake()
+            self.study = read_plan(Path(self.plan))
+            if self._is_main:
+                os.environ[RUN_VARIABLE] = secrets.token_hex(8)
+                os.environ[SOURCES_VARIABLE] = folder.sources_digest()
+            else:
+                check_run_is_latest(self.study.results)
+        if self._is_main and (parent := os.environ.pop(PARENT_VARIABLE, None)):
+            Thread(target=_end_with, args=[int(parent)], daemon=True).start()
+        self._groups = published.referee_groups(self.study)
+        self._by_identity = {each.task.digest: each for each in self.study.series}
+
+    def _plan_for_bare_snakemake(self) -> str:
+        from klondike._study.config import load_config
+
+        given = self._workflow.config_settings
+        config = load_config(list(map(Path, given.configfiles)), given.config)
+        study = plan_study(config, Path("results"))
+        folder.check_folder(study)
+        self._held.enter_context(folder.locked(study.results))
+        os.environ[PLAN_VARIABLE] = path = str(save_plan(study))
+        return path
+
+    # Files
+
+    def path(self, name: str) -> str:
+        return str(self.study.results / name)
+
+    def paths(self, names: Iterable[str]) -> list[str]:
+        return list(map(self.path, names))
+
+    def series_of(self, stages: Iterable[str] | None = None) -> list[Series]:
+        """Of these stages, or of all."""
+        return [each for each in self.study.series if stages is None or each.task.name in stages]
+
+    def in_group(self, wildcards: Wildcards) -> list[Series]:
+        return self._groups[wildcards.group]
+
+    def shards_of(self, series: Iterable[Series]) -> list[str]:
+        shards = [shard for each in series for shard in each.shards]
+        with _ending_on_error():
+            for shard in shards if self._is_main else ():
+                if not shard.task.is_current:
+                    self._require(shard)
+        return self.paths(shard.name for shard in shards)
+
+    def groups_of(self, stages: Iterable[str] | None = None) -> list[str]:
+        """The names of the referee's groups of series in these stages, or in all."""
+        groups = self._groups.items()
+        return [name for name, group in groups if stages is None or group[0].task.name in stages]
+
+    def tables_among(self, tables: Iterable[str]) -> list[str]:
+        """The files of those that this study has."""
+        return self.paths(table_file(name) for name in tables if name in self.tables)
+
+    @cached_property
+    def tables(self) -> list[str]:
+        return tables_in(self.study)
+
+    @cached_property
+    def published(self) -> list[str]:
+        return published.published_files(self.study)
+
+    def requested(self) -> list[str]:
+        """The other forms that were once asked for, so that none of them is left stale."""
+        forms = published.other_forms()
+        return [n for n in folder.requested_files(self.study.results) if forms[n] in self.published]
+
+    @property
+    def names_a_figure(self) -> bool:
+        asked = self._workflow.dag_settings
+        return bool(asked) and any(str(t).endswith(".png") for t in (*asked.targets, *asked.forcerun))
+
+    # Shards
+
+    @property
+    def identities(self) -> str:
+        """A pattern for those that today's code can make: Snakemake deletes an output first."""
+        series = self._by_identity.items()
+        ours = [name for name, each in series if not self._is_main or each.task.is_current]
+        return "|".join(ours) or "(?!)"
+
+    def shard(self, wildcards: Wildcards) -> Shard:
+        return self._by_identity[wildcards.identity].shard_from(int(wildcards.first))
+
+    def kernels_for_shard(self, wildcards: Wildcards) -> list[str]:
+        """None for a shard that is there, or every compile would have every shard made again."""
+        series = self._by_identity[wildcards.identity]
+        is_there = self.shard(wildcards).path.exists()
+        return [] if is_there else self.kernels_for([series])
+
+    def kernels_for(self, series: Iterable[Series]) -> list[str]:
+        """The stamps of the compile jobs that these need, unless the cache has their work."""
+        if not self._is_main:
+            return []
+        cache = cache_folder()
+        stamps = {self._stamps[each.task.kernels] for each in series if not each.task.source}
+        due = sorted(stamp for stamp in stamps if not (cache and (cache / stamp).exists()))
+        return self.paths(f"{_COMPILED}/{stamp}" for stamp in due)
+
+    @cached_property
+    def _stamps(self) -> dict[str, str]:
+        needs: dict[str, set[tuple[str, ...]]] = {}
+        for task in (series.task for series in self.study.series if not series.task.source):
+            need = task.engine.fingerprint, task.who, task.played_rules.game
+            needs.setdefault(task.kernels, set()).add(need)
+        return {kernels: f"{kernels}-{digest(sorted(needs[kernels]))}" for kernels in needs}
+
+    # Params. Each is short, since Snakemake stores and prints it.
+
+    def code(self, *names: str) -> str:
+        """The fingerprint of the code behind each of these files."""
+        return " ".join(published.code_behind(self.study, name) for name in names)
+
+    def referee_code(self, wildcards: Wildcards) -> str:
+        return published.code_of_referee(self.in_group(wildcards))
+
+    def training_code(self, _wildcards: Wildcards) -> str:
+        planner = "klondike._players.planner"
+        return fingerprint(f"{planner}.training", f"{planner}.settings:TRAININGS")
+
+    @staticmethod
+    def summed_up(*values: object) -> str:
+        """A param for what is too long to be one, such as a list of inputs."""
+        return digest(repr(values))
+
+    # Resources. Each further attempt asks for that much again.
+
+    def memory_mb(self, attempt: int, series: Iterable[Series] = ()) -> int:
+        """A search's tables are of a fixed size, so they get no more."""
+        return attempt * _PROCESS_MB + max((each.task.tables_mb for each in series), default=0)
+
+    def minutes(self, attempt: int, seconds: float = 0) -> int:
+        return attempt * (_STARTING_MINUTES + ceil(_SLOWER_NODE * seconds / 60))
+
+    def shard_memory_mb(self, wildcards: Wildcards, attempt: int) -> int:
+        return self.memory_mb(attempt, [self._by_identity[wildcards.identity]])
+
+    def shard_minutes(self, wildcards: Wildcards, attempt: int) -> int:
+        shard = self.shard(wildcards)
+        return self.minutes(attempt, len(shard.seeds) * shard.task.seconds_a_deal)
+
+    def referee_minutes(self, wildcards: Wildcards, attempt: int) -> int:
+        seconds = 0.0
+        for each in self.in_group(wildcards):
+            sample = min(each.task.referee_size(self.study.settings["referee"]), len(each.seeds))
+            seconds += sample * (each.task.seconds_a_deal + _SECONDS_TO_REPLAY)
+            seconds += len(each.seeds) * _SECONDS_TO_READ
+        return self.minutes(attempt, seconds)
+
+    def reading_minutes(self, wildcards: Wildcards, attempt: int) -> int:
+        deals = sum(len(each.seeds) for each in self.study.series)
+        return self.minutes(attempt, deals * _SECONDS_TO_READ)
+
+    # What Snakemake cannot see
+
+    def guard_rules(self) -> None:
+        """Give each rule one more input, which is there only if its output cannot be trusted."""
+        for rule in self._workflow.rules if self._is_main else ():
+            patterns = [str(Path(output).relative_to(self.study.results)) for output in rule.output]
+            if patterns and not patterns[0].startswith(_COMPILED):
+                rule.set_input(self._guard(patterns))
+
+    def _guard(self, patterns: list[str]) -> Callable[[Wildcards], list[str]]:
+        def guard(wildcards: Wildcards) -> list[str]:
+            # A pattern's wildcards carry their constraints, after a comma.
+            names = [re.sub(r"\{(\w+).*?\}", lambda m: wildcards[m[1]], each) for each in patterns]
+            with _ending_on_error():
+                doubted = [name for name in names if not self._is_trusted(name)]
+            paths = [self.study.results / name for name in doubted]
+            return self._newer_than([path for path in paths if path.exists()])
+
+        return guard
+
+    def _is_trusted(self, name: str) -> bool:
+        results = self.study.results
+        if name.startswith(RECORDS):
+            shard = self.study.shard_named(name)
+            if shard is None:
+                raise InputError(f"{self.path(name)} is not a shard of this study")
+            return self._fault_in(shard) is None and shard.task.is_repeatable
+        self._check_is_offered(name)
+        folder.check_replaceable(results, name)
+        self._is_publishing |= name == PROVENANCE
+        if folder.is_edited(results, name):
+            self._edited.add(name)
+        return folder.is_as_written(results, name) and self._is_recorded(name)
+
+    def _check_is_offered(self, name: str) -> None:
+        file = PurePosixPath(published.other_forms().get(name, name))
+        if str(file) in published.possible_files() and file.parent.name:
+            if str(file) not in self.published:
+                what = file.parent.name.removesuffix("s")
+                raise InputError(f"this study has nothing for the {what} {file.stem} to show")
+
+    def _is_recorded(self, name: str) -> bool:
+        """Are the params that Snakemake has stored those of this very file?
+
+        They are not after a clone, a killed run, or a run from another working folder.
+        """
+        record = self._workflow.persistence.metadata(IOFile(self.path(name), rule=None))
+        return bool(record) and record.endtime == (self.study.results / name).stat().st_mtime
+
+    def _fault_in(self, shard: Shard) -> str | None:
+        """Each stored shard that a run needs is read once, before any job reads it."""
+        if shard not in self._faults:
+            listed = self._listed_hashes.get(shard.name)
+            if not shard.task.is_repeatable and shard.path.exists():
+                listed = None  # a later run than the listing's may have made other rows
+            self._faults[shard] = shard.fault(listed)
+        return self._faults[shard]
+
+    @cached_property
+    def _listed_hashes(self) -> dict[str, str]:
+        return listed_hashes(self.study.results)
+
+    def _require(self, shard: Shard) -> None:
+        """For a shard that today's code cannot make."""
+        if fault := self._fault_in(shard):
+            task = shard.task
+            raise (InputError if shard.path.exists() else MismatchError)(
+                f"{fault}, and only the earlier engine {task.engine_digest} can make it. To "
+                f"compute them afresh, set earlier_engines: {{{task.engine.name}: current}}"
+            )
+
+    def _newer_than(self, paths: list[Path]) -> list[str]:
+        for path in paths:
+            if path.stat().st_mtime_ns >= self._stale_since:
+                os.utime(path, (1, 1))  # its time was another machine's. Snakemake takes 0 for none
+        return [self.path(_STALE)] if paths else []
+
+    @cached_property
+    def _stale_since(self) -> int:
+        """The content is new too, since Snakemake overlooks an input whose checksum is the same."""
+        save_text(self.study.results / _STALE, os.environ[RUN_VARIABLE])
+        return (self.study.results / _STALE).stat().st_mtime_ns
+
+    # Before the first job, and after the last. A dry run does neither.
+
+    def start(self) -> None:
+        if self._workflow.local_exec:
+            # It is there to spare a cluster's queue. Each job leaves it one more timer that never
+            # ends, and in a long run those take a whole core. No option switches it off.
+            self._workflow.scheduler.job_rate_limiter = None
+        results = self.study.results
+        save_text(results / LATEST_RUN, os.environ[RUN_VARIABLE])
+        note_unfinished(Path(self.plan), True)
+        keep_first_listing(results)
+        for line in self._set_aside_what_has_changed():
+            print(printable(line), file=sys.stderr)
+        if self._is_publishing:
+            wanted = {*self.published, *self.requested(), PROVENANCE}
+            for name in {*published.possible_files(), *published.other_forms()} - wanted:
+                if folder.is_ours(results, name):
+                    folder.remove_output(results, name)
+
+    def _set_aside_what_has_changed(self) -> Iterator[str]:
+        """Yield a line on each file. None is deleted, since it may hold a user's work."""
+        results = self.study.results
+        faults = {name: f"{results / name} has been edited" for name in sorted(self._edited)}
+        faults |= {shard.name: fault for shard, fault in self._faults.items() if fault}
+        for name, fault in faults.items():
+            if (results / name).exists():
+                kept = folder.set_aside(results, name)
+                yield f"{fault}. It will be made again, and is kept in {kept}."
+            elif name in self._listed_hashes and (results / name).parent.exists():
+                yield f"{fault}. It will be made again."  # but not each of a fresh clone's
+
+    def finish(self) -> None:
+        note_unfinished(Path(self.plan), not published.is_published(self.study))
+
+
+def _end_with(parent: int) -> None:
+    """If `klondike study` is killed, its run must not go on unseen, holding the folder's lock."""
+    while os.getppid() == parent:
+        time.sleep(0.1)
+    import psutil
+
+    for job in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            job.kill()
+    os._exit(1)
+
+
+@contextmanager
+def _ending_on_error() -> Iterator[None]:
+    """Snakemake would bury the message in a traceback."""
+    try:
+        yield
+    except (InputError, MismatchError, StudyFailedError, OSError) as error:
+        print(f"{FAILURE}{printable(str(error))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
