@@ -24,13 +24,13 @@ use rule all as publish with:
 
 
 onstart:
-    study.start()
+    pipeline.start()
 
 
 onsuccess:
-    study.finish()
+    pipeline.finish()
 
 
 # Snakemake reruns a rule whose inputs or params have changed. This also has it rerun one whose
 # output has been edited or damaged, or was made where Snakemake kept no record, as in a clone.
-study.guard_rules()
+pipeline.guard_rules()

@@ -5,8 +5,8 @@
 # A {group} is a stage and a player, such as games/simple, in every variant.
 rule referee:
     input:
-        shards=lambda wildcards: study.shards_of(study.in_group(wildcards)),
-        kernels=lambda wildcards: ancient(study.kernels_for(study.in_group(wildcards))),
+        shards=lambda wildcards: pipeline.shards_of(pipeline.in_group(wildcards)),
+        kernels=lambda wildcards: ancient(pipeline.kernels_for(pipeline.in_group(wildcards))),
     output:
         results(".work/checks/{group}.csv"),
     log:
@@ -14,12 +14,12 @@ rule referee:
     benchmark:
         results("logs/checks/{group}.tsv")
     resources:
-        mem_mb=lambda wildcards, attempt: study.memory_mb(attempt, study.in_group(wildcards)),
-        runtime=study.referee_minutes,
+        mem_mb=lambda wildcards, attempt: pipeline.memory_mb(attempt, pipeline.in_group(wildcards)),
+        runtime=pipeline.referee_minutes,
     params:
-        code=study.referee_code,
-        series=lambda wildcards: study.summed_up([(s.folder, s.seeds) for s in study.in_group(wildcards)]),
-        sample_sizes=study.study.settings["referee"],
+        code=pipeline.referee_code,
+        series=lambda wildcards: pipeline.summed_up([(s.folder, s.seeds) for s in pipeline.in_group(wildcards)]),
+        sample_sizes=study.settings["referee"],
     shell:
         STEP + " referee {wildcards.group} --out {output:q}" + LOGGED
 
@@ -38,7 +38,7 @@ rule checks:
         results("logs/checks.tsv")
     resources:
         mem_mb=memory_mb,
-        runtime=study.reading_minutes,
+        runtime=pipeline.reading_minutes,
     params:
         code=code_of("checks.csv"),
         series=which_series(),
@@ -58,10 +58,10 @@ rule shard_list:
         results("logs/shards.tsv")
     resources:
         mem_mb=memory_mb,
-        runtime=study.reading_minutes,
+        runtime=pipeline.reading_minutes,
     params:
         code=code_of("shards.csv"),
         series=which_series(),
-        shards=lambda _: study.summed_up([s.shard_size for s in study.series_of()]),
+        shards=lambda _: pipeline.summed_up([s.shard_size for s in pipeline.series_of()]),
     shell:
         STEP + " list-shards --out {output:q}" + LOGGED

@@ -25,14 +25,14 @@ FIGURES = {
     "hidden": ["variants", "layouts"],
     "calibration": ["variants", "calibration", "model_tests"],
 }
-DRAWN = [figure for figure in FIGURES if f"figures/{figure}.png" in study.published]
+DRAWN = [figure for figure in FIGURES if f"figures/{figure}.png" in pipeline.published]
 DRAWN_FROM = sorted({table for figure in DRAWN for table in FIGURES[figure]})
 
 
 # One job draws them all, since loading Matplotlib takes longer than drawing a figure.
 rule figures:
     input:
-        study.tables_among(DRAWN_FROM),
+        pipeline.tables_among(DRAWN_FROM),
     output:
         [
             report(results(f"figures/{figure}.png"), category="Figures", labels={"figure": figure})
@@ -47,7 +47,7 @@ rule figures:
         runtime=minutes,
     params:
         code=code_of(*(f"figures/{figure}.png" for figure in DRAWN)),
-        present=study.summed_up(study.tables_among(DRAWN_FROM)),
+        present=pipeline.summed_up(pipeline.tables_among(DRAWN_FROM)),
         tables=[",".join(FIGURES[figure]) for figure in DRAWN],
     shell:
         STEP + " draw --tables {params.tables} --out {output:q}" + LOGGED
@@ -56,7 +56,7 @@ rule figures:
 # On request: one figure, in any form, from only the tables that it needs.
 rule figure:
     input:
-        lambda wildcards: study.tables_among(FIGURES[wildcards.figure]),
+        lambda wildcards: pipeline.tables_among(FIGURES[wildcards.figure]),
     output:
         results("figures/{figure}.{form}"),
     log:
@@ -71,13 +71,13 @@ rule figure:
         runtime=minutes,
     params:
         code=code_of("figures/{figure}.{form}"),
-        present=lambda wildcards: study.summed_up(study.tables_among(FIGURES[wildcards.figure])),
+        present=lambda wildcards: pipeline.summed_up(pipeline.tables_among(FIGURES[wildcards.figure])),
         tables=lambda wildcards: ",".join(FIGURES[wildcards.figure]),
     shell:
         STEP + " draw --tables {params.tables} --out {output:q}" + LOGGED
 
 
-if study.names_a_figure:
+if pipeline.names_a_figure:
 
     ruleorder: figure > figures
 

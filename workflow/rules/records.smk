@@ -7,7 +7,7 @@
 
 
 wildcard_constraints:
-    identity=study.identities,
+    identity=pipeline.identities,
     variant="[^/]+",
     player="[^/]+",
     first=r"\d+",
@@ -16,7 +16,7 @@ wildcard_constraints:
 
 def setting(name):
     """A param for a setting that a shard has from the plan. It is part of the identity."""
-    return lambda wildcards: getattr(study.shard(wildcards).task, name)
+    return lambda wildcards: getattr(pipeline.shard(wildcards).task, name)
 
 
 # Numba compiles each family of engines once, into the user's cache, before the shards that need it.
@@ -41,7 +41,7 @@ OPENINGS = "records/openings/{identity}/{first}-{last}"
 
 rule openings_shard:
     input:
-        study.kernels_for_shard,
+        pipeline.kernels_for_shard,
     output:
         results(OPENINGS + ".parquet"),
     log:
@@ -50,8 +50,8 @@ rule openings_shard:
         results("logs/" + OPENINGS + ".tsv")
     priority: 1
     resources:
-        mem_mb=study.shard_memory_mb,
-        runtime=study.shard_minutes,
+        mem_mb=pipeline.shard_memory_mb,
+        runtime=pipeline.shard_minutes,
     shell:
         KLONDIKE + " openings --seeds {wildcards.first}-{wildcards.last}"
         " --shard-of {PLAN:q} --out {output:q}" + LOGGED
@@ -63,7 +63,7 @@ FAMILY_OPENINGS = "records/openings/{variant}/{identity}/{first}-{last}"
 
 rule family_openings_shard:
     input:
-        study.kernels_for_shard,
+        pipeline.kernels_for_shard,
     output:
         results(FAMILY_OPENINGS + ".parquet"),
     log:
@@ -72,8 +72,8 @@ rule family_openings_shard:
         results("logs/" + FAMILY_OPENINGS + ".tsv")
     priority: 1
     resources:
-        mem_mb=study.shard_memory_mb,
-        runtime=study.shard_minutes,
+        mem_mb=pipeline.shard_memory_mb,
+        runtime=pipeline.shard_minutes,
     shell:
         KLONDIKE + " openings --seeds {wildcards.first}-{wildcards.last}"
         " --variant {wildcards.variant}"
@@ -86,7 +86,7 @@ GAMES = "records/games/{variant}/{player}/{identity}/{first}-{last}"
 
 rule games_shard:
     input:
-        study.kernels_for_shard,
+        pipeline.kernels_for_shard,
     output:
         results(GAMES + ".parquet"),
     log:
@@ -95,8 +95,8 @@ rule games_shard:
         results("logs/" + GAMES + ".tsv")
     priority: 1
     resources:
-        mem_mb=study.shard_memory_mb,
-        runtime=study.shard_minutes,
+        mem_mb=pipeline.shard_memory_mb,
+        runtime=pipeline.shard_minutes,
     params:
         random_stream=setting("random_stream"),
     shell:
@@ -111,7 +111,7 @@ PLANNED = "records/games/{variant}/{player}/{identity}/budget-{effort}/{first}-{
 
 rule planner_shard:
     input:
-        study.kernels_for_shard,
+        pipeline.kernels_for_shard,
     output:
         results(PLANNED + ".parquet"),
     log:
@@ -120,8 +120,8 @@ rule planner_shard:
         results("logs/" + PLANNED + ".tsv")
     priority: 1
     resources:
-        mem_mb=study.shard_memory_mb,
-        runtime=study.shard_minutes,
+        mem_mb=pipeline.shard_memory_mb,
+        runtime=pipeline.shard_minutes,
     params:
         random_stream=setting("random_stream"),
     shell:
@@ -137,7 +137,7 @@ SOLVES = "records/solves/{variant}/{identity}/budget-{nodes}/{first}-{last}"
 
 rule solves_shard:
     input:
-        study.kernels_for_shard,
+        pipeline.kernels_for_shard,
     output:
         results(SOLVES + ".parquet"),
     log:
@@ -146,8 +146,8 @@ rule solves_shard:
         results("logs/" + SOLVES + ".tsv")
     priority: 1
     resources:
-        mem_mb=study.shard_memory_mb,
-        runtime=study.shard_minutes,
+        mem_mb=pipeline.shard_memory_mb,
+        runtime=pipeline.shard_minutes,
     params:
         solver_memory_mb=setting("memory_mb"),
     shell:
@@ -162,7 +162,7 @@ HASTE = "records/solves/{variant}/{solver}/{identity}/budget-{nodes}/{first}-{la
 
 rule haste_shard:
     input:
-        study.kernels_for_shard,
+        pipeline.kernels_for_shard,
     output:
         results(HASTE + ".parquet"),
     log:
@@ -173,8 +173,8 @@ rule haste_shard:
         solver="hasty-solver[^/]*",
     priority: 1
     resources:
-        mem_mb=study.shard_memory_mb,
-        runtime=study.shard_minutes,
+        mem_mb=pipeline.shard_memory_mb,
+        runtime=pipeline.shard_minutes,
     params:
         solver_memory_mb=setting("memory_mb"),
     shell:
@@ -190,7 +190,7 @@ BEST_PLAY = "records/solves/{variant}/{goal}/{identity}/budget-{nodes}/{first}-{
 
 rule best_play_shard:
     input:
-        study.kernels_for_shard,
+        pipeline.kernels_for_shard,
     output:
         results(BEST_PLAY + ".parquet"),
     log:
@@ -201,8 +201,8 @@ rule best_play_shard:
         goal="most-home|fewest-moves",
     priority: 1
     resources:
-        mem_mb=study.shard_memory_mb,
-        runtime=study.shard_minutes,
+        mem_mb=pipeline.shard_memory_mb,
+        runtime=pipeline.shard_minutes,
     params:
         solver_memory_mb=setting("memory_mb"),
     shell:

@@ -6,7 +6,7 @@ PICTURES = [results(f"figures/{figure}.png") for figure in DRAWN]
 # The report as Markdown. Every number in it comes from a table or from the checks.
 rule report_text:
     input:
-        tables=study.tables_among(TABLES),
+        tables=pipeline.tables_among(TABLES),
         files=[results("shards.csv"), results("checks.csv"), *PICTURES],
     output:
         results("README.md"),
@@ -19,7 +19,7 @@ rule report_text:
         runtime=minutes,
     params:
         code=code_of("README.md"),
-        present=study.summed_up(study.published),
+        present=pipeline.summed_up(pipeline.published),
         tables=",".join(TABLES),
     shell:
         STEP + " write {input.files:q} --tables {params.tables} --out {output:q}" + LOGGED
@@ -47,8 +47,8 @@ rule report:
 # The config, the versions, and for each published file its hash and the code that made it.
 rule provenance:
     input:
-        published=[results(file) for file in study.published],
-        on_request=lambda _: [results(file) for file in study.requested()],
+        published=[results(file) for file in pipeline.published],
+        on_request=lambda _: [results(file) for file in pipeline.requested()],
     output:
         report(results("provenance.json"), category="Provenance"),
     log:
@@ -60,7 +60,7 @@ rule provenance:
         runtime=minutes,
     params:
         code=code_of("provenance.json"),
-        config=study.summed_up(study.study.settings),
-        made_by=code_of(*study.published),
+        config=pipeline.summed_up(study.settings),
+        made_by=code_of(*pipeline.published),
     shell:
         STEP + " seal {params.made_by} --out {output:q}" + LOGGED

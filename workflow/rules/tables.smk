@@ -41,7 +41,7 @@ for table, (stages, tables) in TABLES.items():
         input:
             shards=shards(*stages) if stages else [],
             findings=referee_checks(*stages) if stages else [],
-            tables=study.tables_among(tables),
+            tables=pipeline.tables_among(tables),
         output:
             report(results(f"tables/{table}.csv"), category="Tables"),
         log:
@@ -50,11 +50,11 @@ for table, (stages, tables) in TABLES.items():
             results(f"logs/tables/{table}.tsv")
         resources:
             mem_mb=memory_mb,
-            runtime=study.reading_minutes,
+            runtime=pipeline.reading_minutes,
         params:
             code=code_of(f"tables/{table}.csv"),
             series=which_series(*stages) if stages else None,
-            variants=study.summed_up(study.study.rules, study.tables_among(tables)),
+            variants=pipeline.summed_up(study.rules, pipeline.tables_among(tables)),
             stages=stages,
             tables=",".join(tables),
         shell:
@@ -85,5 +85,5 @@ rule latex:
 
 rule tables:
     input:
-        study.tables_among(TABLES),
-        lambda _: [results(file) for file in study.requested() if file.endswith(".tex")],
+        pipeline.tables_among(TABLES),
+        lambda _: [results(file) for file in pipeline.requested() if file.endswith(".tex")],

@@ -15,9 +15,9 @@ rule train:
         weight_set="|".join(TRAININGS),
     resources:
         mem_mb=memory_mb,
-        runtime=lambda wildcards, attempt: study.minutes(attempt, seconds=5000),
+        runtime=lambda wildcards, attempt: pipeline.minutes(attempt, seconds=5000),
     params:
-        code=study.training_code,
+        code=pipeline.training_code,
     shell:
         STEP + " train {wildcards.weight_set} --out {output:q}" + LOGGED
 
