@@ -11,8 +11,6 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
-from releases import ROOT
-
 from klondike._best_play.goals import pursue, solver_under
 from klondike._best_play.shortener import length_of
 from klondike._config.files import load_config
@@ -22,6 +20,7 @@ from klondike._game.table import RefereeTable
 from klondike._game.verdicts import DEFAULT_MAX_NODES, Goal
 from klondike._io.numbers import seed_range
 
+ROOT = Path(__file__).parents[1]
 VARIANTS = {name: variant.rules for name, variant in load_config().variants.items()}
 MEMORY_MB = 2048
 PEERS_MOVES = 30_000_000  # in its tree, which is about what fits in that memory

@@ -1,4 +1,4 @@
-"""Games a second on one core: the engine, with shuffling and Parquet, against plain Python."""
+"""Games a second on one core: the kernels, with shuffling and Parquet, against plain Python."""
 
 import tempfile
 import time
@@ -38,10 +38,10 @@ def main():
     check_same_player(task)
     plain = rate(3000, lambda seeds: list(map(plain_simple.play, seeds)))
     with tempfile.TemporaryDirectory() as folder:
-        engine = rate(10**6, lambda seeds: record_seeds(task, seeds, Path(folder, "g.parquet")))
+        compiled = rate(10**6, lambda seeds: record_seeds(task, seeds, Path(folder, "g.parquet")))
     print(f"plain Python  {plain:9,.0f} games a second")
-    print(f"engine        {engine:9,.0f} games a second")
-    print(f"ratio         {engine / plain:9,.0f} (target {TARGET})")
+    print(f"compiled      {compiled:9,.0f} games a second")
+    print(f"ratio         {compiled / plain:9,.0f} (target {TARGET})")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What apps and bots pay for a position, with a warm cache, beside the first release."""
+"""What apps and bots pay for a position, with a warm cache."""
 
 import os
 import random
@@ -10,37 +10,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from releases import ROOT, first_release
-
 import klondike
 from klondike._deals.files import WRITERS
 from klondike._game.position import Position
 
+ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "klondike"]
-
-# Both releases can run these. The first had to replay a game to make one more move in it.
-OWN_PLAYER = """
-import klondike, time
-deals = [klondike.deal(seed) for seed in range(1, 101)]
-klondike.play(deals[0], "turn1", "eager.py")  # imports are not timed
-start = time.process_time()
-games = [klondike.play(deal, "turn1", "eager.py") for deal in deals]
-print(len(games) / (time.process_time() - start), sum(game.trace for game in games))
-"""
-BY_REPLAYING = """
-import klondike, time
-deal, moves, start = klondike.deal(2), [], time.process_time()
-for _ in range(200):
-    moves.append(klondike.replay(deal, moves).table().legal_moves[-1])
-print(len(moves) / (time.process_time() - start))
-"""
-
-
-def run(code, folder, source):
-    environment = os.environ | {"PYTHONPATH": str(source / "src")}
-    return subprocess.check_output(
-        [sys.executable, "-c", code], cwd=folder, env=environment
-    ).split()
 
 
 def cost(folder, *arguments):
@@ -97,18 +72,14 @@ def file_costs(folder, deals):
     return cost(folder, "simulate", "--deal", "deals", "--out", "games.parquet")
 
 
-def compare_releases(folder):
-    first = first_release(folder)
+def own_games_a_second(folder):
     guide = (ROOT / "docs/add-a-player.md").read_text()
-    (folder / "eager.py").write_text(re.findall(r"```python\n(.*?)```", guide, re.S)[0])
-
-    now, (before,) = moves_a_second(), map(float, run(BY_REPLAYING, folder, first))
-    print(f"A move and the legal moves: {now:,.0f} a second, against {before:,.0f}")
-    # In turns, and the best of each, since a shared machine's speed drifts.
-    turns = [[run(OWN_PLAYER, folder, each) for each in (ROOT, first)] for _ in range(3)]
-    assert len({traces for turn in turns for _, traces in turn}) == 1
-    now, before = (max(float(speed) for speed, _ in runs) for runs in zip(*turns, strict=True))
-    print(f"The guide's player: {now:.0f} games a second, {now / before:.1f} times {before:.1f}")
+    (player := folder / "eager.py").write_text(re.findall(r"```python\n(.*?)```", guide, re.S)[0])
+    deals = [klondike.deal(seed) for seed in range(1, 101)]
+    klondike.play(deals[0], "turn1", player)  # imports are not timed
+    start = time.process_time()
+    games = [klondike.play(deal, "turn1", player) for deal in deals]
+    return len(games) / (time.process_time() - start)
 
 
 def main():
@@ -121,7 +92,8 @@ def main():
                 f"{variant}: a verdict takes {median_verdict_ms(variant):.2f} ms at the median. "
                 f"advise takes {statistics.median(times):.1f} s, and at most {max(times):.1f} s"
             )
-        compare_releases(folder)
+        print(f"A move and the legal moves: {moves_a_second():,.0f} a second")
+        print(f"The guide's player: {own_games_a_second(folder):.0f} games a second")
         file_costs(folder, 1)
         (_, seconds, memory), (_, more_seconds, more_memory) = (
             file_costs(folder, deals) for deals in (8_000, 80_000)

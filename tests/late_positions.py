@@ -12,10 +12,10 @@ from itertools import chain, count
 
 from helpers import DATA, cards, read_csv, rules_of
 from klondike._classic.solver.solver import Solver
+from klondike._classic.solver.start import Pruning
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.cards import PACK, SUITS
 from klondike._game.table import Column, RefereeTable
-from klondike._game.verdicts import Pruning
 from plain_search import can_win
 
 PATH = DATA / "late-positions.csv"

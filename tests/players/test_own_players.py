@@ -1,5 +1,6 @@
 """A user's own player, starting from the one in the guide."""
 
+import importlib
 import json
 import random
 import re
@@ -7,6 +8,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -25,6 +27,7 @@ from klondike._game.outcome import replay
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_game
 from klondike._players.own import view_of
+from klondike._players.own_files import is_unchanged, source_named
 
 CODE, CONFIG = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/add-a-player.md").read_text(), re.S)
 
@@ -80,6 +83,27 @@ def test_two_players_keep_their_own_helpers_of_one_name(tmp_path):
     assert [game.moves for game in games] == [[], ["draw"], []]
 
 
+def test_a_module_of_the_callers_own_is_neither_used_nor_lost(tmp_path, monkeypatch):
+    (tmp_path / "callers").mkdir()
+    (tmp_path / "callers/aid.py").write_text("MOVE = None")
+    (tmp_path / "aid.py").write_text("MOVE = 'draw'")
+    monkeypatch.syspath_prepend(tmp_path / "callers")
+    callers = importlib.import_module("aid")
+    game = play_with(tmp_path, "import aid; return None if view.waste else aid.MOVE")
+    assert sys.modules.pop("aid") is callers
+    assert game.moves == ["draw"]
+
+
+def test_an_edit_to_its_file_is_seen_at_once(tmp_path):
+    assert play_with(tmp_path, "return None     ").ending == "resigned"
+    source = source_named(str(tmp_path / "p.py"))
+    assert is_unchanged(replace(source, digest=f"{source.digest}-helpers"))
+    assert play_with(tmp_path, "return moves[-1]").ending == "repeated_position"
+    assert not is_unchanged(source)
+    with pytest.raises(api.InputError, match="has been edited"):
+        play_game(api.deal(2), VARIANTS["turn1"], source.player("p"), 0)
+
+
 def test_an_edit_changes_only_its_shards_and_a_move_changes_none(tmp_path):
     def shards(folder):
         return planned_shards(load_config(folder=folder))
@@ -108,7 +132,7 @@ def test_why_it_stopped(tmp_path, body, ending):
         ("return 1 / 0", "ZeroDivisionError: division by zero at p.py, line 4"),
         ("view.score = 99", "FrozenInstanceError"),
         ("return (", "cannot load"),
-        ("__import__('os')._exit(0)", "it called os._exit(0)"),
+        ("__import__('sys').exit(0)", "move 1: SystemExit: 0 at p.py, line 4"),
     ],
 )
 def test_its_faults_are_named(tmp_path, body, message):

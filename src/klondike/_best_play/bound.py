@@ -13,14 +13,17 @@ from klondike._classic.cards import CLUBS
 from klondike._game.cards import PACK
 from klondike._game.deal import MOST_COLUMNS, Patience
 from klondike._general.layout import Layout, Piles, card_at, how_many, lies_on_parent, size_of
-from klondike._general.solver.state import Problem
+from klondike._general.solver.state import ColumnProblem
 from klondike._kernels.bits import count, lowest, scramble, without_lowest
 from klondike._kernels.compile import Array, Struct, inlined, kernel
 
-# The stock's and the waste's share of the bound: their draws, and the cards that must be built.
-
 _ROOM = len(PACK) // 4 + 2  # for a suit, with a mark at each end
 _REMEMBERED = 1 << 15
+
+_PACK_SIZE = len(PACK)
+
+
+# The share of the stock and the waste: their draws, and the cards that must be built
 
 
 class StockBound(Struct):
@@ -39,8 +42,8 @@ def is_in_the_way(card: int, others: int) -> bool:
 
 
 @inlined
-def draws_for(problem: Problem, cards: int) -> int:
-    """To turn so many stock cards."""
+def draws_for(problem: ColumnProblem, cards: int) -> int:
+    """How many draws turn so many stock cards."""
     rules = problem.rules
     each = rules.draw if rules.has_waste else rules.columns
     return int(np.int64(np.uint32(cards + each - 1) // np.uint32(each)))
@@ -53,7 +56,7 @@ def forget(bound: StockBound) -> None:
 
 
 @inlined
-def moves_for_stock(problem: Problem, piles: Piles, bound: StockBound) -> int:
+def moves_for_stock(problem: ColumnProblem, piles: Piles, bound: StockBound) -> int:
     draws = draws_for(problem, count(piles.stock))
     if problem.rules.packs > 1 or not problem.rules.has_waste:
         return draws
@@ -66,7 +69,7 @@ def moves_for_stock(problem: Problem, piles: Piles, bound: StockBound) -> int:
 
 
 @kernel
-def _detours(problem: Problem, piles: Piles, may_redeal: bool, bound: StockBound) -> int:
+def _detours(problem: ColumnProblem, piles: Piles, may_redeal: bool, bound: StockBound) -> int:
     """A waste card that is in the way is built, or is drawn again with all that lie beneath it."""
     places = piles.waste
     beneath = moves = redraws = in_last_draw = in_the_way = 0
@@ -88,7 +91,7 @@ def _detours(problem: Problem, piles: Piles, may_redeal: bool, bound: StockBound
 
 
 @inlined
-def _detours_to_come(problem: Problem, places: int, suit: int, bound: StockBound) -> int:
+def _detours_to_come(problem: ColumnProblem, places: int, suit: int, bound: StockBound) -> int:
     """A card is *spared* if it goes home from the waste in this pass.
 
     It then waits there until each lower one is drawn, and no higher one that is drawn meanwhile can
@@ -114,12 +117,7 @@ def _detours_to_come(problem: Problem, places: int, suit: int, bound: StockBound
     return last - int(bound.spared_from[1])
 
 
-# A number of moves that no win from a position can beat.
-#
-# Each card that is out must go home, and the stock must be drawn. On top of that, a card that lies
-# over a lower one of its suit is *in the way*: it must be moved aside first.
-
-_PACK_SIZE = len(PACK)
+# The share of the columns, and the whole bound
 
 
 class _Columns(Struct):
@@ -143,7 +141,7 @@ def new_bound(patience: Patience) -> Bound:
 
 
 @kernel
-def build_database(problem: Problem, layout: Layout, bound: Bound) -> None:
+def build_database(problem: ColumnProblem, layout: Layout, bound: Bound) -> None:
     """The fewest cards to move aside in turning all up, were there always room for them.
 
     Cards in different columns can wait for each other, as in Paul and Helmert's deadlocks.
@@ -181,15 +179,15 @@ def build_database(problem: Problem, layout: Layout, bound: Bound) -> None:
 
 
 @inlined
-def share_bound(problem: Problem, layout: Layout, bound: Bound) -> None:
+def share_bound(problem: ColumnProblem, layout: Layout, bound: Bound) -> None:
     for column in range(problem.rules.columns):
         share = _share_of(problem, layout, bound, column)
         bound.columns.moves[column], bound.columns.index[column] = share
 
 
 @inlined
-def moves_left(problem: Problem, layout: Layout, bound: Bound, touched: int) -> int:
-    """In the position of the last `share_bound`, or a child that touched only these columns."""
+def moves_left(problem: ColumnProblem, layout: Layout, bound: Bound, touched: int) -> int:
+    """The bound at the last `share_bound`, or in a child that touched only these columns."""
     rules, columns = problem.rules, bound.columns
     moves, index = rules.packs * _PACK_SIZE - how_many(rules, layout.piles.home), 0
     for column in range(rules.columns):
@@ -205,7 +203,7 @@ def moves_left(problem: Problem, layout: Layout, bound: Bound, touched: int) -> 
 
 
 @inlined
-def _share_of(problem: Problem, layout: Layout, bound: Bound, column: int) -> tuple[int, int]:
+def _share_of(problem: ColumnProblem, layout: Layout, bound: Bound, column: int) -> tuple[int, int]:
     """One move for each face-up pile with a card in the way. The database then leaves it out."""
     rules, down = problem.rules, int(layout.face_down[column])
     if rules.packs > 1:

@@ -14,7 +14,7 @@ from klondike._game.cards import PACK, Card
 from klondike._game.table import RefereeTable
 from klondike._general.bridge import starts_at
 from klondike._general.solver.blocked import FLOOR, Relaxed, Survey, play_round, relax
-from klondike._general.solver.state import ColumnPruning, Problem, State, problem_under
+from klondike._general.solver.state import ColumnProblem, ColumnPruning, ColumnState, problem_under
 from klondike._kernels.bits import highest
 from klondike._kernels.compile import kernel
 
@@ -22,7 +22,7 @@ _MOST_STEPS = 20_000  # in showing that no deadlock is smaller
 
 
 class Deadlock(NamedTuple):
-    """With all that the other cards can ever do."""
+    """The cards that hold each other fast, with all that the other cards can ever do."""
 
     cards: list[Card]
     parents: list[Card]  # that can be free
@@ -31,7 +31,7 @@ class Deadlock(NamedTuple):
 
 
 def find_deadlock(table: RefereeTable) -> Deadlock | None:
-    problem, state = problem_under(table.rules, ColumnPruning(0), {}), State.new()
+    problem, state = problem_under(table.rules, ColumnPruning(0), {}), ColumnState.new()
     (start,) = starts_at([table])
     problem.hidden, state.layout = start.hidden, start.layout
     survey, relaxed = Survey.new(), Relaxed.new()
@@ -56,7 +56,10 @@ def find_deadlock(table: RefereeTable) -> Deadlock | None:
 
 
 def _smallest(stuck: int, core_of: Callable[[int], int]) -> int:
-    """By implicit hitting sets. If that takes too long, one from which no card can be spared."""
+    """The smallest deadlock among the stuck cards, found by implicit hitting sets.
+
+    If that takes too long, it gives one from which no card can be spared.
+    """
     best = stuck
     for card in _each_of(stuck):
         best = core_of(best & ~card) or best
@@ -99,7 +102,9 @@ def _each_of(cards: int) -> Iterator[int]:
 
 
 @kernel
-def _unmoved(problem: Problem, state: State, survey: Survey, relaxed: Relaxed, at_will: int) -> int:
+def _unmoved(
+    problem: ColumnProblem, state: ColumnState, survey: Survey, relaxed: Relaxed, at_will: int
+) -> int:
     """Play the relaxed game to its end."""
     rules, piles = problem.rules, state.layout.piles
     problem.loose_when_uncovered = at_will

@@ -3,12 +3,11 @@
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
+from klondike._game.errors import InputError
 from klondike._game.moves import Move
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import DEFAULT_MEMORY_MB, Best, Goal, Proof, SearchResult, Verdict
-
-# Which solver takes which rules. Only that one is loaded.
 
 if TYPE_CHECKING:
     from klondike._classic.solver.solver import Solver
@@ -20,8 +19,9 @@ AnySolver: TypeAlias = "Solver | ColumnSolver"
 def solver_under(
     rules: Rules, max_nodes: int, memory_mb: int = DEFAULT_MEMORY_MB, hurried_ranks: int = 0
 ) -> AnySolver:
-    if hurried_ranks:
-        rules.check_classic("the hasty solver")
+    """The solver for these rules. Only that one is imported."""
+    if hurried_ranks and not rules.is_classic:
+        raise InputError(rules.needs_classic("the hasty solver"))
     if rules.is_classic:
         from klondike._classic.solver.solver import Solver
 
@@ -31,11 +31,8 @@ def solver_under(
     return ColumnSolver(rules, max_nodes, memory_mb)
 
 
-# Going after a goal on one table, with whichever solver takes its rules.
-
-
 def pursue(goal: Goal, solver: AnySolver, table: RefereeTable, memory_mb: int) -> Best:
-    """Within the solver's budget, beside the fixed effort that makes a win's moves a short line."""
+    """Search for the goal within the solver's budget. Shortening a win has a budget of its own."""
     if goal is Goal.FEWEST_MOVES:
         return _fewest_moves(solver, table, memory_mb)
     best = most_home(solver, table) if goal is Goal.MOST_HOME else Best(goal, solver.solve(table))
@@ -67,9 +64,10 @@ def _fewest_moves(solver: AnySolver, table: RefereeTable, memory_mb: int) -> Bes
 
 
 def most_home(solver: AnySolver, table: RefereeTable, loss: SearchResult | None = None) -> Best:
-    """First a win; then ever more cards; and if that gives out, ever fewer, to lower the bound.
+    """The most cards that can be brought home.
 
-    A loss that is known already saves the first search.
+    It searches first for a win, unless the loss is known, and then for ever more cards. If that
+    gives out, it searches for ever fewer, to lower the bound.
     """
     every_card, budget = table.rules.patience.cards, solver.max_nodes
     line = SearchResult(Verdict.UNKNOWN, 0, Proof.NONE, cards_home=table.cards_home)
@@ -85,7 +83,8 @@ def most_home(solver: AnySolver, table: RefereeTable, loss: SearchResult | None 
         elif found.verdict is Verdict.UNWINNABLE:
             bound, loss = target - 1, loss or found
         else:
-            lacked_memory = nodes < until and not table.rules.is_classic  # whose stack is fixed
+            # The classic solver's stack has a fixed size, so more memory would not help it.
+            lacked_memory = nodes < until and not table.rules.is_classic
         return found.verdict is not Verdict.UNKNOWN
 
     if loss is None:

@@ -1,4 +1,4 @@
-"""Where a game that could have been won was lost."""
+"""Why a deal or a game was lost: the cards that are stuck, the rule to blame, or the move."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -17,8 +17,6 @@ from klondike._game.rules import Build, Rules, Spaces
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import SearchResult, Verdict
 
-# What each card of a blocked table waits for, in a player's words.
-
 if TYPE_CHECKING:
     from klondike._best_play.deadlock import Deadlock
 
@@ -29,6 +27,12 @@ _PLURALS = {
     "comes": "come",
     "finds": "find",
 }
+
+_CLASSIC_NODES, _GENERAL_NODES = 500_000, 50_000
+_ONE_MORE_PASS, _UNLIMITED_PASSES = "one more pass", "unlimited passes"
+
+
+# What each card of a blocked table waits for, in a player's words
 
 
 class Block(NamedTuple):
@@ -52,7 +56,7 @@ def explain_block(table: RefereeTable) -> Block | None:
 
 
 def _may_be_carried(table: RefereeTable, card: Card) -> bool:
-    """It never leaves the card beneath it, but the two might move together."""
+    """Might a card that never leaves the one beneath it still move together with that one?"""
     for column in table.columns:
         for beneath, above in zip(column.face_up, column.face_up[1:], strict=False):
             if above == card and (
@@ -71,8 +75,10 @@ def _what_it_waits_for(table: RefereeTable, deadlock: "Deadlock", card: Card) ->
         building = f"{named} can go onto {' or '.join(map(str, parents))}, but {hindrances}."
     elif not table.rules.enters_space(card):
         building = f"{named} may not enter a space."
+    elif deadlock.has_space:
+        building = f"{named} needs a space, but one comes too late."
     else:
-        building = f"{named} needs a space{', but one comes too late' * deadlock.has_space}."
+        building = f"{named} needs a space."
     if not any(card in pile for pile in _piles_of(table)):
         return f"{card} is home. Coming back, {building}"
 
@@ -103,7 +109,7 @@ def _hindrances(table: RefereeTable, deadlock: "Deadlock", card: Card, needed: l
         groups[_hindrance(table, deadlock, card, each)].append(each)
     if len(groups) == 1:
         ((verb, rest),) = groups
-        subject = ("that", "both")[len(needed) > 1] if len(needed) < 3 else "all"
+        subject = {1: "that", 2: "both"}.get(len(needed), "all")
         return f"{subject} {_PLURALS[verb] if len(needed) > 1 else verb} {rest}"
     return " and ".join(
         f"{' and '.join(map(str, cards))} {_PLURALS[verb] if len(cards) > 1 else verb} {rest}"
@@ -114,13 +120,13 @@ def _hindrances(table: RefereeTable, deadlock: "Deadlock", card: Card, needed: l
 def _hindrance(
     table: RefereeTable, deadlock: "Deadlock", card: Card, needed: Card
 ) -> tuple[str, str]:
-    """A verb, and the rest."""
+    """What keeps the needed card away, as a verb and the rest of the sentence."""
     *columns, stock = _piles_of(table)
     if needed in deadlock.parents and needed.rank > card.rank:
         return "comes", f"free only after {_cover_of(table, deadlock, card)} has buried {card}"
     if any(needed in column for column in columns):
         cover = _cover_of(table, deadlock, needed)
-        return "lies", f"under {cover}{' itself' * (cover == card)}"
+        return "lies", f"under {cover} itself" if cover == card else f"under {cover}"
     if needed not in stock:
         return "is", "home for good"
     if needed in deadlock.cards:
@@ -132,14 +138,11 @@ def _hindrance(
     return "never comes", "to the top of the waste"
 
 
-# Which single freer rule would make a lost table winnable.
-
-_CLASSIC_NODES, _GENERAL_NODES = 500_000, 50_000
-_ONE_MORE_PASS, _UNLIMITED_PASSES = "one more pass", "unlimited passes"
+# Which single freer rule would make a lost table winnable
 
 
 def verdicts_if_freer(position: Position, rules: Rules, memory_mb: int) -> dict[str, Verdict]:
-    """By the rule that is eased, in words."""
+    """The verdict with each rule eased in turn, by the words for that change."""
     verdicts: dict[str, Verdict] = {}
     for words, freer in _freer_than(rules):
         if words != _UNLIMITED_PASSES or verdicts[_ONE_MORE_PASS] is not Verdict.WINNABLE:
@@ -165,12 +168,12 @@ def _freer_than(rules: Rules) -> Iterator[tuple[str, Rules]]:
         yield "building in any suit", replace(rules, build=Build.ANY_SUIT)
 
 
-# Where a game that could have been won was lost.
+# Where a game that could have been won was lost
 
 
 @dataclass(frozen=True)
 class Blame:
-    """Both counts are of moves made. Any between them are in doubt."""
+    """Where a game was lost. Both counts are of moves made, and any between are in doubt."""
 
     alive_after: int
     lost_after: int | None  # None if no position was shown to be lost

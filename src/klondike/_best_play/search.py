@@ -28,22 +28,22 @@ from klondike._best_play.steps import (
     shown_in_this_pass,
 )
 from klondike._game.deal import Patience
-from klondike._general.layout import Layout, Start
+from klondike._general.layout import ColumnStart, Layout
 from klondike._general.moves import HOME, MOST_MOVES, WASTE, parts_of
 from klondike._general.solver.appraisal import cost_of, share_cost
-from klondike._general.solver.blocked import STUCK, Blocks, new_blocks, relaxed_rounds
+from klondike._general.solver.blocked import STUCK, BlockTests, new_block_tests, relaxed_rounds
 from klondike._general.solver.search import (
     CONTOURS,
     NONE,
-    Entry,
     Frontier,
+    FrontierEntry,
     new_frontier,
     pop,
     push,
     start_frontier,
 )
-from klondike._general.solver.state import Problem, State, has_cards_to_deal, is_won
-from klondike._general.solver.steps import Line, draw_and_lift, set_out, take_step
+from klondike._general.solver.state import ColumnProblem, ColumnState, has_cards_to_deal, is_won
+from klondike._general.solver.steps import StepMoves, draw_and_lift, set_out, take_step
 from klondike._general.solver.transpositions import (
     FEWEST_SLOTS,
     Key,
@@ -69,7 +69,7 @@ LONGEST = CONTOURS - 1  # no longer win is looked for
 _BYTES_A_SLOT = 32  # of the keys, with the smaller tables before
 
 
-class Progress(Struct):
+class _Progress(Struct):
     width: int
     to_beat: int
     winner: int  # the entry whose step beat it last, if any
@@ -80,7 +80,7 @@ class Progress(Struct):
 
 
 class _Node(Struct):
-    state: State
+    state: ColumnState
     entry: int
     moves: int  # made
     step: int
@@ -95,9 +95,9 @@ class _Child(Struct):
     cost: int
 
 
-class Search(NamedTuple):
-    problem: Problem
-    progress: Progress
+class ShorteningSearch(NamedTuple):
+    problem: ColumnProblem
+    progress: _Progress
     path: Array
     descent: Array  # the entries that are still to be rebuilt
     frontier: Frontier
@@ -106,18 +106,18 @@ class Search(NamedTuple):
     children: Array
     shares: Shares
     bound: Bound
-    line: Line
-    blocks: Blocks
+    made: StepMoves
+    blocks: BlockTests
 
 
-def new_search(problem: Problem, patience: Patience, most_bytes: int) -> Search:
-    """Its arrays cost nothing until they are written."""
-    affordable = most_bytes // (_BYTES_A_SLOT + Entry.dtype().itemsize * 3 // 4)
+def new_search(problem: ColumnProblem, patience: Patience, most_bytes: int) -> ShorteningSearch:
+    """A search within so much memory. Its arrays cost nothing until they are written."""
+    affordable = most_bytes // (_BYTES_A_SLOT + FrontierEntry.dtype().itemsize * 3 // 4)
     slots = min(1 << affordable.bit_length() >> 1, 2**31)
     entries = max(slots * 3 // 4 - 1, 2 * MOST_MOVES)
-    return Search(
+    return ShorteningSearch(
         problem,
-        Progress.new(),
+        _Progress.new(),
         _Node.zeros(CONTOURS + 1),
         np.empty(CONTOURS, np.int64),
         new_frontier(entries),
@@ -126,16 +126,16 @@ def new_search(problem: Problem, patience: Patience, most_bytes: int) -> Search:
         _Child.unwritten(MOST_MOVES),
         Shares.new(),
         new_bound(patience),
-        Line.new(),
-        new_blocks(),
+        StepMoves.new(),
+        new_block_tests(),
     )
 
 
 @kernel
-def begin(search: Search, start: Start) -> None:
+def begin(search: ShorteningSearch, start: ColumnStart) -> None:
     problem, root, progress = search.problem, search.path[0], search.progress
-    set_out(problem, start, root.state, search.line)
-    root.entry, root.moves, root.preparation = 0, search.line.length, NO_STEP
+    set_out(problem, start, root.state, search.made)
+    root.entry, root.moves, root.preparation = 0, search.made.length, NO_STEP
     progress.winner, progress.nodes, progress.taken, progress.depth = NONE, 0, 0, 0
     build_database(problem, root.state.layout, search.bound)
     share_bound(problem, root.state.layout, search.bound)
@@ -148,7 +148,7 @@ def begin(search: Search, start: Start) -> None:
     clear(search.keys, FEWEST_SLOTS)
 
 
-def winning_steps(search: Search) -> list[int]:
+def winning_steps(search: ShorteningSearch) -> list[int]:
     entries, steps = search.frontier.entries, [int(search.progress.winning_step)]
     entry = search.progress.winner
     while entry != NONE:
@@ -158,7 +158,7 @@ def winning_steps(search: Search) -> list[int]:
 
 
 @kernel
-def advance(search: Search, nodes: int) -> int:
+def advance(search: ShorteningSearch, nodes: int) -> int:
     """Take at most so many more positions."""
     progress, frontier, contours = search.progress, search.frontier, search.frontier.contours
     for _ in range(nodes):
@@ -178,8 +178,8 @@ def advance(search: Search, nodes: int) -> int:
 
 
 @inlined
-def _visit(search: Search, entry: int) -> bool:
-    """Was it worth expanding?"""
+def _visit(search: ShorteningSearch, entry: int) -> bool:
+    """Expand a position if that is worth it, and say whether it was."""
     problem, node = search.problem, _rebuilt(search, entry)
     layout = node.state.layout
     share_bound(problem, layout, search.bound)
@@ -199,8 +199,8 @@ def _visit(search: Search, entry: int) -> bool:
 
 
 @inlined
-def _may_block(problem: Problem, node: _Node) -> bool:
-    """A guess, from the step that led here. A block that it misses is found a step later."""
+def _may_block(problem: ColumnProblem, node: _Node) -> bool:
+    """Might the step that led here cause a block? One that is missed is found a step later."""
     _, source, _, destination = parts_of(node.step)
     if source == WASTE:
         return problem.rules.draw > 1 or problem.rules.pass_limit != 0
@@ -208,8 +208,8 @@ def _may_block(problem: Problem, node: _Node) -> bool:
 
 
 @inlined
-def _rebuilt(search: Search, entry: int) -> _Node:
-    """An entry is always later than its parent, so the two lines of ancestors can be merged."""
+def _rebuilt(search: ShorteningSearch, entry: int) -> _Node:
+    """An entry's position. Entries come after their parents, so two ancestries can be merged."""
     path, entries, depth, steps = search.path, search.frontier.entries, search.progress.depth, 0
     while entry != path[depth].entry:
         if entry < path[depth].entry:
@@ -221,7 +221,7 @@ def _rebuilt(search: Search, entry: int) -> _Node:
         entry, parent = search.descent[index], path[depth]
         depth += 1
         shown = shown_in_this_pass(search.problem, parent.state)
-        _step_to(search.problem, parent, entries[entry].step, shown, path[depth], search.line)
+        _step_to(search.problem, parent, entries[entry].step, shown, path[depth], search.made)
         path[depth].entry = entry
     search.progress.depth = depth
     node: _Node = path[depth]
@@ -230,25 +230,25 @@ def _rebuilt(search: Search, entry: int) -> _Node:
 
 @kernel
 def _step_to(
-    problem: Problem, node: _Node, step: int, shown: int, child: _Node, line: Line
+    problem: ColumnProblem, node: _Node, step: int, shown: int, child: _Node, made: StepMoves
 ) -> None:
     child.state = node.state
-    take_step(problem, child.state, step, line)
-    child.moves = node.moves + draws_before(problem, node.state, step, shown) + line.length
-    prepares = line.length == 1 and (is_return(step) or is_slide(problem, node.state, step))
+    take_step(problem, child.state, step, made)
+    child.moves = node.moves + draws_before(problem, node.state, step, shown) + made.length
+    prepares = made.length == 1 and (is_return(step) or is_slide(problem, node.state, step))
     child.step, child.preparation = step, step if prepares else NO_STEP
 
 
 @inlined
-def _key_of(search: Search, node: _Node, touched: int) -> Key:
-    """Here the size of the waste always matters."""
+def _key_of(search: ShorteningSearch, node: _Node, touched: int) -> Key:
+    """The solver's key, with the size of the waste, which always matters to a length."""
     key = key_of(search.problem, node.state, touched, search.shares)
     return with_value(key, node.preparation << 8 | count(node.state.layout.piles.waste))
 
 
 @inlined
-def _expand(search: Search, node: _Node, shortest: int, shared_cost: int) -> None:
-    problem, progress, line = search.problem, search.progress, search.line
+def _expand(search: ShorteningSearch, node: _Node, shortest: int, shared_cost: int) -> None:
+    problem, progress, made = search.problem, search.progress, search.made
     shown, after = shown_in_this_pass(problem, node.state), search.path[-1]
     found = list_useful_steps(problem, node.state, node.preparation, shown, search.steps)
     make_room(search.keys, found)
@@ -262,8 +262,8 @@ def _expand(search: Search, node: _Node, shortest: int, shared_cost: int) -> Non
             more = _added_by_stock_step(search, node, step, shown, after.state.layout)
             if but_for_stock + more >= progress.to_beat:
                 continue
-        _step_to(problem, node, step, shown, after, line)
-        left = moves_left(problem, after.state.layout, search.bound, line.touched)
+        _step_to(problem, node, step, shown, after, made)
+        left = moves_left(problem, after.state.layout, search.bound, made.touched)
         if after.moves + left >= progress.to_beat:
             continue
         if is_won(problem, after.state):
@@ -271,13 +271,13 @@ def _expand(search: Search, node: _Node, shortest: int, shared_cost: int) -> Non
             continue
         child = search.children[kept]
         kept += 1
-        key = child.key[0], child.key[1] = _key_of(search, after, line.touched)
+        key = child.key[0], child.key[1] = _key_of(search, after, made.touched)
         expect(search.keys, key)
         child.step, child.moves, child.contour, child.cost = step, after.moves, after.moves, 0
         if progress.width == A_STAR:
             child.contour = max(after.moves + left, search.frontier.contours.current)
         else:
-            child.cost = cost_of(problem, after.state, line.touched, search.shares) + shared_cost
+            child.cost = cost_of(problem, after.state, made.touched, search.shares) + shared_cost
             child.cost += problem.weights.moves_left * left
     for child in search.children[:kept]:
         if is_new(search.keys, (child.key[0], child.key[1]), child.moves):
@@ -285,8 +285,10 @@ def _expand(search: Search, node: _Node, shortest: int, shared_cost: int) -> Non
 
 
 @inlined
-def _added_by_stock_step(search: Search, node: _Node, step: int, shown: int, room: Layout) -> int:
-    """To the bound, at the least. Most such steps cost too much, and this saves making them."""
+def _added_by_stock_step(
+    search: ShorteningSearch, node: _Node, step: int, shown: int, room: Layout
+) -> int:
+    """The least that it adds to the bound. Most add too much, and this saves making them."""
     problem, (_, _, place, destination) = search.problem, parts_of(step)
     room.piles = node.state.layout.piles
     draw_and_lift(problem.rules, room, place)

@@ -1,4 +1,4 @@
-"""Shortening a known win, as the rest of the package does it."""
+"""Shortening a known win: quickly to a short line, or with a proof to the shortest."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,10 +23,8 @@ from klondike._general.solver.search import NONE
 from klondike._general.solver.solver import moves_of
 from klondike._general.solver.state import ColumnPruning, problem_under
 
-# The order of a beam. It decides how short the first win is, and never what is proved.
-#
-# The weights were found by stochastic search for the shortest lines, on seeds above 1,000,000,000.
-
+# The weights that order a beam. They decide how short the first win is, and never what is proved.
+# They were found by stochastic search for the shortest lines, on seeds above 1,000,000,000.
 WEIGHTS = {
     "moves_left": 100,
     "home": -48,
@@ -42,12 +40,10 @@ WEIGHTS = {
 }
 
 
-# Shortening a known win, as the rest of the package does it.
-
 _PRUNING = ColumnPruning.SAFE_CARDS | ColumnPruning.ON_DEMAND
 _A_MOMENT = 50_000  # nodes; Ctrl-C is seen only between calls
 
-# A short line has a fixed effort and room, so that no setting changes it.
+# A short line has a fixed budget, so that no setting changes it.
 _WIDTH, _MOST_NODES, _MEMORY_MB = 100, 120_000, 256
 _PARTS = 6
 _WIDEST = 10_000
@@ -85,7 +81,7 @@ def shortest_line(
     memory_mb: int,
     pruning: ColumnPruning = _PRUNING,
 ) -> Shortest:
-    """A*, and if that gives out a wide beam, whose win may then let A* fit in memory."""
+    """The shortest win, by A*. If that gives out, a wide beam's win may let it fit in memory."""
     shortener = _Shortener(table, short_line(table, win), memory_mb, pruning)
     while True:
         left = max_nodes - shortener.nodes

@@ -8,7 +8,13 @@ from klondike._classic.cards import next_for_foundation
 from klondike._classic.position import shown_by_drawing
 from klondike._general.layout import card_at, lies_on_parent, wanted_home
 from klondike._general.moves import DRAW, HOME, WASTE, card_move, parts_of
-from klondike._general.solver.state import ON_DEMAND, SAFE_CARDS, Problem, State, has_cards_to_deal
+from klondike._general.solver.state import (
+    ON_DEMAND,
+    SAFE_CARDS,
+    ColumnProblem,
+    ColumnState,
+    has_cards_to_deal,
+)
 from klondike._general.solver.steps import list_steps, of_use_as_parents
 from klondike._kernels.bits import count, highest, lowest, without_lowest
 from klondike._kernels.compile import Array, inlined
@@ -19,8 +25,8 @@ _MORE_THAN_ANY = 1000  # draws
 
 
 @inlined
-def is_slide(problem: Problem, state: State, step: int) -> bool:
-    """From one parent to another, where that changes nothing but which of them is free."""
+def is_slide(problem: ColumnProblem, state: ColumnState, step: int) -> bool:
+    """Is it from one parent to another, and does it change only which of them is free?"""
     _, source, depth, destination = parts_of(step)
     layout = state.layout
     if step == DRAW or source >= HOME or destination >= HOME or not layout.sizes[destination]:
@@ -35,20 +41,20 @@ def is_return(step: int) -> bool:
 
 
 @inlined
-def shown_in_this_pass(problem: Problem, state: State) -> int:
+def shown_in_this_pass(problem: ColumnProblem, state: ColumnState) -> int:
     piles = state.layout.piles
     top = 1 << highest(piles.waste) if piles.waste else 0
     return shown_by_drawing(piles.stock, problem.rules.draw) | top
 
 
 @inlined
-def draws_before(problem: Problem, state: State, step: int, shown: int) -> int:
+def draws_before(problem: ColumnProblem, state: ColumnState, step: int, shown: int) -> int:
     _, source, place, _ = parts_of(step)
     return _draws_to(problem, state, place, shown) if source == WASTE else 0
 
 
 @inlined
-def _draws_to(problem: Problem, state: State, place: int, shown: int) -> int:
+def _draws_to(problem: ColumnProblem, state: ColumnState, place: int, shown: int) -> int:
     piles, up_to = state.layout.piles, (2 << place) - 1
     if shown >> place & 1:
         return draws_for(problem, count(piles.stock & up_to))
@@ -58,7 +64,7 @@ def _draws_to(problem: Problem, state: State, place: int, shown: int) -> int:
 
 @inlined
 def list_useful_steps(
-    problem: Problem, state: State, preparation: int, shown: int, steps: Array
+    problem: ColumnProblem, state: ColumnState, preparation: int, shown: int, steps: Array
 ) -> int:
     """Fill `steps`, and return how many there are."""
     safe_step, safe_draws = _first_safe_stock_card(problem, state, shown)
@@ -76,8 +82,13 @@ def list_useful_steps(
 
 
 @inlined
-def _first_safe_stock_card(problem: Problem, state: State, shown: int) -> tuple[int, int]:
-    """Its step home, and the draws to it. Only at draw 1 does taking a card leave the order be."""
+def _first_safe_stock_card(
+    problem: ColumnProblem, state: ColumnState, shown: int
+) -> tuple[int, int]:
+    """The step home of the nearest stock card that is safe there, and the draws to it.
+
+    Only at draw 1 does taking a card leave the order of the others as it was.
+    """
     rules, piles = problem.rules, state.layout.piles
     step, fewest = NO_STEP, _MORE_THAN_ANY
     safe = next_for_foundation(piles.home.twice) & ~of_use_as_parents(problem, state)
@@ -106,7 +117,7 @@ def _follows(preparation: int, step: int) -> bool:
 
 
 @inlined
-def _is_of_use(problem: Problem, state: State, step: int) -> bool:
+def _is_of_use(problem: ColumnProblem, state: ColumnState, step: int) -> bool:
     layout = state.layout
     _, source, depth, destination = parts_of(step)
     if is_slide(problem, state, step):

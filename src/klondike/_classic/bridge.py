@@ -1,4 +1,4 @@
-"""The referee's deals, rules and moves in the engine's form, and back."""
+"""The referee's deals, rules and moves in the form that the classic kernels take, and back."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -21,7 +21,7 @@ NO_CARD_YET = 255
 
 
 def deal_rows(deals: Iterable[Deal | Position]) -> Array:
-    """A position must be fresh."""
+    """A row of card numbers for each deal. A position must be a fresh one."""
     rows = [
         [CARD_NUMBERS[card] for pile in (*chain(*fresh.tableau), fresh.stock) for card in pile]
         for fresh in (Position.of(deal) if isinstance(deal, Deal) else deal for deal in deals)
@@ -53,27 +53,34 @@ def points_under(rules: Rules) -> Points:
 
 
 def packed(table: RefereeTable, knows_stock: bool) -> PackedPosition:
-    """An unknown card is NO_CARD_YET in its deal. The stock takes the last of its 24 places."""
+    """The table as a packed position.
+
+    An unknown card is NO_CARD_YET in its deal. The stock and the waste take the last of their 24
+    places.
+    """
     position = position_under(table.rules)
     visible, deal = position.visible, position.deal
     for index, column in enumerate(table.columns):
         deal[sum(range(index + 1)) :][: len(column.face_down)] = _numbers(column.face_down)
-        visible.face_down[index], visible.runs[index] = len(column.face_down), _set(column.face_up)
+        visible.face_down[index], visible.runs[index] = (
+            len(column.face_down),
+            card_set(column.face_up),
+        )
         visible.face_up |= visible.runs[index]
-        visible.tops |= _set(column.face_up[-1:])
-        visible.bases |= _set(column.face_up[:1])
-        visible.covering |= _set(column.face_up[:1]) if column.face_down else 0
+        visible.tops |= card_set(column.face_up[-1:])
+        visible.bases |= card_set(column.face_up[:1])
+        visible.covering |= card_set(column.face_up[:1]) if column.face_down else 0
         visible.spaces |= (not column.face_up) << index
     tops = [column.face_up[-1] for column in table.columns if column.face_up]
     children = (card for card in PACK if any(map(card.fits_on, tops)))
-    visible.welcome = _set(children) | (KINGS if visible.spaces else 0)
-    visible.home = _set(card for pile in table.foundations.values() for card in pile)
+    visible.welcome = card_set(children) | (KINGS if visible.spaces else 0)
+    visible.home = card_set(card for pile in table.foundations.values() for card in pile)
 
     cards = table.waste + table.stock[::-1]
     first, next_drawn = STOCK_SIZE - len(cards), STOCK_SIZE - len(table.stock)
     deal[STOCK_START + first :] = _numbers(cards)
     visible.waste, visible.stock = 2**next_drawn - 2**first, 2**STOCK_SIZE - 2**next_drawn
-    visible.waste_top = _set(table.waste[-1:])
+    visible.waste_top = card_set(table.waste[-1:])
     position.memory.turned[first:] = [CARD_NUMBERS.get(card, UNSEEN) for card in cards]
     if not knows_stock:
         position.memory.turned[next_drawn:] = UNSEEN
@@ -83,11 +90,15 @@ def packed(table: RefereeTable, knows_stock: bool) -> PackedPosition:
     return position
 
 
+def known_numbers(cards: list[Card]) -> list[int]:
+    return [CARD_NUMBERS[card] for card in cards]
+
+
 def _numbers(cards: list[Card]) -> list[int]:
     return [NO_CARD_YET if card == UNKNOWN else CARD_NUMBERS[card] for card in cards]
 
 
-def _set(cards: Iterable[Card]) -> int:
+def card_set(cards: Iterable[Card]) -> int:
     return sum(1 << CARD_NUMBERS[card] for card in cards)
 
 

@@ -1,20 +1,16 @@
-"""Room on the tableau, counted by kind.
+"""Sets of cards, and the room that they leave on the tableau.
 
-Twins are one *kind*: they take the same children, and a child can slide from one to the other. So
-it never matters which child lies on which, only how many of each there are. A set of kinds is a
-set of cards that holds both twins.
+A card's number is its place in the unshuffled pack, and also its bit:
+
+    bit   51 50 49 48  ...   7  6  5  4   3  2  1  0
+    card  KD KS KH KC  ...  2D 2S 2H 2C  AD AS AH AC
+
+So red cards have odd numbers, and the deepest card of a run is its highest bit. A card's *twin* has
+its rank and colour, its *children* are the two that fit on it, and its *parents* the two that it
+fits on.
 """
 
 from klondike._kernels.compile import inlined
-
-# Sets of cards. A card's number is its place in the unshuffled pack, and also its bit:
-#
-#     bit   51 50 49 48  ...   7  6  5  4   3  2  1  0
-#     card  KD KS KH KC  ...  2D 2S 2H 2C  AD AS AH AC
-#
-# So red cards have odd numbers, and the deepest card of a run is its highest bit. A card's *twin*
-# has its rank and colour, its *children* are the two that fit on it, and its *parents* the two
-# that it fits on.
 
 ALL_CARDS = (1 << 52) - 1
 ACES = 0xF
@@ -69,7 +65,18 @@ def lying_on(run: int, card: int) -> int:
     return run & ((1 << card) - 1)
 
 
-# Room on the tableau, counted by kind.
+@inlined
+def suit_from(card: int) -> int:
+    """This card and the higher ones of its suit."""
+    return (CLUBS & ALL_CARDS >> card) << card
+
+
+@inlined
+def suit_up_to(card: int) -> int:
+    return CLUBS << (card & 3) & (2 << card) - 1
+
+
+# Room on the tableau, counted by kind
 #
 # Twins are one *kind*: they take the same children, and a child can slide from one to the other. So
 # it never matters which child lies on which, only how many of each there are. A set of kinds is a
@@ -111,17 +118,6 @@ def overfull_kinds(face_up: int, built: int) -> int:
 @inlined
 def fitting_on(kinds: int) -> int:
     return other_colour(kinds) >> 4
-
-
-@inlined
-def suit_from(card: int) -> int:
-    """This card and the higher ones of its suit."""
-    return (CLUBS & ALL_CARDS >> card) << card
-
-
-@inlined
-def suit_up_to(card: int) -> int:
-    return CLUBS << (card & 3) & (2 << card) - 1
 
 
 @inlined

@@ -1,28 +1,29 @@
-"""Listing and making moves. A move is its number in the referee's list of all moves."""
+"""A position packed into sets of cards, and making moves in it.
+
+It is divided by who may know what. A player is handed what is Visible, and the Memory if it
+remembers. Neither holds an unseen card: only the PackedPosition has the deal.
+"""
 
 from typing import Annotated
 
 import numpy as np
 
-from klondike._classic.cards import (
-    KINGS,
-    children_of,
-    lying_on,
-    parents_of,
-)
+from klondike._classic.cards import KINGS, children_of, lying_on, parents_of
 from klondike._classic.shuffle import STOCK_START, column_start
 from klondike._game.deal import COLUMNS, STOCK_SIZE
 from klondike._game.moves import MOVE_NUMBERS, TRACE_PRIME, TRACE_START, StockMove
 from klondike._kernels.bits import highest, lowest, without_lowest
 from klondike._kernels.compile import Array, Struct, inlined
 
-# A position packed into sets of cards, and divided by who may know what.
-#
-# A player is handed what is Visible, and the Memory if it remembers. Neither holds an unseen card:
-# only the PackedPosition has the deal.
-
 UNLIMITED = 0
 UNSEEN = -1
+
+# A move is its number in the referee's list of all moves.
+DRAW = MOVE_NUMBERS[StockMove.DRAW]
+REDEAL = MOVE_NUMBERS[StockMove.REDEAL]
+HOME = -1  # as a destination, beside columns 0 to 6
+
+MOST_MOVES = 64  # on one table: 2 cards a column or 4 Kings a space, 4 cards home, a stock move
 
 
 class Points(Struct):
@@ -129,7 +130,7 @@ def add_to_score(position: PackedPosition, points: int) -> None:
     position.score = max(score, 0) if position.points.floored else score
 
 
-# The stock and the waste.
+# The stock and the waste
 #
 # Their cards never change order, so each pile is a set of the stock's 24 places. The next card to
 # be drawn is the stock's lowest place, and the top of the waste is the waste's highest.
@@ -207,13 +208,7 @@ def reachable(stock: int, waste: int, cards_a_draw: int) -> tuple[int, int]:
     return now, shown_by_drawing(stock | waste, cards_a_draw) & ~now if waste else 0
 
 
-# Listing and making moves. A move is its number in the referee's list of all moves.
-
-DRAW = MOVE_NUMBERS[StockMove.DRAW]
-REDEAL = MOVE_NUMBERS[StockMove.REDEAL]
-HOME = -1  # as a destination, beside columns 0 to 6
-
-MOST_MOVES = 64  # on one table: 2 cards a column or 4 Kings a space, 4 cards home, a stock move
+# Making moves
 
 
 @inlined

@@ -1,4 +1,7 @@
-"""The solver's small picture of a game: sets of cards, and no columns."""
+"""A small picture of a game for searching it: sets of cards, and no columns.
+
+The solver and the planner both search these states.
+"""
 
 from typing import Annotated, NamedTuple
 
@@ -79,6 +82,8 @@ class Problem(Struct):
 
 
 class State(Struct):
+    """A position in a search. A set is of cards unless it says otherwise."""
+
     bases: int  # face-up cards still where they were dealt
     built: int  # the other face-up cards: each lies on a parent, or is a King in a space
     home: int
@@ -93,7 +98,7 @@ class State(Struct):
     card: int  # whose move led here
     built_by_move: int  # `built` as that move left it, before any card was settled
     priority: int
-    asleep: int  # see sleep.py
+    asleep: int  # the cards that are known to lose if they are built next
     key: Annotated[np.uint64, np.uint64]
 
 
@@ -115,7 +120,7 @@ def is_won(problem: Problem, state: State) -> bool:
 
 @inlined
 def cards_won(problem: Problem, state: State) -> int:
-    """Those that are as good as home. With every card at hand, the lowest one can always go."""
+    """How many cards are as good as home. With every card at hand, the lowest can always go."""
     if state.bases | places_in_order(problem, state) == 0:
         return EVERY_CARD
     return count(home_with(state.home, state.stock & problem.loose))
@@ -205,7 +210,7 @@ def means_of(problem: Problem, state: State) -> Means:
 
 @inlined
 def _cards_shown(problem: Problem, places: int) -> int:
-    """The usual draw gets a loop of fixed length, which the processor never mispredicts."""
+    """The cards that drawing shows. Draw 3 has a loop of fixed length, never mispredicted."""
     if problem.draw != 3 or places == 0:
         return cards_at(problem, shown_by_drawing(places, problem.draw))
     cards: int = problem.card_at[highest(places)]
@@ -240,7 +245,7 @@ def settle(problem: Problem, state: State) -> None:
 
 @inlined
 def settle_one(problem: Problem, state: State) -> int:
-    """The card that went, as a set."""
+    """Send home one card that loses nothing by going, and return it as a set."""
     face_up = state.bases | state.built
     free = face_up & open_kinds(face_up, state.built) | state.stock & problem.loose
     ready = next_for_foundation(state.home) & free

@@ -1,4 +1,9 @@
-"""Reading a line off a stack of states, as the cards that move."""
+"""The states that one step leads to, and the cards that move along a line of steps.
+
+A step moves one card home or onto the tableau, together with whatever must make room for it: cards
+brought back from their foundations, and loose stock cards. Those never move for any other reason,
+which is what keeps the search small.
+"""
 
 from typing import Annotated
 
@@ -33,13 +38,12 @@ from klondike._game.intents import Intent
 from klondike._kernels.bits import highest, lowest, without_lowest
 from klondike._kernels.compile import Array, Struct, inlined, kernel
 
-# The states that one step leads to.
-#
-# A step moves one card home or onto the tableau, together with whatever must make room for it:
-# cards brought back from their foundations, and loose stock cards. Those never move for any other
-# reason, which is what keeps the search small.
-
 MOST_DRAFTS = 64  # each draft that waits has built another card
+
+# Room for a line. Without the RAISE rule each return is a step, between any two final ones. With
+# it, a card can come back and go home again within one step.
+_MOST_STEPS = 128 * 52
+_MOST_CARDS = 256 * 3 * 52
 
 
 class Draft(Struct):
@@ -51,7 +55,7 @@ class Draft(Struct):
 
 @kernel
 def add_successors(problem: Problem, stack: Array, parent: int, top: int, drafts: Array) -> int:
-    """Push them from `top` on, and return the new top: the stack's length if it is full."""
+    """Push a state's successors from `top` on. The new top is the stack's length if it is full."""
     return push_successors(problem, stack, parent, top, drafts, means_of(problem, stack[parent]))
 
 
@@ -59,7 +63,7 @@ def add_successors(problem: Problem, stack: Array, parent: int, top: int, drafts
 def push_successors(
     problem: Problem, stack: Array, parent: int, top: int, drafts: Array, means: Means
 ) -> int:
-    """The same, for a caller who has the state's means."""
+    """As `add_successors`, for a caller who has the state's means already."""
     state: State = stack[parent]
     is_open, kings, in_this_pass, in_a_fresh_pass = means
     in_reach = (in_this_pass | in_a_fresh_pass) & ~state.asleep
@@ -120,7 +124,7 @@ def _push(
 
 @inlined
 def _spare_cards(problem: Problem, state: State) -> int:
-    """Those that may come to the tableau to make room."""
+    """The cards that may come to the tableau to make room."""
     return state.stock & problem.loose | (state.home & ~problem.hurried if problem.raises else 0)
 
 
@@ -193,13 +197,12 @@ def finish_step(problem: Problem, state: State, in_this_pass: int) -> None:
         draw_to(problem, state, state.card, in_this_pass)
 
 
-# Reading a line off a stack of states, as the cards that move.
-
-_MOST_STEPS = 128 * 52  # without RAISE each return is a step, between any two final ones
-_MOST_CARDS = 256 * 3 * 52  # with it, in one step a card can come back and go home again
+# Reading a line off a stack of states
 
 
 class Line(Struct):
+    """The cards that move, in order."""
+
     cards: Annotated[Array, np.int64, _MOST_CARDS]
     goes_home: Annotated[Array, np.uint8, _MOST_CARDS]  # or else it is built
     length: int

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from klondike._game.errors import InputError
+from klondike._game.errors import InputError, Message
 
 RANKS = "A23456789TJQK"
 SUITS = "CHSD"
@@ -29,7 +29,7 @@ class Card(NamedTuple):
         return self.rank == parent.rank - 1 and self.is_red != parent.is_red
 
 
-# The order before shuffling. A card's place here is also its number in the engine and in traces.
+# The order before shuffling. A card's place here is also its number in kernels and in traces.
 PACK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in SUITS)
 CARD_NUMBERS = {card: number for number, card in enumerate(PACK)}
 
@@ -51,11 +51,14 @@ def parse_card(text: str) -> Card:
 def check_packs(cards: Iterable[Card], packs: int) -> None:
     """Each card must be there once for each pack, or have an unknown one to stand for it."""
     counts = Counter(cards)
-    unknown, size = counts.pop(UNKNOWN, 0), packs * len(PACK)
+    unknown = counts.pop(UNKNOWN, 0)
     for stray in counts.keys() - set(PACK):
         raise InputError(f"no card has the rank and suit {tuple(stray)}")
-    if max(counts.values(), default=0) <= packs and counts.total() + unknown == size:
-        return
+    if max(counts.values(), default=0) > packs or counts.total() + unknown != packs * len(PACK):
+        raise InputError(_faults_of_packs(counts, unknown, packs))
+
+
+def _faults_of_packs(counts: Counter[Card], unknown: int, packs: int) -> Message:
     too_often = "repeated" if packs == 1 else f"there more than {packs} times"
     faults = {too_often: [str(card) for card in PACK if counts[card] > packs]}
     if not unknown:
@@ -65,5 +68,5 @@ def check_packs(cards: Iterable[Card], packs: int) -> None:
         for fault, names in faults.items()
         if names
     ]
-    total = counts.total() + unknown
-    raise InputError("; ".join(found) or f"with its {unknown} ?? it has {total} cards, not {size}")
+    total, size = counts.total() + unknown, packs * len(PACK)
+    return "; ".join(found) or f"with its {unknown} ?? it has {total} cards, not {size}"

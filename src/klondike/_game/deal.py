@@ -1,4 +1,4 @@
-"""A deal: where each card starts."""
+"""The games of the family, and a deal of any of them: where each card starts."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,14 +6,14 @@ from enum import Enum, auto
 from functools import cached_property
 
 from klondike._game.cards import PACK, UNKNOWN, Card, check_packs, parse_card
-from klondike._game.errors import InputError
-
-# The games of the family. No rule of play outside this table depends on a game's name.
+from klondike._game.errors import InputError, Message
 
 KLONDIKE = "klondike"
 
 
 class Draws(Enum):
+    """Where a draw puts its cards."""
+
     TO_WASTE = auto()
     TO_COLUMNS = auto()  # a card on each, from the left
     NEVER = auto()
@@ -31,7 +31,6 @@ class Patience:
     moves_only_runs: bool = True  # or else a face-up card moves whatever lies on it
     deals_rightwards: bool = False
     usual_spaces: str = "kings"  # what goes without saying in its title
-    difference: str = ""  # from Klondike, for a reader
 
     @cached_property
     def columns(self) -> int:
@@ -58,16 +57,20 @@ class Patience:
         """Must each face-up card fit the face-up one beneath it?"""
         return self.has_waste and self.moves_only_runs
 
+    @property
+    def difference(self) -> Message:
+        """How it differs from Klondike, as the rest of a sentence that starts with its title."""
+        return {
+            "Double Klondike": "has two packs and nine columns",
+            "Easthaven": "starts with three cards in each column, and a draw puts one more on each",
+            "Yukon": "has no stock, and a face-up card moves with all that lies on it",
+        }.get(self.title, "")
 
+
+# No rule of play outside this table depends on a game's name.
 FAMILY = {
     KLONDIKE: Patience("Klondike", tuple(range(7)), (1,) * 7),
-    "double": Patience(
-        "Double Klondike",
-        tuple(range(9)),
-        (1,) * 9,
-        packs=2,
-        difference="has two packs and nine columns",
-    ),
+    "double": Patience("Double Klondike", tuple(range(9)), (1,) * 9, packs=2),
     "easthaven": Patience(
         "Easthaven",
         (2,) * 7,
@@ -75,7 +78,6 @@ FAMILY = {
         draws=Draws.TO_COLUMNS,
         deals_rightwards=True,
         usual_spaces="any",
-        difference="starts with three cards in each column, and a draw puts one more on each",
     ),
     "yukon": Patience(
         "Yukon",
@@ -83,7 +85,6 @@ FAMILY = {
         (1,) + (5,) * 6,
         draws=Draws.NEVER,
         moves_only_runs=False,
-        difference="has no stock, and a face-up card moves with all that lies on it",
     ),
 }
 COLUMN_COUNTS = sorted({patience.columns for patience in FAMILY.values()})
@@ -91,20 +92,17 @@ MOST_COLUMNS = max(COLUMN_COUNTS)
 MOST_PACKS = max(patience.packs for patience in FAMILY.values())
 MOST_STOCK = max(patience.stock_size for patience in FAMILY.values())
 
+# Klondike's sizes, for the code that assumes classic rules.
+COLUMNS, STOCK_SIZE = FAMILY[KLONDIKE].columns, FAMILY[KLONDIKE].stock_size
+
 
 def patience_dealt_as(sizes: list[int]) -> Patience | None:
     return next((patience for patience in FAMILY.values() if patience.sizes == sizes), None)
 
 
 def packs_for(columns: int) -> int:
-    """In a game with so many columns."""
+    """How many packs a game with so many columns uses."""
     return next((each.packs for each in FAMILY.values() if each.columns == columns), 1)
-
-
-# A deal: where each card starts.
-
-# Klondike's, for the code that assumes classic rules.
-COLUMNS, STOCK_SIZE = FAMILY[KLONDIKE].columns, FAMILY[KLONDIKE].stock_size
 
 
 @dataclass(frozen=True)
@@ -147,7 +145,7 @@ class Deal:
 
 
 def _pile(cards: Iterable[object]) -> tuple[Card, ...]:
-    """A user may give the cards' names."""
+    """The cards of a pile, which a user may give by their names."""
     return tuple(
         card if isinstance(card, Card) and card != UNKNOWN else parse_card(_name_of(card))
         for card in (cards.split() if isinstance(cards, str) else cards)

@@ -12,8 +12,8 @@ _LONGEST_MESSAGE = 2000
 class InputError(ValueError):
     """Something the user gave cannot be used. The message says what, and what is allowed."""
 
-    def __str__(self) -> str:
-        """It may quote the input, which may be huge."""
+    def __str__(self) -> Message:
+        """The middle of a long message is cut out, since it may quote a huge input."""
         message, half = super().__str__(), _LONGEST_MESSAGE // 2
         is_short = len(message) <= _LONGEST_MESSAGE
         return message if is_short else f"{message[:half]} [...] {message[-half:]}"
@@ -30,7 +30,7 @@ class IllegalMoveError(InputError):
 class PlayerError(InputError):
     """A user's own player broke a rule, or failed."""
 
-    place = 0  # of the deal, in a batch
+    place = 0  # where in its batch the deal is
 
 
 class MismatchError(Exception):

@@ -9,15 +9,11 @@ from klondike._game.errors import IllegalMoveError
 from klondike._game.moves import FOUNDATION, WASTE, CardMove, Move, StockMove
 from klondike._game.table import RefereeTable
 
-# What a tap on the stock asks for.
-
 
 def stock_move(table: RefereeTable) -> StockMove:
+    """The move that a tap on the stock asks for."""
     has_run_out = table.rules.patience.has_waste and not table.stock
     return StockMove.REDEAL if has_run_out else StockMove.DRAW
-
-
-# From the cards that a line moves to real moves, with every draw and slide written out.
 
 
 class Intent(NamedTuple):
@@ -28,7 +24,7 @@ class Intent(NamedTuple):
 
 
 def moves_for(table: RefereeTable, line: Sequence[Intent], cards_home: int) -> list[Move]:
-    """Those that bring so many cards home. The referee checks each, and the table is untouched."""
+    """The moves by which a line brings so many cards home. They are checked on a copy."""
     played = table.copy()
     for index in range(len(line)):
         carry_out(played, line, index)
@@ -38,6 +34,7 @@ def moves_for(table: RefereeTable, line: Sequence[Intent], cards_home: int) -> l
 
 
 def carry_out(table: RefereeTable, line: Sequence[Intent], index: int) -> None:
+    """Play one intent of a line, with the draws or the slide that it needs."""
     card, goes_home = line[index]
     if card in table.stock or card in table.waste:
         draw_until(table, card)
@@ -65,7 +62,7 @@ def finish(table: RefereeTable, cards_home: int | None = None) -> bool:
 
 
 def draw_until(table: RefereeTable, card: Card, waste_size: int | None = None) -> None:
-    """With two packs, the size of the waste says which copy is meant."""
+    """Draw until the card shows. With two packs, the waste's size says which copy is meant."""
     last_pass = table.passes + 1
     while table.waste[-1:] != [card] or waste_size not in (None, len(table.waste)):
         if not table.stock and table.passes == last_pass:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from klondike._game.cards import ACE, PACK, SUITS, UNKNOWN, Card, check_packs
 from klondike._game.deal import FAMILY, Deal, Patience, packs_for, patience_dealt_as
-from klondike._game.errors import InputError
+from klondike._game.errors import InputError, Message
 from klondike._game.rules import TURN1, Rules
 
 Pile = tuple[Card, ...]
@@ -21,7 +21,7 @@ class ColumnCards(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """Each pile starts with its deepest card, but the stock with the first to be drawn."""
+    """Where every card lies. A pile starts with its deepest card, the stock with its next."""
 
     tableau: tuple[ColumnCards, ...]
     stock: Pile
@@ -56,7 +56,7 @@ class Position:
 
     @property
     def deal(self) -> Deal | None:
-        """If it is fresh, and every card is known."""
+        """Its deal, if it is fresh and every card is known."""
         if not self.is_fresh or self.unknown_count:
             return None
         return Deal(tuple(down + up for down, up in self.tableau), self.stock)
@@ -74,14 +74,14 @@ class Position:
         """As known to a dealer, and not to the player: a stock in its first pass is unseen."""
         return replace(self, unseen=frozenset(self.stock if self.passes == 1 else ()))
 
-    def check_known(self, what: str) -> None:
+    def check_known(self, what: Message) -> None:
         if count := self.unknown_count:
             raise InputError(
                 f"{what} needs every card, and {count} are unknown. For a plan and its chance "
                 "without them, under classic rules, use `klondike advise` or `advise` in Python"
             )
 
-    def fresh_deal(self, what: str) -> Deal:
+    def fresh_deal(self, what: Message) -> Deal:
         self.check_known(what)
         if (deal := self.deal) is None:
             raise InputError(f"{what} needs a fresh deal, and this game has begun")
@@ -168,7 +168,7 @@ def foundation_up_to(top: Card) -> list[Card]:
 
 
 def checked_tops(cards: Pile, packs: int = 1) -> Pile:
-    """Each suit may be given by the top card of each of its foundations, or by all its cards."""
+    """The foundations' top cards. A suit may be given by those alone, or by all its cards."""
     if UNKNOWN in cards:
         raise InputError("a foundation's cards show, so none can be ??")
     suits = (sorted(card for card in cards if card.suit == suit) for suit in SUITS)
@@ -178,7 +178,7 @@ def checked_tops(cards: Pile, packs: int = 1) -> Pile:
 
 
 def tops_among(cards: Sequence[Card], packs: int) -> list[Card]:
-    """The cards must be all those of some foundations."""
+    """The top cards among these, which must be all the cards of some foundations."""
     counts = Counter(cards)
     tops = counts - Counter(Card(card.rank - 1, card.suit) for card in cards)
     whole = Counter(card for top in tops.elements() for card in foundation_up_to(top))
@@ -189,7 +189,7 @@ def tops_among(cards: Sequence[Card], packs: int) -> list[Card]:
 
 
 def as_dealt(columns: Sequence[Pile]) -> tuple[ColumnCards, ...]:
-    """Face up is what the game with such columns deals so; failing any, each last card."""
+    """Turn up the cards that the game with such columns does, or else each last card."""
     patience = patience_dealt_as(list(map(len, columns)))
     hidden = patience.face_down if patience else [-1] * len(columns)
     return tuple(ColumnCards(c[:down], c[down:]) for c, down in zip(columns, hidden, strict=True))

@@ -1,4 +1,4 @@
-"""What differs from one variant to another."""
+"""What differs from one variant to another: the rules of play, and the scoring."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -8,13 +8,15 @@ from typing import TypeVar
 
 from klondike._game.cards import KING, Card
 from klondike._game.deal import FAMILY, KLONDIKE, Patience
-from klondike._game.errors import InputError, pick_name
+from klondike._game.errors import InputError, Message, pick_name
 
-# Scoring schemes, as the points that each kind of move earns.
+Count = TypeVar("Count", int, float)  # a mean need not be whole
 
 
 @dataclass(frozen=True)
 class Scoring:
+    """The points that each kind of move earns."""
+
     name: str
     to_foundation: int
     from_foundation: int
@@ -49,13 +51,8 @@ def scoring_scheme(name: str, draw: int) -> Scoring:
     return by_name[pick_name("scoring", name, by_name)]
 
 
-# What the cards that a solver brings home are worth.
-
-Cards = TypeVar("Cards", int, float)  # a count, or a mean
-
-
-def payoff(scoring: Scoring, cards_home: Cards) -> Cards | None:
-    """In dollars, if there is a stake and the cards home are all that is paid for."""
+def payoff(scoring: Scoring, cards_home: Count) -> Count | None:
+    """The dollars that these cards bring, if there is a stake and nothing else is paid for."""
     extras = (
         scoring.to_foundation + scoring.from_foundation,
         scoring.waste_to_tableau,
@@ -65,9 +62,6 @@ def payoff(scoring: Scoring, cards_home: Cards) -> Cards | None:
     )
     pays_by_the_card = scoring.stake and scoring.to_foundation > 0 and not any(extras)
     return scoring.to_foundation * cards_home - scoring.stake if pays_by_the_card else None
-
-
-# What differs from one variant to another.
 
 
 class Build(StrEnum):
@@ -86,11 +80,6 @@ class Spaces(StrEnum):
     NONE = "none"
 
 
-_SPACES_IN_WORDS = {
-    Spaces.KINGS: "Kings into spaces",
-    Spaces.ANY: "any card into a space",
-    Spaces.NONE: "no card into a space",
-}
 _FREEST_LAST = [Spaces.NONE, Spaces.KINGS, Spaces.ANY]
 
 
@@ -116,7 +105,7 @@ class Rules:
                         "or start from a variant that does"
                     )
 
-    def __str__(self) -> str:
+    def __str__(self) -> Message:
         return ", ".join(filter(None, self.in_words().values()))
 
     @cached_property
@@ -128,12 +117,16 @@ class Rules:
         """Klondike with no house rule, whatever its draw, passes, returns and scoring."""
         return self == Rules(self.draw, self.passes, self.returns, self.scoring)
 
-    def check_classic(self, what: str) -> None:
+    def check_classic(self, what: Message) -> None:
         if not self.is_classic:
-            raise InputError(
-                f"{what} needs classic rules: Klondike in alternate colours, with Kings into "
-                f"spaces. These are: {self}"
-            )
+            raise InputError(self.needs_classic(what))
+
+    def needs_classic(self, what: Message) -> Message:
+        """Why something that knows only the classic rules refuses these."""
+        return (
+            f"{what} needs classic rules: Klondike in alternate colours, with Kings into "
+            f"spaces. These are: {self}"
+        )
 
     def fits(self, card: Card, parent: Card) -> bool:
         if self.build is Build.ALTERNATE_COLOURS:
@@ -146,18 +139,25 @@ class Rules:
             return card.rank == KING
         return self.spaces is Spaces.ANY and card.rank > 0
 
-    def in_words(self) -> dict[str, str]:
+    def in_words(self) -> dict[str, Message]:
         """Each rule of play, by its field. What goes without saying in Klondike gets no word."""
-        passes = "1 pass" if self.passes == 1 else f"{self.passes or 'unlimited'} passes"
-        return {
-            "game": self.patience.title * (self.game != Rules.game),
-            "draw": f"draw {self.draw}" * self.patience.has_waste,
-            "passes": passes * self.patience.has_waste,
-            "returns": "returns" if self.returns else "no returns",
-            "build": f"build in {self.build.replace('-', ' ')}" * (self.build != Rules.build),
-            "spaces": _SPACES_IN_WORDS[self.spaces]
-            * ((self.game, self.spaces) != (Rules.game, Rules.spaces)),
-        }
+        words = dict.fromkeys(("game", "draw", "passes", "returns", "build", "spaces"), "")
+        if self.game != KLONDIKE:
+            words["game"] = self.patience.title
+        if self.patience.has_waste:
+            words["draw"] = f"draw {self.draw}"
+            limit = f"{self.passes or 'unlimited'} passes"
+            words["passes"] = "1 pass" if self.passes == 1 else limit
+        words["returns"] = f"{'' if self.returns else 'no '}returns"
+        if self.build is not Build.ALTERNATE_COLOURS:
+            words["build"] = f"build in {self.build.replace('-', ' ')}"
+        if self.game != KLONDIKE or self.spaces is not Spaces.KINGS:
+            words["spaces"] = {
+                Spaces.KINGS: "Kings into spaces",
+                Spaces.ANY: "any card into a space",
+                Spaces.NONE: "no card into a space",
+            }[self.spaces]
+        return words
 
     def plays_like(self, other: "Rules") -> bool:
         """Do they differ in scoring alone?"""

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from klondike._game.cards import KING, PACK, SUITS, UNKNOWN, Card
 from klondike._game.deal import Deal, Draws
-from klondike._game.errors import IllegalMoveError
+from klondike._game.errors import IllegalMoveError, Message
 from klondike._game.moves import FOUNDATION, WASTE, CardMove, Move, StockMove
 from klondike._game.position import ColumnCards, Position, checked_tops, foundation_up_to
 from klondike._game.rules import Rules, Spaces
@@ -72,7 +72,7 @@ class RefereeTable:
         return not (self.stock or self.waste) and self.cards_home == self.rules.patience.cards
 
     def legal_moves(self) -> list[Move]:
-        """Those with no objection. To save time, only cards that some pile wants are tried."""
+        """The moves with no objection. To save time, it tries only cards that some pile wants."""
         if self.won:
             return []
         wanted_by = {_NEXT_HOME[n[0]][len(p)]: [FOUNDATION] for n, p in self.foundations.items()}
@@ -90,7 +90,7 @@ class RefereeTable:
         turn = StockMove.DRAW if self.stock else StockMove.REDEAL
         return moves if self._objection_to_turning(turn) else [*moves, turn]
 
-    def objection(self, move: Move) -> str | None:
+    def objection(self, move: Move) -> Message | None:
         """Why the move is illegal, or None if it is legal."""
         if self.won:
             return "the game is already won"
@@ -151,7 +151,7 @@ class RefereeTable:
         places = [] if self._objection_to_placing(move) else self._places_for(move)
         return tuple([p for p in places if not self._objection_to_lifting(move.card, p, move.to)])
 
-    def _objection_to_turning(self, move: StockMove) -> str | None:
+    def _objection_to_turning(self, move: StockMove) -> Message | None:
         if self.rules.patience.draws is Draws.NEVER:
             return f"{self.rules.patience.title} has no stock"
         if move is StockMove.DRAW:
@@ -164,7 +164,7 @@ class RefereeTable:
             return "the waste is empty"
         return "no pass is left" if self.passes == self.rules.passes else None
 
-    def _objection_to_card_move(self, move: CardMove) -> str | None:
+    def _objection_to_card_move(self, move: CardMove) -> Message | None:
         if len(sources := self._sources_for(move)) > 1:
             either = " or ".join(map(str, _spelled(move.card, move.to, sources)))
             return f"either {move.card} could go there. Write {either}"
@@ -181,7 +181,7 @@ class RefereeTable:
             )
         return objections[0] if all(objections) else self._objection_to_placing(move)
 
-    def _objection_to_lifting(self, card: Card, source: int, to: int) -> str | None:
+    def _objection_to_lifting(self, card: Card, source: int, to: int) -> Message | None:
         if source == WASTE:
             return None
         if source == FOUNDATION:
@@ -198,7 +198,7 @@ class RefereeTable:
                     return f"only a run may move, and {child} does not fit on {parent}"
         return f"{card} is already in column {source}" if to == source else None
 
-    def _objection_to_placing(self, move: CardMove) -> str | None:
+    def _objection_to_placing(self, move: CardMove) -> Message | None:
         card = move.card
         if move.to == FOUNDATION:
             wanted = [_NEXT_HOME[card.suit][len(pile)] for pile in self._homes(card)]
@@ -213,9 +213,8 @@ class RefereeTable:
             return None
         if run:
             return f"{card} does not fit on {run[-1]}"
-        return (
-            f"{'no card' if self.rules.spaces is Spaces.NONE else 'only a King'} may enter a space"
-        )
+        takers = "no card" if self.rules.spaces is Spaces.NONE else "only a King"
+        return f"{takers} may enter a space"
 
     def _move_cards(self, card: Card, source: int, to: int) -> int:
         """Move the cards, turn up the one they uncover, and return the points earned."""

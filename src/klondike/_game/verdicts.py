@@ -1,14 +1,12 @@
-"""What a solver can be asked for, beyond a verdict. Importing this compiles nothing."""
+"""What a solver can be asked, and what it can answer. Importing this compiles nothing."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from enum import IntFlag, StrEnum, auto
+from enum import StrEnum
 from typing import NamedTuple
 
 from klondike._game.errors import InputError, pick_name
 from klondike._game.moves import Move
-
-# What the solver can say, and its settings. Importing this compiles nothing.
 
 DEFAULT_MAX_NODES = 200_000_000
 MOST_NODES = 10**15
@@ -45,7 +43,7 @@ VERDICT_OF = {
 
 
 class SearchResult(NamedTuple):
-    """A win's moves are worked out only for a caller who asks."""
+    """What a search found. A win's moves are worked out only for a caller who asks."""
 
     verdict: Verdict
     nodes: int
@@ -54,32 +52,13 @@ class SearchResult(NamedTuple):
     cards_home: int = 0  # at their end
 
 
-class Pruning(IntFlag):
-    """Each can be switched off, to test the others against it."""
-
-    SAFE_CARDS = auto()
-    RAISE = auto()
-    LOOSE_STOCK = auto()
-    BLOCKED = auto()
-    EASIER_GAME = auto()
-    KNOWN_LOSSES = auto()
-    FEWER_PASSES = auto()
-    SLEEP_SETS = auto()
-    FRESH_PASS = auto()
-
-
-ALL_PRUNING = ~Pruning(0)
-
-
 @contextmanager
 def memory_at_hand() -> Iterator[None]:
+    """Turn a failure to allocate a solver's tables into advice."""
     try:
         yield
     except MemoryError as error:
         raise InputError("solver_memory_mb is more than this machine can give. Lower it") from error
-
-
-# What a solver can be asked for, beyond a verdict. Importing this compiles nothing.
 
 
 class Goal(StrEnum):
@@ -97,13 +76,17 @@ MEASURES: dict[Goal, tuple[str, ...]] = {
 
 
 class Best(NamedTuple):
-    """The result's moves reach the value, and no line passes the bound. No win, no length."""
+    """How far a search got towards a goal.
+
+    The result's moves reach the value, and no line can pass the bound. A search for the fewest
+    moves has neither unless it found a win.
+    """
 
     goal: Goal
     result: SearchResult
     value: int | None = None
     bound: int | None = None
-    lacked_memory: bool = False  # and not nodes, where the two differ
+    lacked_memory: bool = False  # whether memory, and not nodes, kept value and bound apart
 
     @property
     def measures(self) -> dict[str, int | None]:

@@ -1,4 +1,4 @@
-"""The cards as they lie. A Layout holds only what shows; the rest is in Hidden.
+"""The rules as data, and the cards as they lie. A Layout holds what shows, and Hidden the rest.
 
 A card is its number in one pack, so with two packs equal cards cannot be told apart.
 """
@@ -23,10 +23,13 @@ from klondike._game.rules import TURN1, Build, Rules, Spaces
 from klondike._kernels.bits import count, highest
 from klondike._kernels.compile import Array, Struct, code_of, inlined
 
-# The rules as data, and what they say of sets of cards.
-
 _ALTERNATE_COLOURS, _SAME_SUIT = code_of(Build.ALTERNATE_COLOURS), code_of(Build.SAME_SUIT)
 _SPACE_TAKERS = {Spaces.KINGS: KINGS, Spaces.ANY: ALL_CARDS, Spaces.NONE: 0}
+
+_LONGEST_COLUMN = len(PACK)  # the game with two packs has only runs
+
+
+# The rules, and what they say of sets of cards
 
 
 class ColumnRules(Struct):
@@ -85,11 +88,7 @@ def parents_under(rules: ColumnRules, cards: int) -> int:
     return _in_fitting_suits(rules, cards) << 4 & ALL_CARDS
 
 
-# The cards as they lie. A Layout holds only what shows; the rest is in Hidden.
-#
-# A card is its number in one pack, so with two packs equal cards cannot be told apart.
-
-_LONGEST_COLUMN = len(PACK)  # the game with two packs has only runs
+# The cards as they lie
 
 
 class Cards(Struct):
@@ -123,7 +122,7 @@ class Hidden(Struct):
     stock: Annotated[Array, np.uint8, MOST_STOCK]  # by place
 
 
-class Start(Struct):
+class ColumnStart(Struct):
     layout: Layout
     hidden: Hidden
 

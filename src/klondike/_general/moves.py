@@ -92,6 +92,7 @@ def offer(
     moves: Array,
     found: int,
 ) -> int:
+    """Add each move of one lifted card to the `found` so far, and return how many there are."""
     card, source, depth = lifted
     if goes_home:
         moves[found] = card_move(card, source, depth, HOME)

@@ -6,7 +6,7 @@ from klondike._classic.cards import ACES, KINGS
 from klondike._classic.openings import OpeningRow
 from klondike._game.rules import Rules
 from klondike._general.bridge import starts_of
-from klondike._general.layout import ColumnRules, Start, card_at, rules_for, size_of
+from klondike._general.layout import ColumnRules, ColumnStart, card_at, rules_for, size_of
 from klondike._general.moves import DRAW, MOST_MOVES, legal_moves, make
 from klondike._kernels.compile import Array, inlined, kernel
 
@@ -17,7 +17,7 @@ def inspect_openings_under(rules: Rules, deals: Array) -> Array:
     rows, moves = OpeningRow.zeros(len(deals)), np.empty(MOST_MOVES, np.int64)
     for first in range(0, len(deals), _SLICE):
         starts = starts_of(deals[first : first + _SLICE], rules.patience)
-        _inspect_all(rules_for(rules), starts, rows[first:], Start.zeros(1), moves)
+        _inspect_all(rules_for(rules), starts, rows[first:], ColumnStart.zeros(1), moves)
     return rows
 
 
@@ -37,7 +37,7 @@ def _inspect_all(
 
 
 @inlined
-def _count_cards(rules: ColumnRules, start: Start, row: OpeningRow) -> None:
+def _count_cards(rules: ColumnRules, start: ColumnStart, row: OpeningRow) -> None:
     for column in range(rules.columns):
         down, up = int(start.layout.face_down[column]), size_of(start.layout, column)
         for place in range(down):
@@ -52,13 +52,13 @@ def _count_cards(rules: ColumnRules, start: Start, row: OpeningRow) -> None:
 
 
 @inlined
-def _card_moves(rules: ColumnRules, start: Start, moves: Array) -> int:
+def _card_moves(rules: ColumnRules, start: ColumnStart, moves: Array) -> int:
     found = legal_moves(rules, start.layout, moves)
     return found - (found > 0 and moves[found - 1] >= DRAW)
 
 
 @inlined
-def _is_unplayable(rules: ColumnRules, start: Start, moves: Array) -> bool:
+def _is_unplayable(rules: ColumnRules, start: ColumnStart, moves: Array) -> bool:
     while _card_moves(rules, start, moves) == 0:
         if start.layout.piles.stock == 0:
             return True

@@ -70,7 +70,7 @@ def count(bits: int) -> int:
 
 @inlined
 def union_of(sets: Array, chosen: int) -> int:
-    """Of the sets whose index is among the chosen."""
+    """The union of the sets whose index is among the chosen."""
     union = 0
     while chosen:
         union |= sets[lowest(chosen)]

@@ -1,107 +1,138 @@
-"""Where compiled kernels are kept, so that none is ever stale, foreign or damaged."""
+"""Keeping compiled kernels between runs, so that none is ever stale, foreign or damaged.
+
+Numba's own cache misses an edit to another file. Here a kernel's file is named after all that its
+code depends on: its fingerprint, the machine, and the types of its arguments. So a file never goes
+out of date, and an edit recompiles only the kernels that reach it.
+"""
 
 import os
-import tempfile
+import pickle
+import sys
+import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from multiprocessing import parent_process
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import llvmlite
 import numba
 import numpy as np
 from llvmlite import binding
-from numba.core import caching, sigutils
-from platformdirs import user_cache_path
+from numba.core import caching, compiler, serialize, sigutils, types
 
-from klondike._fingerprints import digest
-from klondike._sources import fingerprint
+from klondike._fingerprints import PACKAGE, bytes_digest, digest, fingerprint
+from klondike._kernels.folder import cache_folder, prune
 
-
-class _Locator(caching._CacheLocator):  # type: ignore[misc]
-    """Numba misses an edit to another file, so a folder is named for all that a module imports."""
-
-    def __init__(self, function: Callable[..., Any], file: str) -> None:
-        self._py_file = file  # for Numba's warnings
-        self._fingerprint = fingerprint(function.__module__, __name__)
-
-    @classmethod
-    def from_function(cls, function: Callable[..., Any], file: str) -> Self:
-        return cls(function, file)
-
-    def get_cache_path(self) -> str:
-        return f"{_machine_folder()}/{self._fingerprint}"
-
-    def get_source_stamp(self) -> str:
-        return self._fingerprint
-
-    def get_disambiguator(self) -> str:
-        return "kernel"  # no two in a module share a name
+# The package's code as this process found it: when each file last changed, and a digest of all.
+_SOURCES = {file: file.stat().st_ctime_ns for file in PACKAGE.rglob("[!.]*.py")}
+_SOURCE_DIGEST = digest(sorted((str(file), bytes_digest(file.read_bytes())) for file in _SOURCES))
 
 
-class _Files(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    _locator_classes = (_Locator,)
+class KernelCache(caching.NullCache):  # type: ignore[misc]
+    """The files of one kernel. Any trouble with them costs only a compile."""
 
-
-class _CalleeFiles(_Files):
-    def get_filename_base(self, name: str, flags: str) -> str:
-        return f"callee-{super().get_filename_base(name, flags)}"
-
-
-class _Cache(caching.FunctionCache):  # type: ignore[misc]
-    """Numba's, except that any trouble with its files costs only a compile."""
-
-    _impl_class = _Files
+    def __init__(self, function: Callable[..., Any], suffix: str) -> None:
+        self._module, self._name, self._suffix = function.__module__, function.__qualname__, suffix
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        with suppress(Exception):  # a cut-off pickle can raise anything
-            found = super().load_overload(signature, context)
-            # Numba takes no lock, so two processes can file their code under each other's entry.
-            wanted = tuple(sigutils.normalize_signature(signature)[0])
-            if found is None or tuple(found.signature.args) == wanted:
-                return found
-        with suppress(OSError):
-            self.flush()
+        """Numba's cache would first load its whole compiler and SciPy, which is most of a start."""
+        arguments = tuple(sigutils.normalize_signature(signature)[0])
+        if file := self._file_for(arguments):
+            with suppress(Exception):  # a damaged pickle can raise anything
+                found = compiler.CompileResult._rebuild(context, *pickle.loads(_read(file)))
+                if tuple(found.signature.args) == arguments:
+                    return found
+        _before_compiling()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, compiled)
+        file = self._file_for(tuple(sigutils.normalize_signature(signature)[0]))
+        if file and not compiled.library.has_dynamic_globals:  # those are addresses in this process
+            _write(file, serialize.dumps(compiled._replace(type_annotation=None)._reduce()))
 
-
-class _CalleeCache(_Cache):
-    _impl_class = _CalleeFiles
-
-
-def cache_for(function: Callable[..., Any], is_callee: bool = False) -> Any:
-    """With no folder to write to, every process compiles: slow to start, but never stale."""
-    if not _machine_folder():
-        return caching.NullCache()
-    return _CalleeCache(function) if is_callee else _Cache(function)
+    def _file_for(self, arguments: tuple[Any, ...]) -> Path | None:
+        folder = cache_folder()
+        code = folder and _fingerprint_of(folder, self._module, self._name)
+        if not (folder and code):
+            return None
+        kinds = digest(list(map(_described, arguments)))
+        return folder / f"{self._module}-{self._name}-{code}-{_machine()}-{kinds}.{self._suffix}"
 
 
 def lacks_kernels(module: str) -> bool:
-    """Is there a cache, with nothing of this module's in it yet?"""
-    folder = _machine_folder()
-    return folder is not None and not any((folder / fingerprint(module, __name__)).glob("*.nbc"))
+    """Is there a cache, with no kernel in it yet that Python calls in this module?"""
+    folder = cache_folder()
+    if folder is None:
+        return False
+    names = (file.name.split("-") for file in folder.glob(f"{module}-*-{_machine()}-*.kernel"))
+    return not any(code == _fingerprint_of(folder, module, name) for _, name, code, *_ in names)
 
 
 @cache
-def _machine_folder() -> Path | None:
-    """The nodes of a cluster share a home, and may differ in their processors."""
+def _before_compiling() -> None:
+    if sys.stderr.isatty() and parent_process() is None:  # a worker would spoil the progress bar
+        print("Compiling. This happens once, and can take half a minute.", file=sys.stderr)
+    if folder := cache_folder():
+        prune(folder)
+
+
+# What a file is named after
+
+
+@cache
+def _fingerprint_of(folder: Path, module: str, name: str) -> str | None:
+    """None if the kernel is not ours, or if the files no longer hold the code that is running.
+
+    Working it out takes longer than loading the kernel, so it is noted until any file changes.
+    """
+    note = folder / f"{module}-{name}-{_SOURCE_DIGEST}.fingerprint"
+    with suppress(OSError, ValueError):
+        if len(noted := _read(note).decode()) == len(_SOURCE_DIGEST):
+            return noted
+    with suppress(LookupError, OSError, SyntaxError):
+        found = fingerprint(f"{module}:{name}")
+        if all(file.stat().st_ctime_ns == changed for file, changed in _SOURCES.items()):
+            _write(note, found.encode())
+            return found
+    return None
+
+
+@cache
+def _machine() -> str:
+    """The nodes of a cluster share a home folder, and may differ in their processors."""
     settings = numba.config
-    cpu = settings.CPU_NAME or binding.get_host_cpu_name()
     features = settings.CPU_FEATURES
-    build = digest(
+    return digest(
+        settings.CPU_NAME or binding.get_host_cpu_name(),
         binding.get_host_cpu_features().flatten() if features is None else features,
-        [llvmlite.__version__, np.__version__, bool(settings.BOUNDSCHECK), int(settings.OPT)],
+        [binding.get_process_triple(), sys.version_info[:2], sys.abiflags],
+        [numba.__version__, llvmlite.__version__, np.__version__],
+        [bool(settings.BOUNDSCHECK), int(settings.OPT), bool(settings.ENABLE_AVX)],
+        bytes_digest(Path(__file__).read_bytes()),  # which decides the format of the files
     )
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("klondike"))
-    folder = root / f"{cpu}-numba-{numba.__version__}-{build}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
+
+
+def _described(kind: Any) -> object:
+    """Numba's name for a named tuple leaves out the names of its fields."""
+    if isinstance(kind, types.BaseTuple):
+        return getattr(kind, "fields", None), list(map(_described, kind))
+    return str(kind)
+
+
+# Reading and writing
+
+
+def _read(file: Path) -> bytes:
+    with suppress(OSError):
+        os.utime(file)  # so that it is not pruned
+    return file.read_bytes()
+
+
+def _write(file: Path, content: bytes) -> None:
+    """No other process ever sees it half written."""
+    draft = file.with_name(f"{uuid.uuid4().hex}.draft")
+    with suppress(OSError):
+        draft.write_bytes(content)
+        draft.replace(file)

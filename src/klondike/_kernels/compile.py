@@ -1,107 +1,37 @@
 """How kernels are compiled, and how their state is declared."""
 
-import sys
 from collections.abc import Callable
 from enum import Enum
-from functools import cache
-from multiprocessing import parent_process
+from functools import cache, cached_property
 from typing import Annotated, Any, TypeVar, cast, get_origin, get_type_hints
 
 import numba
 import numpy as np
 from llvmlite import binding
-from numba.core import codegen, compiler, event, registry, types
+from numba.core import codegen, compiler, registry, types
 from numpy.typing import NDArray
 
-from klondike._kernels.cache import cache_for
-
-# Link-time optimisation: a kernel that another calls is left as LLVM's IR until Python calls one.
-#
-# Numba would optimise each kernel and make machine code of it, with all that it calls, so that the
-# deepest went through LLVM once for every layer above them.
-
-
-class Entry(registry.CPUDispatcher):  # type: ignore[misc]
-    """A kernel as Python calls it. Where a kernel names it, Numba finds `callee` in its place."""
-
-    callee: "Callee"
-
-    @property
-    def _numba_type_(self) -> Any:
-        return types.Dispatcher(self.callee)
-
-
-class Callee(registry.CPUDispatcher):  # type: ignore[misc]
-    """A kernel as other kernels call it. It has no machine code, so Python must not."""
-
-    def __init__(self, function: Any, options: dict[str, Any]) -> None:
-        options = options | {"no_cpython_wrapper": True}
-        super().__init__(function, targetoptions=options, pipeline_class=_ToIR)
-
-    def get_call_template(self, args: Any, keywords: dict[str, Any]) -> Any:
-        """Numba would compile it again for each constant given. LLVM folds them anyway."""
-        plain_keywords = {name: _plain(kind) for name, kind in keywords.items()}
-        return super().get_call_template(tuple(map(_plain, args)), plain_keywords)
-
-
-class _ToIR(compiler.Compiler):  # type: ignore[misc]
-    def compile_extra(self, function: Any) -> Any:
-        self.state.library = _IRLibrary(self.state.targetctx.codegen(), function.__qualname__)
-        self.state.library.enable_object_caching()
-        return super().compile_extra(function)
-
-
-class _IRLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_final_module(self) -> None:
-        self._shared_module = self._final_module.clone()
-        for function in self._shared_module.functions:
-            if not function.is_declaration and function.linkage == binding.Linkage.external:
-                function.linkage = binding.Linkage.linkonce_odr
-        for function in self._final_module.functions:
-            if not function.is_declaration:
-                function.linkage = binding.Linkage.available_externally  # so no code is made
-
-
-def _plain(kind: Any) -> Any:
-    if isinstance(kind, types.BaseAnonymousTuple):
-        return types.BaseTuple.from_types([_plain(part) for part in kind])
-    return types.unliteral(kind)
-
-
-# How kernels are compiled, and how their state is declared.
+from klondike._kernels.cache import KernelCache
 
 Array = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
 
-
-class _Notice(event.Listener):  # type: ignore[misc]
-    """Tells a person at a terminal why the first run is slow."""
-
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"].py_func.__module__.startswith("klondike."):
-            _give_notice()
-
-    def on_end(self, _ended: Any) -> None:
-        pass
-
-
-@cache
-def _give_notice() -> None:
-    if sys.stderr.isatty() and parent_process() is None:  # a worker would spoil the progress bar
-        print("Compiling. This happens once, and can take half a minute.", file=sys.stderr)
-
-
-event.register("numba:compile", _Notice())
+_OPTIONS = {
+    "nopython": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "_nrt": False,  # no reference counting, which costs more than a move does
+}
 
 
 def kernel(function: F) -> F:
     """Compile a function. A kernel cannot allocate: its caller brings every buffer."""
-    return _compile(function, inline=False)
+    return cast(F, _Kernel(function, inline=False))
 
 
 def inlined(function: F) -> F:
     """Compile a small or hot function into each kernel that calls it."""
-    return _compile(function, inline=True)
+    return cast(F, _Kernel(function, inline=True))
 
 
 def template(function: F) -> F:
@@ -111,20 +41,6 @@ def template(function: F) -> F:
     kernel, which Numba would otherwise optimise all over again for that layer.
     """
     return cast(F, numba.njit(function, inline="always"))
-
-
-def _compile(function: F, inline: bool) -> F:
-    options = {
-        "nopython": True,
-        "forceinline": inline,
-        "error_model": "numpy",
-        "no_cfunc_wrapper": True,
-        "_nrt": False,  # no reference counting, which costs more than a move does
-    }
-    entry = Entry(function, targetoptions=options)
-    entry.callee = Callee(function, options)
-    entry._cache, entry.callee._cache = cache_for(function), cache_for(function, is_callee=True)
-    return cast(F, entry)
 
 
 def code_of(member: Enum) -> int:
@@ -161,3 +77,67 @@ class Struct:
     @classmethod
     def new(cls) -> Any:
         return cls.zeros(1)[0]
+
+
+# Link-time optimisation
+#
+# Numba would optimise each kernel and make machine code of it, with all that it calls, so that the
+# deepest went through LLVM once for every layer above them. Here a kernel that another calls is
+# left as LLVM's IR, and is optimised only as a part of the one that Python calls.
+
+
+class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
+    """A kernel as Python calls it. Where a kernel names it, Numba finds `callee` in its place."""
+
+    def __init__(self, function: Any, inline: bool) -> None:
+        super().__init__(function, targetoptions=_OPTIONS | {"forceinline": inline})
+        self._cache = KernelCache(function, "kernel")
+
+    @cached_property
+    def callee(self) -> "_Callee":
+        return _Callee(self.py_func, self.targetoptions)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return types.Dispatcher(self.callee)
+
+    def _compilation_chain_init_hook(self) -> None:
+        """Numba would search every installed package for extensions, of which we use none."""
+
+
+class _Callee(registry.CPUDispatcher):  # type: ignore[misc]
+    """A kernel as other kernels call it. It has no machine code, so Python must not."""
+
+    def __init__(self, function: Any, options: dict[str, Any]) -> None:
+        options = options | {"no_cpython_wrapper": True}
+        super().__init__(function, targetoptions=options, pipeline_class=_ToIR)
+        self._cache = KernelCache(function, "callee")
+
+    def get_call_template(self, args: Any, keywords: dict[str, Any]) -> Any:
+        """Numba would compile it again for each constant given. LLVM folds them anyway."""
+        plain_keywords = {name: _plain(kind) for name, kind in keywords.items()}
+        return super().get_call_template(tuple(map(_plain, args)), plain_keywords)
+
+
+class _ToIR(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _IRLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+class _IRLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        self._shared_module = self._final_module.clone()
+        for function in self._shared_module.functions:
+            if not function.is_declaration and function.linkage == binding.Linkage.external:
+                function.linkage = binding.Linkage.linkonce_odr
+        for function in self._final_module.functions:
+            if not function.is_declaration:
+                function.linkage = binding.Linkage.available_externally  # so no code is made
+
+
+def _plain(kind: Any) -> Any:
+    if isinstance(kind, types.BaseAnonymousTuple):
+        return types.BaseTuple.from_types([_plain(part) for part in kind])
+    return types.unliteral(kind)

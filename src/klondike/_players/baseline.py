@@ -1,8 +1,8 @@
-"""What `random` and `greedy` share, after Bjarnason, Fern and Tadepalli (2009).
+"""`random` and `greedy`, the baselines of Bjarnason, Fern and Tadepalli (2009).
 
 Both learn the stock by one trip through it, treat any card that drawing can reach as playable,
-never repeat a position, and finish by sending cards home once that wins. They differ only in
-which of the remaining options they pick.
+never repeat a position, and finish by sending cards home once that wins. They differ only in which
+of the remaining options they pick.
 """
 
 from typing import Annotated
@@ -38,48 +38,13 @@ from klondike._players.habits import (
     send_home,
 )
 
-# `greedy`: the first option of the best kind, in Bjarnason's order of kinds.
-
+# The kinds of move in Bjarnason's order, the best first.
 _HOME_AND_TURN_UP, _HOME, _TURN_UP, _FROM_STOCK, _FROM_FOUNDATION, _OTHER = range(6)
-
-
-@inlined
-def _pick_greedily(options: Array, visible: Visible) -> int:
-    best: int = options[0]
-    for move in options:
-        if _kind_of(move, visible) < _kind_of(best, visible):
-            best = move
-    return best
-
-
-@inlined
-def _kind_of(move: int, visible: Visible) -> int:
-    card = 1 << card_of(move)
-    if destination_of(move) == HOME:
-        return _HOME_AND_TURN_UP if card & visible.covering else _HOME
-    if card & visible.face_up:
-        return _TURN_UP if card & visible.covering else _OTHER
-    return _FROM_FOUNDATION if card & visible.home else _FROM_STOCK
-
-
-# `random`: any option, each as likely as the next.
-
-
-@inlined
-def _pick_at_random(options: Array, random_state: RandomState) -> int:
-    return int(options[roll(random_state, len(options))])
-
-
-# What `random` and `greedy` share, after Bjarnason, Fern and Tadepalli (2009).
-#
-# Both learn the stock by one trip through it, treat any card that drawing can reach as playable,
-# never repeat a position, and finish by sending cards home once that wins. They differ only in
-# which of the remaining options they pick.
 
 
 class Baseline(Struct):
     random_state: RandomState
-    plan: int  # the move that it is drawing towards
+    aim: int  # the move that it is drawing towards
     options: Annotated[Array, np.int64, MOST_MOVES]
     option_count: int
     visited: Annotated[Array, np.uint64, CARD_MOVE_CAP + 1]  # since the last move with no way back
@@ -89,7 +54,7 @@ class Baseline(Struct):
 @inlined
 def start(baseline: Baseline, visible: Visible, stream: int) -> None:
     seed_random_state(baseline.random_state, visible, stream)
-    baseline.plan = NO_MOVE
+    baseline.aim = NO_MOVE
     baseline.visited_count = 0
 
 
@@ -97,13 +62,13 @@ def start(baseline: Baseline, visible: Visible, stream: int) -> None:
 def choose(visible: Visible, memory: Memory, baseline: Baseline, at_random: bool) -> int:
     if memory.turned[-1] == UNSEEN:
         return DRAW
-    if baseline.plan == NO_MOVE:
-        baseline.plan = _decide(visible, memory, baseline, at_random)
-        if baseline.plan == NO_MOVE:
+    if baseline.aim == NO_MOVE:
+        baseline.aim = _decide(visible, memory, baseline, at_random)
+        if baseline.aim == NO_MOVE:
             return REPEATED_POSITION
-    if 1 << card_of(baseline.plan) & (visible.face_up | visible.waste_top | visible.home) == 0:
+    if 1 << card_of(baseline.aim) & (visible.face_up | visible.waste_top | visible.home) == 0:
         return DRAW if visible.stock else REDEAL
-    move, baseline.plan = baseline.plan, NO_MOVE
+    move, baseline.aim = baseline.aim, NO_MOVE
     return move
 
 
@@ -225,3 +190,31 @@ def _first_reachable(memory: Memory, stock: int, waste: int, draw: int, cards: i
                 return lowest(places)
             places = without_lowest(places)
     return UNSEEN
+
+
+# Picking an option
+
+
+@inlined
+def _pick_greedily(options: Array, visible: Visible) -> int:
+    """The first option of the best kind."""
+    best: int = options[0]
+    for move in options:
+        if _kind_of(move, visible) < _kind_of(best, visible):
+            best = move
+    return best
+
+
+@inlined
+def _kind_of(move: int, visible: Visible) -> int:
+    card = 1 << card_of(move)
+    if destination_of(move) == HOME:
+        return _HOME_AND_TURN_UP if card & visible.covering else _HOME
+    if card & visible.face_up:
+        return _TURN_UP if card & visible.covering else _OTHER
+    return _FROM_FOUNDATION if card & visible.home else _FROM_STOCK
+
+
+@inlined
+def _pick_at_random(options: Array, random_state: RandomState) -> int:
+    return int(options[roll(random_state, len(options))])

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntFlag, StrEnum, auto
 
-from klondike._game.errors import InputError
+from klondike._game.errors import InputError, Message
 from klondike._game.rules import Rules
+
+HEADLINE_EFFORT, MOST_EFFORT = 24, 10_000
 
 
 class Knowledge(StrEnum):
@@ -35,8 +37,6 @@ class Tip(IntFlag):
 
 EVERY_TIP = ~Tip(0)
 
-HEADLINE_EFFORT, MOST_EFFORT = 24, 10_000
-
 
 @dataclass(frozen=True)
 class Source:
@@ -45,7 +45,7 @@ class Source:
     path: str = field(compare=False)
     class_name: str
     knowledge: str
-    digest: str  # of the file, and of the user's modules that it imports
+    digest: str  # of the file. After a "-" may come a digest of what else the player depends on
 
     def player(self, name: str) -> "Player":
         return Player(name, Knowledge(self.knowledge), Strategy.OWN, uses_chance=True, source=self)
@@ -77,11 +77,15 @@ class Player:
 
     def check_can_play(self, variant: str, rules: Rules) -> None:
         if not self.can_play(rules):
-            able = ", ".join(player.name for player in MAIN_PLAYERS if player.can_play(rules))
+            raise InputError(self._why_not(variant, rules))
+
+    def _why_not(self, variant: str, rules: Rules) -> Message:
+        able = ", ".join(player.name for player in MAIN_PLAYERS if player.can_play(rules))
+        if rules.is_classic:
             need = f"unlimited passes, and {variant} allows {rules.passes}"
-            if not rules.is_classic:
-                need = f"classic rules, and {variant} has others ({rules})"
-            raise InputError(f"player {self.name} needs {need}. Players allowed there: {able}")
+        else:
+            need = f"classic rules, and {variant} has others ({rules})"
+        return f"player {self.name} needs {need}. Players allowed there: {able}"
 
 
 SIMPLE = Player("simple", Knowledge.FACE_UP, Strategy.SIMPLE)

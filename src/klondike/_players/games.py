@@ -17,77 +17,7 @@ from klondike._players.catalogue import Player, Source, Strategy
 from klondike._players.loop import Batch, GameRow, batch_from, begin_game, new_batch, play_out
 from klondike._players.own import play_own, seated
 
-# Many games by a user's own player, as rows.
-
-
-def play_own_games(deals: Array, rules: Rules, name: str, source: Source, stream: int) -> Array:
-    rows = GameRow.zeros(len(deals))
-    with seated(name, source) as player:
-        for place, (deal, row) in enumerate(zip(deals, rows, strict=True)):
-            table = RefereeTable(deal_from_row(deal, rules.patience), rules)
-            try:
-                ending = play_own(table, player, stream)
-            except PlayerError as error:
-                error.place = place
-                raise
-            write_outcome(row, table, ending)
-    return rows
-
-
-def write_outcome(row: Any, table: RefereeTable, ending: Ending) -> None:
-    for column, value in outcome_of(table)._asdict().items():
-        row[column] = value
-    row["ending"] = code_of(ending)
-
-
-# Seating each player but the planner at a batch of deals, with all that it may know.
-
-_SLICE = 2048
-
-
-def play_batch(batch: Batch, rules: Rules, player: Player) -> None:
-    match player.strategy:
-        case Strategy.SIMPLE:
-            play = partial(_play_simple)
-        case Strategy.GUIDE:
-            play = partial(_play_guide, tips=player.tips.value)
-        case Strategy.RANDOM | Strategy.GREEDY:
-            at_random = player.strategy is Strategy.RANDOM
-            play = partial(_play_baseline, state=baseline.Baseline.new(), at_random=at_random)
-        case Strategy.OWN if player.source:
-            batch.rows[:] = play_own_games(
-                batch.deals, rules, player.name, player.source, batch.stream
-            )
-            return
-        case _:
-            raise NotImplementedError(f"{player.strategy} has no seat")
-    for some in batch.slices(_SLICE):
-        play(some)
-
-
-@kernel
-def _play_simple(batch: Batch) -> None:
-    for index in range(len(batch.deals)):
-        begin_game(batch, index)
-        play_out(batch, index, simple.choose, ())
-
-
-@kernel
-def _play_guide(batch: Batch, tips: int) -> None:
-    for index in range(len(batch.deals)):
-        begin_game(batch, index)
-        play_out(batch, index, guide.choose, (tips,))
-
-
-@kernel
-def _play_baseline(batch: Batch, state: baseline.Baseline, at_random: bool) -> None:
-    for index in range(len(batch.deals)):
-        begin_game(batch, index)
-        baseline.start(state, batch.position.visible, batch.stream)
-        play_out(batch, index, baseline.choose, (batch.position.memory, state, at_random))
-
-
-# Whole games, by any player.
+_SLICE = 2048  # deals; Ctrl-C is not seen inside a kernel
 
 
 class Playout(NamedTuple):
@@ -96,7 +26,9 @@ class Playout(NamedTuple):
 
 
 def play_games(deals: Array, rules: Rules, player: Player, stream: int) -> Array:
-    """A GameRow for each deal, by a player of ours."""
+    """A GameRow for each deal."""
+    if player.source:
+        return play_own_games(deals, rules, player.name, player.source, stream)
     if not rules.is_classic:
         from klondike._players.general import play_on_columns
 
@@ -137,3 +69,68 @@ def _play(batch: Batch, rules: Rules, player: Player) -> None:
         play_planned(batch, rules, player.effort or 0)
     else:
         play_batch(batch, rules, player)
+
+
+# Games by a user's own player
+
+
+def play_own_games(deals: Array, rules: Rules, name: str, source: Source, stream: int) -> Array:
+    """A GameRow for each deal."""
+    rows = GameRow.zeros(len(deals))
+    with seated(name, source) as player:
+        for place, (deal, row) in enumerate(zip(deals, rows, strict=True)):
+            table = RefereeTable(deal_from_row(deal, rules.patience), rules)
+            try:
+                ending = play_own(table, player, stream)
+            except PlayerError as error:
+                error.place = place
+                raise
+            write_outcome(row, table, ending)
+    return rows
+
+
+def write_outcome(row: Any, table: RefereeTable, ending: Ending) -> None:
+    for column, value in outcome_of(table)._asdict().items():
+        row[column] = value
+    row["ending"] = code_of(ending)
+
+
+# Games by the compiled players that follow rules
+
+
+def play_batch(batch: Batch, rules: Rules, player: Player) -> None:
+    """Fill in the batch's rows. Each player is handed only what it may know."""
+    match player.strategy:
+        case Strategy.SIMPLE:
+            play = partial(_play_simple)
+        case Strategy.GUIDE:
+            play = partial(_play_guide, tips=player.tips.value)
+        case Strategy.RANDOM | Strategy.GREEDY:
+            at_random = player.strategy is Strategy.RANDOM
+            play = partial(_play_baseline, state=baseline.Baseline.new(), at_random=at_random)
+        case _:
+            raise NotImplementedError(f"{player.strategy} has no seat")
+    for some in batch.slices(_SLICE):
+        play(some)
+
+
+@kernel
+def _play_simple(batch: Batch) -> None:
+    for index in range(len(batch.deals)):
+        begin_game(batch, index)
+        play_out(batch, index, simple.choose, ())
+
+
+@kernel
+def _play_guide(batch: Batch, tips: int) -> None:
+    for index in range(len(batch.deals)):
+        begin_game(batch, index)
+        play_out(batch, index, guide.choose, (tips,))
+
+
+@kernel
+def _play_baseline(batch: Batch, state: baseline.Baseline, at_random: bool) -> None:
+    for index in range(len(batch.deals)):
+        begin_game(batch, index)
+        baseline.start(state, batch.position.visible, batch.stream)
+        play_out(batch, index, baseline.choose, (batch.position.memory, state, at_random))

@@ -1,4 +1,4 @@
-"""The game loop on real columns: ask `simple`, make its move, and note how it came out."""
+"""`simple` in any game of the family, with its own game loop on real columns."""
 
 from typing import NamedTuple
 
@@ -15,8 +15,8 @@ from klondike._game.table import RefereeTable
 from klondike._general.bridge import UNNAMED, move_numbers, starts_at, starts_of
 from klondike._general.layout import (
     ColumnRules,
+    ColumnStart,
     Layout,
-    Start,
     card_at,
     children_under,
     deepest_movable,
@@ -45,11 +45,14 @@ from klondike._kernels.compile import Array, inlined, kernel
 from klondike._players.habits import MOVE_CAP, NO_MOVE, NO_PASSES_LEFT, NO_PROGRESS, WON
 from klondike._players.loop import GameRow
 
-# `simple` in any game: the same five moves, in the same order.
+_LONGEST_GAME = (CARD_MOVE_CAP + 1) * 2 * (MOST_STOCK + 1)
+_SLICE = 2048  # Ctrl-C is not seen inside a kernel
+_DRAW_NUMBER, _REDEAL_NUMBER = MOVE_NUMBERS[StockMove.DRAW], MOVE_NUMBERS[StockMove.REDEAL]
 
 
 @kernel
 def choose(rules: ColumnRules, layout: Layout, has_moved_in_this_pass: bool) -> int:
+    """The same five moves as under the classic rules, in the same order."""
     wanted, tops, takers = wanted_home(layout.piles.home), 0, 0
     for column in range(rules.columns):
         tops |= top_of(layout, column)
@@ -106,11 +109,7 @@ def _turn_stock(rules: ColumnRules, layout: Layout, has_moved_in_this_pass: bool
     return REDEAL if has_moved_in_this_pass and layout.piles.waste else NO_PROGRESS
 
 
-# The game loop on real columns: ask `simple`, make its move, and note how it came out.
-
-_LONGEST_GAME = (CARD_MOVE_CAP + 1) * 2 * (MOST_STOCK + 1)
-_SLICE = 2048  # Ctrl-C is not seen inside a kernel
-_DRAW_NUMBER, _REDEAL_NUMBER = MOVE_NUMBERS[StockMove.DRAW], MOVE_NUMBERS[StockMove.REDEAL]
+# The game loop
 
 
 class _Room(NamedTuple):
@@ -131,7 +130,7 @@ def play_on_columns(deals: Array, rules: Rules) -> Array:
 
 
 def play_on_columns_from(table: RefereeTable) -> tuple[GameRow, Array]:
-    """How it ended, and the numbers of its moves."""
+    """Play on from a table. Returns how the game ended, and the numbers of its moves."""
     rows, room = GameRow.zeros(1), _room_for(table.rules)
     rows["score"] = table.score
     _play_all(room, starts_at([table]), rows)
@@ -150,7 +149,7 @@ def _play_all(room: _Room, starts: Array, rows: Array) -> None:
 
 
 @inlined
-def _play_out(room: _Room, start: Start, row: GameRow) -> None:
+def _play_out(room: _Room, start: ColumnStart, row: GameRow) -> None:
     rules, layout, card_moves, stop = room.rules, start.layout, 0, WON
     has_moved = layout.piles.waste != 0  # in this pass
     row.trace = np.uint64(TRACE_START)
@@ -173,7 +172,7 @@ def _play_out(room: _Room, start: Start, row: GameRow) -> None:
 
 @inlined
 def _number_of(room: _Room, layout: Layout, move: int) -> int:
-    """It names its source only if the card's other copy could go there too."""
+    """The referee's number. It names a source only if the card's other copy could go too."""
     if move >= DRAW:
         return _DRAW_NUMBER if move == DRAW else _REDEAL_NUMBER
     card, source, _, destination = parts_of(move)

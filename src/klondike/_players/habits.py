@@ -1,4 +1,4 @@
-"""What players have in common: the order they scan in, where they put a card, how they stop."""
+"""What the compiled players share: how they scan, place a card, stop, and roll dice."""
 
 from typing import Annotated
 
@@ -19,30 +19,6 @@ from klondike._game.deal import COLUMNS
 from klondike._game.outcome import Ending
 from klondike._kernels.bits import highest, lowest, scramble
 from klondike._kernels.compile import Struct, code_of, inlined
-
-# A player's random numbers: a SplitMix64 stream.
-
-
-class RandomState(Struct):
-    state: Annotated[np.uint64, np.uint64]
-
-
-@inlined
-def seed_random_state(random_state: RandomState, visible: Visible, stream: int) -> None:
-    """Start from the seven opening cards, never the seed, which would give away the rest."""
-    random_state.state = scramble(stream)
-    for run in visible.runs:
-        random_state.state = scramble(random_state.state ^ np.uint64(run))
-
-
-@inlined
-def roll(random_state: RandomState, sides: int) -> int:
-    """From 0 to sides - 1."""
-    random_state.state += np.uint64(0x9E3779B97F4A7C15)
-    return int(np.int64(scramble(random_state.state) % np.uint64(sides)))
-
-
-# What players have in common: the order they scan in, where they put a card, how they stop.
 
 # A player stops by answering with one of these: the complement of its ending's code.
 WON = ~code_of(Ending.WON)
@@ -105,3 +81,25 @@ def turn_stock(visible: Visible, most_idle_passes: int) -> int:
     if visible.idle_passes >= most_idle_passes or visible.waste == 0:
         return NO_PROGRESS
     return REDEAL
+
+
+# Random numbers, from a SplitMix64 stream
+
+
+class RandomState(Struct):
+    state: Annotated[np.uint64, np.uint64]
+
+
+@inlined
+def seed_random_state(random_state: RandomState, visible: Visible, stream: int) -> None:
+    """Start from the seven opening cards, never the seed, which would give away the rest."""
+    random_state.state = scramble(stream)
+    for run in visible.runs:
+        random_state.state = scramble(random_state.state ^ np.uint64(run))
+
+
+@inlined
+def roll(random_state: RandomState, sides: int) -> int:
+    """A random number from 0 to sides - 1."""
+    random_state.state += np.uint64(0x9E3779B97F4A7C15)
+    return int(np.int64(scramble(random_state.state) % np.uint64(sides)))

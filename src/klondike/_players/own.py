@@ -1,4 +1,4 @@
-"""A game by a user's own player, on the referee's table."""
+"""Games by a user's own player, on the referee's table, and the view that it is shown."""
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
@@ -9,18 +9,19 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from klondike._game.cards import PACK, UNKNOWN, Card
-from klondike._game.errors import IllegalMoveError, InputError, PlayerError
+from klondike._game.errors import IllegalMoveError, InputError, Message, PlayerError
 from klondike._game.moves import CardMove, Move, name_of, parse_move
 from klondike._game.outcome import CARD_MOVE_CAP, Ending
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
 from klondike._players.catalogue import Knowledge, Source
-from klondike._players.own_files import class_in, contained, fault_in, knowledge_of, modules_beside
-
-# What a user's own player is shown. It is a copy, with no card that it may not know.
+from klondike._players.own_files import class_in, fault_in, knowledge_of
 
 _KNOWN_NAMES = {card: str(card) for card in PACK}
 _NAMES = _KNOWN_NAMES | {UNKNOWN: str(UNKNOWN)}
+
+# A player with memory may come back to a position for a reason, but not this often.
+MOST_VISITS = 8
 
 
 class ColumnView(NamedTuple):
@@ -30,7 +31,7 @@ class ColumnView(NamedTuple):
 
 @dataclass(frozen=True)
 class View:
-    """docs/add-a-player.md describes each field."""
+    """A copy of all that the player may know. docs/add-a-player.md describes each field."""
 
     columns: tuple[ColumnView, ...]
     foundations: Mapping[str, int]
@@ -60,7 +61,7 @@ def view_of(
     random_state: Random,
     columns: tuple[ColumnView, ...] | None = None,
 ) -> View:
-    """`columns` saves working them out again, where no card has moved since they were."""
+    """What a player sees of this table. Pass `columns` if no card has moved since the last view."""
     stock: tuple[str | None, ...] | None = None
     waste = None
     if remembers:
@@ -91,12 +92,6 @@ def _names(cards: list[Card]) -> tuple[str, ...]:
     return tuple(map(_NAMES.__getitem__, cards))
 
 
-# A game by a user's own player, on the referee's table.
-
-# A player with memory may come back to a position for a reason, but not this often.
-MOST_VISITS = 8
-
-
 class SeatedPlayer(NamedTuple):
     name: str
     knowledge: str
@@ -107,13 +102,12 @@ class SeatedPlayer(NamedTuple):
 @contextmanager
 def seated(name: str, source: Source) -> Iterator[SeatedPlayer]:
     """The player in a file, for as many games as are played within."""
-    player = class_in(source)
-    with modules_beside(source), contained():
+    with class_in(source) as player:
         yield SeatedPlayer(name, source.knowledge, source.path, player)
 
 
 def seated_object(player: Any) -> SeatedPlayer:
-    """A class gives a new object for each game. An object plays itself."""
+    """Seat a class, which gives a new object for each game, or an object, which plays itself."""
     is_class = inspect.isclass(player)
     name = (player if is_class else type(player)).__name__
     if not callable(getattr(player, "choose", None)):
@@ -127,7 +121,7 @@ def seated_object(player: Any) -> SeatedPlayer:
 
 
 def random_state_at(table: RefereeTable, stream: int) -> Random:
-    """From the cards that show, never the seed, which would give away the rest."""
+    """A player's random numbers. They start from what shows, as the seed would tell the rest."""
     shown = (str(card) for column in table.columns for card in column.face_up)
     return Random(f"{stream} {' '.join(shown)}")
 
@@ -173,5 +167,5 @@ def _make(own: SeatedPlayer, table: RefereeTable, answer: object) -> Move:
     return move
 
 
-def _fault(own: SeatedPlayer, table: RefereeTable, cause: str) -> PlayerError:
+def _fault(own: SeatedPlayer, table: RefereeTable, cause: Message) -> PlayerError:
     return PlayerError(f"player {own.name}, move {len(table.moves) + 1}: {cause}")

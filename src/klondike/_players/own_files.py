@@ -1,89 +1,67 @@
-"""Loading a user's own player from their file."""
+"""Loading a user's own player from their file.
+
+The file is run afresh for each use, and so are its *helpers*: the modules that it imports and that
+belong to neither Python nor an installed library. So an edit is always seen, and two players never
+share a helper. Their games are then played in this process, as the user's own code.
+"""
 
 import os
-import site
 import sys
 import sysconfig
 import traceback
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout, suppress
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from itertools import accumulate
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NoReturn
 
-from klondike._fingerprints import bytes_digest, digest
-from klondike._game.errors import InputError
+from klondike._fingerprints import bytes_digest
+from klondike._game.errors import InputError, Message
 from klondike._io.files import home_expanded
 from klondike._players.catalogue import Knowledge, Source
-from klondike._sources import Module, module_file, modules_reached, parse_module
-
-# Keeping a user's code from spoiling a command's output, or its exit status.
-
-_STDOUT, _STDERR = 1, 2
-
-
-@contextmanager
-def contained() -> Iterator[None]:
-    """What it or its subprocesses print goes to standard error, and `os._exit` is an exception."""
-    leave, process = os._exit, os.getpid()
-
-    def refuse_to_leave(status: int) -> NoReturn:
-        if os.getpid() != process:
-            leave(status)  # as a forked child must
-        raise SystemExit(f"it called os._exit({status})")
-
-    _flush()
-    stdout = os.dup(_STDOUT)
-    os.dup2(_STDERR, _STDOUT)
-    os._exit = refuse_to_leave
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        os._exit = leave
-        _flush()
-        os.dup2(stdout, _STDOUT)
-        os.close(stdout)
-
-
-def _flush() -> None:
-    if sys.__stdout__ and not sys.__stdout__.closed:
-        sys.__stdout__.flush()
-
-
-# Loading a user's own player from their file.
 
 _FAIR = (Knowledge.FACE_UP, Knowledge.MEMORY)
-
-
-@dataclass
-class _Loaded:
-    module: ModuleType
-    search_path: list[str]  # as its file left it
-    digest: str = ""
-    private: dict[str, ModuleType | None] = field(default_factory=dict)  # None until imported
+_STDOUT, _STDERR = 1, 2
+_NEVER_HELPERS = {"klondike", "__main__", "__mp_main__", *sys.stdlib_module_names}
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 
 def source_named(text: str, folder: Path = Path()) -> Source:
-    """From `mine.py`, or `mine.py:Class` where the file has several players."""
+    """The player that `mine.py` names, or `mine.py:Class` where the file has several."""
     file, colon, wanted = text.strip().rpartition(".py:")
     path = (folder / home_expanded(f"{file}.py" if colon else wanted)).absolute()
-    loaded = _load(path)
-    players = {
-        name: value
-        for name, value in vars(loaded.module).items()
-        if isinstance(value, type) and hasattr(value, "choose") and (not colon or name == wanted)
-    }
+    code = _read(path)
+    with _running(path, code) as module:
+        players = {
+            name: value
+            for name, value in vars(module).items()
+            if isinstance(value, type) and hasattr(value, "choose")
+            if not colon or name == wanted
+        }
     if len(players) != 1:
         raise InputError(
             f"{path} has {len(players)} classes{f' named {wanted}' if colon else ''} with a "
             f"`choose` method, and needs one. To pick among several, write {path.name}:Name"
         )
     ((name, player),) = players.items()
-    return Source(str(path), name, knowledge_of(player, f"{path}: {name}"), loaded.digest)
+    return Source(str(path), name, knowledge_of(player, f"{path}: {name}"), bytes_digest(code))
+
+
+@contextmanager
+def class_in(source: Source) -> Iterator[type]:
+    """The player's class. Use it only inside the block, since its code may import at any time."""
+    path = Path(source.path)
+    code = _read(path)
+    if not _is_code_of(source, code):
+        raise InputError(f"{path} has been edited since these games were planned")
+    with _running(path, code) as module:
+        yield getattr(module, source.class_name)
+
+
+def is_unchanged(source: Source) -> bool:
+    """Is the player's file still there as it was? This does not run it."""
+    with suppress(InputError):
+        return _is_code_of(source, _read(Path(source.path)))
+    return False
 
 
 def knowledge_of(player: object, name: str) -> str:
@@ -94,29 +72,14 @@ def knowledge_of(player: object, name: str) -> str:
 
 
 def stored_player_file(path: str, results: Path) -> Path:
-    """The first release stored absolute paths, so a moved study's player is looked for nearby."""
+    """Where a record's player is now. Old records hold an absolute path, so it is sought nearby."""
     folder = results.resolve()
     places = [folder / path, folder.parent / Path(path).name, folder / Path(path).name]
     return next(filter(Path.is_file, places), places[0])
 
 
-def class_in(source: Source) -> Any:
-    return getattr(_loaded(source, source.path).module, source.class_name)
-
-
-def modules_beside(source: Source) -> AbstractContextManager[None]:
-    """For as long as its code runs, which may import at any time."""
-    return _importing_for(_loaded(source, source.path))
-
-
-def is_unchanged(source: Source) -> bool:
-    """Is it still there as it was, with its helpers? A file that has changed is not run."""
-    with suppress(InputError):
-        return bool(_loaded(source, source.path))
-    return False
-
-
-def fault_in(path: str, error: BaseException) -> str:
+def fault_in(path: str, error: BaseException) -> Message:
+    """The error, with the last line of this file that led to it."""
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == path]
     where = f" at {Path(path).name}, line {lines[-1]}" if lines else ""
     return f"{type(error).__name__}: {error}{where}"
@@ -129,75 +92,74 @@ def _read(path: Path) -> bytes:
         raise InputError(f"cannot read the player {path}: {error.strerror}") from error
 
 
-@cache
-def _loaded(source: Source, path: str) -> _Loaded:
-    if source.digest.startswith(bytes_digest(_read(Path(path)))):
-        loaded = _load(Path(path))
-        if loaded.digest == source.digest:
-            return loaded
-    raise InputError(f"{path} has been edited since these games were planned")
-
-
-def _load(path: Path) -> _Loaded:
-    """Not imported, since a cached .pyc can miss an edit made within a second."""
-    code, shared = _read(path), list(map(Path, sys.path))
-    module = ModuleType(f"klondike_player_{bytes_digest(code)}")
-    module.__file__, sys.modules[module.__name__] = str(path), module
-    # Its folder comes last, so that a `random.py` there replaces nothing.
-    loaded = _Loaded(module, [*sys.path, str(path.parent)])
-    with _importing_for(loaded):
-        try:
-            with contained():
-                exec(compile(code, path, "exec"), vars(module))
-        except (Exception, SystemExit) as error:
-            raise InputError(f"cannot load {path}: {fault_in(str(path), error)}") from error
-        finally:
-            helpers = _helpers_of(path)
-            private = (name.split(".") for name in helpers if not module_file(name, shared))
-            loaded.private = {
-                n: None for parts in private for n in accumulate(parts, "{}.{}".format)
-            }
-    digests = sorted((name, helper.digest) for name, helper in helpers.items())
-    loaded.digest = bytes_digest(code) + (f"-{digest(digests)}" if helpers else "")
-    return loaded
-
-
-def _helpers_of(path: Path) -> dict[str, Module]:
-    """The user's modules that it imports: all but Python's, installed libraries and ours."""
-    installed = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-
-    def load(name: str) -> Module | None:
-        if name.partition(".")[0] in {"klondike", *sys.stdlib_module_names}:
-            return None
-        file = module_file(name, map(Path, sys.path))
-        return (
-            _parsed(name, file) if file and not any(map(file.is_relative_to, installed)) else None
-        )
-
-    return modules_reached(_parsed(path.stem, path).imports, load)
-
-
-def _parsed(name: str, path: Path) -> Module:
-    return _parsed_as_it_is(name, path, _read(path))
-
-
-@lru_cache(256)
-def _parsed_as_it_is(name: str, path: Path, code: bytes) -> Module:
-    try:
-        return parse_module(name, path)
-    except (SyntaxError, ValueError):  # running it will say why
-        return Module(bytes_digest(code), [])
+def _is_code_of(source: Source, code: bytes) -> bool:
+    return source.digest.partition("-")[0] == bytes_digest(code)
 
 
 @contextmanager
-def _importing_for(loaded: _Loaded) -> Iterator[None]:
-    """Each player keeps its path and helpers to itself: another's may have the same names."""
-    sys.modules.update({name: module for name, module in loaded.private.items() if module})
-    earlier = sys.path, sys.dont_write_bytecode
-    sys.path, sys.dont_write_bytecode = loaded.search_path, True
+def _running(path: Path, code: bytes) -> Iterator[ModuleType]:
+    """The file is not imported, since a cached .pyc can miss an edit made within a second."""
+    module = ModuleType(f"klondike_player_{bytes_digest(code)}")
+    module.__file__ = str(path)
+    with _fresh_helpers(path.parent), _printing_to_stderr():
+        sys.modules[module.__name__] = module  # a dataclass looks for its module there
+        try:
+            exec(compile(code, path, "exec"), vars(module))
+        except (Exception, SystemExit) as error:
+            raise InputError(f"cannot load {path}: {fault_in(str(path), error)}") from error
+        yield module
+
+
+@contextmanager
+def _fresh_helpers(folder: Path) -> Iterator[None]:
+    """Let the block import from this folder, and keep no helper from before it or after it."""
+    callers_modules = _take_out_helpers()
+    path, writes_no_bytecode = sys.path, sys.dont_write_bytecode
+    # Libraries come first, so that a `random.py` in the folder replaces nothing.
+    sys.path = sorted([str(folder), *path], key=_is_in_a_library, reverse=True)
+    sys.dont_write_bytecode = True
     try:
         yield
     finally:
-        loaded.search_path = sys.path
-        sys.path, sys.dont_write_bytecode = earlier
-        loaded.private = {name: sys.modules.pop(name, None) for name in loaded.private}
+        _take_out_helpers()
+        sys.modules.update(callers_modules)
+        sys.path, sys.dont_write_bytecode = path, writes_no_bytecode
+
+
+def _take_out_helpers() -> dict[str, ModuleType]:
+    """Make Python forget that it has imported them."""
+    modules = sys.modules.copy()
+    tops = {name for name in modules.keys() - _NEVER_HELPERS if "." not in name}
+    helpers = {name for name in tops if _is_helper(modules[name])}
+    return {name: sys.modules.pop(name) for name in modules if name.partition(".")[0] in helpers}
+
+
+def _is_helper(module: ModuleType) -> bool:
+    names = getattr(module, "__dict__", {})
+    place = names.get("__file__") or next(iter(names.get("__path__", ())), None)
+    return place is not None and not _is_in_a_library(place)
+
+
+def _is_in_a_library(place: object) -> bool:
+    path = str(place)
+    return path.startswith(_STANDARD_LIBRARY) or "site-packages" in path or "dist-packages" in path
+
+
+@contextmanager
+def _printing_to_stderr() -> Iterator[None]:
+    """What the block or its subprocesses print must not spoil a command's own output."""
+    _flush()
+    stdout = os.dup(_STDOUT)
+    os.dup2(_STDERR, _STDOUT)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _flush()
+        os.dup2(stdout, _STDOUT)
+        os.close(stdout)
+
+
+def _flush() -> None:
+    if sys.__stdout__ and not sys.__stdout__.closed:
+        sys.__stdout__.flush()

@@ -4,7 +4,7 @@ In that game a kind that has once been open stays open, a space stays a space, a
 has been home stays home even while it serves as a parent. No move there can do harm, so all are
 made at once. Every real move is among them; so if some card never moves, the real game is lost.
 
-A card that is asleep stays where it is until a move wakes it.
+A card that is asleep, as the last section explains, stays where it is until a move wakes it.
 """
 
 from typing import NamedTuple
@@ -36,87 +36,19 @@ from klondike._game.deal import STOCK_SIZE
 from klondike._kernels.bits import count, highest, lowest, without_lowest
 from klondike._kernels.compile import inlined
 
-# When a test for a block may stop early. Stopping proves nothing, so it can change no verdict.
-#
-# A state's parent was not blocked. Once the relaxed game has won back all that the step took away,
-# it would go on as the parent's did.
+_RANKS_A_ROUND = 3  # that a foundation may rise by, to save rounds
 
 
 class Owed(NamedTuple):
+    """What the step from a state's parent took away."""
+
     open_kinds: int
     welcome_kings: int
     at_hand: int
 
 
-@inlined
-def never_repaid() -> Owed:
-    return Owed(-1, -1, -1)
-
-
-@inlined
-def owed_after(problem: Problem, parent: State, had: Means, state: State) -> Owed:
-    brought = (parent.stock | parent.home) & state.built
-    unneeded = kinds_of(state.home & safe_for_home(state.home, problem.returns))
-    at_hand = had.in_this_pass | had.in_a_fresh_pass
-    if on_last_pass(problem, state):
-        buried_before = cards_in_waste(problem, parent) if on_last_pass(problem, parent) else 0
-        at_hand = cards_in_waste(problem, state) & ~buried_before
-    kinds = (had.open_kinds | kinds_of(brought)) & ~unneeded
-    return Owed(kinds, had.welcome_kings, at_hand & state.stock)
-
-
-@inlined
-def is_repaid(owed: Owed, open_kinds: int, welcome_kings: int, at_hand: int) -> bool:
-    room = owed.open_kinds & ~open_kinds | owed.welcome_kings & ~welcome_kings
-    return room | owed.at_hand & ~at_hand == 0
-
-
-# Sleep sets (Godefroid): a move that has lost is not tried again until it could do better.
-#
-# A base is *asleep* if building it now is known to lose. Making other moves first can help only if
-# one of them wants its slot: its twin is built, or a parent goes home. Such a move wakes it.
-#
-# On the last pass the same holds for a card in the waste. Before then, taking a stock card changes
-# what later draws show. One is asleep if no win takes it next, and taking any other wakes it.
-
-
-@inlined
-def sleeper_from(problem: Problem, parent: State, lost: State) -> int:
-    """The card that led to a lost child, as a set, if it was built with no room made for it."""
-    card = 1 << lost.card
-    may_sleep = parent.bases | (parent.stock if on_last_pass(problem, parent) else 0)
-    return card & may_sleep if lost.built_by_move == parent.built | card else 0
-
-
-@inlined
-def still_asleep(problem: Problem, parent: State, asleep: int, child: State) -> int:
-    built = child.built_by_move & ~parent.built
-    gone_home = (parent.bases | parent.built) & child.home
-    undisturbed = asleep & ~(twins_of(built) | all_kings_if_any(built) | children_of(gone_home))
-    if on_last_pass(problem, parent):
-        return undisturbed & (child.bases | cards_in_waste(problem, child))
-    return undisturbed & child.bases | (asleep & child.stock if child.held == parent.held else 0)
-
-
-@inlined
-def all_kings_if_any(cards: int) -> int:
-    """They all want the same slots, the spaces."""
-    return KINGS if cards & KINGS else 0
-
-
-# A quick proof of loss: play a game in which nothing is ever used up, and still get stuck.
-#
-# In that game a kind that has once been open stays open, a space stays a space, and a card that
-# has been home stays home even while it serves as a parent. No move there can do harm, so all are
-# made at once. Every real move is among them; so if some card never moves, the real game is lost.
-#
-# A card that is asleep stays where it is until a move wakes it.
-
-_RANKS_A_ROUND = 3  # that a foundation may rise by, to save rounds
-
-
 class _Tableau(NamedTuple):
-    """With the foundations. Only `bases`, `may_return` and `asleep` ever lose a card."""
+    """The tableau and the foundations. Only `bases`, `may_return` and `asleep` ever lose a card."""
 
     bases: int
     built: int
@@ -180,7 +112,7 @@ def is_blocked(problem: Problem, state: State, means: Means, owed: Owed) -> bool
 
 @inlined
 def _is_through(problem: Problem, tableau: _Tableau, stock: _Stock, owed: Owed) -> bool:
-    """With no card hidden or out of reach, the lowest can always go home."""
+    """Is it clear that there is no block? With every card in reach, the lowest can go home."""
     is_open = tableau.bases & ~problem.bottoms | stock.unplayed & ~stock.at_hand == 0
     is_as_before = is_repaid(owed, tableau.open_kinds, tableau.welcome_kings, stock.at_hand)
     return is_open | is_as_before | (count(tableau.home) >= problem.target)
@@ -205,7 +137,7 @@ def _every_move(
 
 @inlined
 def _lift_three(problem: Problem, bases: int) -> tuple[int, int]:
-    """Those lifted, and those turned up. The rest wait a round, which costs less than a loop."""
+    """The bases lifted and the cards turned up. Any more wait a round, which beats a loop."""
     waiting, turned_up = bases, 0
     for _ in range(3):
         turned_up |= problem.beneath[lowest(waiting)]
@@ -243,7 +175,7 @@ def _tableau_after(
 
 @inlined
 def _woken(problem: Problem, state: State, home: int, moved: int, arrived: int) -> int:
-    """A card's slot must have been wanted. If its twin took it, it needs another way out."""
+    """The cards whose slot a move has wanted. One whose twin took it needs another way out."""
     face_up = state.bases | state.built
     has_two_slots = children_of(pairs_in(face_up)) & ~kinds_of(state.built)
     has_a_way_out = twins_of(home) | children_of(arrived) | next_for_foundation(home)
@@ -276,7 +208,7 @@ def _after_lifting(problem: Problem, stock: _Stock, wanted: int) -> _Stock:
 
 @inlined
 def _after_drawing(problem: Problem, stock: _Stock, wanted: int) -> _Stock:
-    """Until a card is wanted, or none is left."""
+    """Draw until a wanted card shows, or none is left."""
     undrawn = stock.places ^ stock.waste
     while True:
         undrawn = left_by_a_draw(undrawn, problem.draw)
@@ -294,3 +226,65 @@ def _shaken_loose(problem: Problem, places: int, played: int) -> int:
         played = without_lowest(played)
     earlier = places & (1 << first) - 1
     return int(problem.cards_from[highest(earlier) if earlier else first])
+
+
+# When a test for a block may stop early. Stopping proves nothing, so it can change no verdict.
+#
+# A state's parent was not blocked. Once the relaxed game has won back all that the step took away,
+# it would go on as the parent's did.
+
+
+@inlined
+def never_repaid() -> Owed:
+    return Owed(-1, -1, -1)
+
+
+@inlined
+def owed_after(problem: Problem, parent: State, had: Means, state: State) -> Owed:
+    brought = (parent.stock | parent.home) & state.built
+    unneeded = kinds_of(state.home & safe_for_home(state.home, problem.returns))
+    at_hand = had.in_this_pass | had.in_a_fresh_pass
+    if on_last_pass(problem, state):
+        buried_before = cards_in_waste(problem, parent) if on_last_pass(problem, parent) else 0
+        at_hand = cards_in_waste(problem, state) & ~buried_before
+    kinds = (had.open_kinds | kinds_of(brought)) & ~unneeded
+    return Owed(kinds, had.welcome_kings, at_hand & state.stock)
+
+
+@inlined
+def is_repaid(owed: Owed, open_kinds: int, welcome_kings: int, at_hand: int) -> bool:
+    room = owed.open_kinds & ~open_kinds | owed.welcome_kings & ~welcome_kings
+    return room | owed.at_hand & ~at_hand == 0
+
+
+# Sleep sets (Godefroid): a move that has lost is not tried again until it could do better.
+#
+# A base is *asleep* if building it now is known to lose. Making other moves first can help only if
+# one of them wants its slot: its twin is built, or a parent goes home. Such a move wakes it.
+#
+# On the last pass the same holds for a card in the waste. Before then, taking a stock card changes
+# what later draws show. One is asleep if no win takes it next, and taking any other wakes it.
+
+
+@inlined
+def sleeper_from(problem: Problem, parent: State, lost: State) -> int:
+    """The card that led to a lost child, as a set, if it was built with no room made for it."""
+    card = 1 << lost.card
+    may_sleep = parent.bases | (parent.stock if on_last_pass(problem, parent) else 0)
+    return card & may_sleep if lost.built_by_move == parent.built | card else 0
+
+
+@inlined
+def still_asleep(problem: Problem, parent: State, asleep: int, child: State) -> int:
+    built = child.built_by_move & ~parent.built
+    gone_home = (parent.bases | parent.built) & child.home
+    undisturbed = asleep & ~(twins_of(built) | all_kings_if_any(built) | children_of(gone_home))
+    if on_last_pass(problem, parent):
+        return undisturbed & (child.bases | cards_in_waste(problem, child))
+    return undisturbed & child.bases | (asleep & child.stock if child.held == parent.held else 0)
+
+
+@inlined
+def all_kings_if_any(cards: int) -> int:
+    """Kings wake each other, since they all want the same slots: the spaces."""
+    return KINGS if cards & KINGS else 0

@@ -1,4 +1,12 @@
-"""The solver, as the rest of the package uses it."""
+"""The classic solver. It decides a deal in rounds, by searching the real game and an easier one.
+
+Each round starts again from the root with what is known to be lost, and every other one shuffles
+the order of moves. So one bad early move cannot hide a win for long.
+
+The easier game has returns and unlimited passes, and all but the first few stock cards are loose.
+What is lost there is lost here, and far sooner shown. At first every stock card is loose. Each time
+that the easier game turns out winnable, more of them are put in order.
+"""
 
 from collections.abc import Iterable
 from functools import partial
@@ -31,6 +39,8 @@ from klondike._classic.solver.search import (
     nodes_below,
 )
 from klondike._classic.solver.start import (
+    ALL_PRUNING,
+    Pruning,
     Start,
     adopt,
     follow_win,
@@ -48,30 +58,16 @@ from klondike._game.deal import STOCK_SIZE
 from klondike._game.intents import Intent, moves_for
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
-from klondike._game.verdicts import (
-    ALL_PRUNING,
-    DEFAULT_MAX_NODES,
-    DEFAULT_MEMORY_MB,
-    Pruning,
-    SearchResult,
-    Verdict,
-)
+from klondike._game.verdicts import DEFAULT_MAX_NODES, DEFAULT_MEMORY_MB, SearchResult, Verdict
 from klondike._kernels.compile import Array, Struct, inlined, kernel, template
-
-# Deciding a deal in rounds, by a search of the real game and a search of an easier one.
-#
-# Each round starts again from the root with what is known to be lost, and every other one shuffles
-# the order of moves. So one bad early move cannot hide a win for long.
-#
-# The easier game has returns and unlimited passes, and all but the first few stock cards are loose.
-# What is lost there is lost here, and far sooner shown. At first every stock card is loose. Each
-# time that the easier game turns out winnable, more of them are put in order.
 
 _LONGEST_ROUND = 100_000  # nodes; Ctrl-C is seen only between rounds
 _MORE_IN_ORDER = 3
 
 
-class Attempt(Struct):
+class _Attempt(Struct):
+    """The settings for a batch of deals, and how far the work on it has come."""
+
     real_in_order: int  # the stock's places that are in order in the real game
     has_easier_game: int
     max_nodes: int
@@ -83,34 +79,101 @@ class Attempt(Struct):
     easier_is_won: int
 
 
-class Searches(NamedTuple):
+class _Searches(NamedTuple):
     real: Search
     easier: Search
 
 
+class Solver:
+    """Gives verdicts under one set of classic rules. It keeps its memory from deal to deal."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        max_nodes: int = DEFAULT_MAX_NODES,
+        memory_mb: int = DEFAULT_MEMORY_MB,
+        pruning: Pruning = ALL_PRUNING,
+        hurried_ranks: int = 0,
+    ) -> None:
+        self.rules, self.max_nodes = rules, max_nodes
+        all_in_reach = rules.draw == 1 and rules.passes is None
+        real = problem_under(rules.draw, rules.passes is not None, rules.returns, pruning)
+        if hurried_ranks:
+            real.hurried = (1 << 4 * hurried_ranks) - 1
+            # A safe card may turn up a low one, whose haste upsets the order of the draws.
+            real.forces_safe_cards &= all_in_reach
+            real.keeps_sleep_sets = real.prunes_fresh_pass = False  # its moves do not commute
+        easier = problem_under(rules.draw, False, True, pruning)
+        for problem in (real, easier):
+            tune(problem, rules.passes is not None)
+        each = memory_mb * 2**20 // 2
+        self._searches = _Searches(new_search(real, each), new_search(easier, each))
+
+        is_easiest = all_in_reach and rules.returns
+        self._attempt: _Attempt = _Attempt.new()
+        is_loose = all_in_reach and Pruning.LOOSE_STOCK in pruning
+        self._attempt.real_in_order = 0 if is_loose else STOCK_SIZE
+        self._attempt.has_easier_game = Pruning.EASIER_GAME in pruning and not is_easiest
+
+    def solve_deals(self, deals: Array) -> Array:
+        """A SolveRow for each deal."""
+        return self._solve(fresh_starts(deals, self.rules), EVERY_CARD, self.max_nodes)
+
+    def solve_tables(self, tables: Iterable[RefereeTable]) -> Array:
+        return self._solve(np.concatenate(list(map(start_at, tables))), EVERY_CARD, self.max_nodes)
+
+    def solve(self, table: RefereeTable) -> SearchResult:
+        return self.reach(table, EVERY_CARD, self.max_nodes)
+
+    def reach(self, table: RefereeTable, target: int, max_nodes: int) -> SearchResult:
+        """As `solve`, but it counts as a win to have so many cards home."""
+        starts, search = start_at(table), self._searches.real
+        result = result_of(self._solve(starts, target, max_nodes)[0])
+        if result.verdict is not Verdict.WINNABLE:
+            return result
+        home = cards_won(search.problem, search.stack[search.progress.winner])
+        moves = partial(moves_for, table.copy(), self._winning_line(starts[0]), home)
+        return result._replace(moves=moves, cards_home=home)
+
+    def _winning_line(self, start: Start) -> list[Intent]:
+        search, state, line = self._searches.real, State.new(), Line.new()
+        set_out(search.problem, state, start, self._attempt.real_in_order)
+        read_line(search.problem, state, search.stack, search.progress.winner, line)
+        return intents_in(line)
+
+    def _solve(self, starts: Array, target: int, max_nodes: int) -> Array:
+        rows, self._attempt.max_nodes = SolveRow.zeros(len(starts)), max_nodes
+        for search in self._searches:
+            search.problem.target = target
+        self._attempt.deal = self._attempt.rounds = 0
+        while self._attempt.deal < len(starts):
+            work(self._searches, self._attempt, starts, rows)
+        return rows
+
+
 @kernel
-def work(searches: Searches, attempt: Attempt, starts: Array, rows: Array) -> None:
+def work(searches: _Searches, attempt: _Attempt, starts: Array, rows: Array) -> None:
     """Go on with a batch for a moment. It is finished when `attempt.deal` is its length."""
-    effort = 0
-    while attempt.deal < len(starts) and effort < _LONGEST_ROUND:
+    spent = 0
+    while attempt.deal < len(starts) and spent < _LONGEST_ROUND:
         start: Start = starts[attempt.deal]
         if not attempt.rounds:
             _open(searches, attempt, start)
         before = _nodes(searches)
         proof = _play_round(searches, attempt, start)
-        effort += _nodes(searches) - before + 1
+        spent += _nodes(searches) - before + 1
         if conclude(rows[attempt.deal], proof, _nodes(searches), attempt.max_nodes):
             attempt.deal += 1
             attempt.rounds = 0
 
 
 @inlined
-def _nodes(searches: Searches) -> int:
+def _nodes(searches: _Searches) -> int:
     return searches.real.progress.nodes + searches.easier.progress.nodes
 
 
 @inlined
-def _open(searches: Searches, attempt: Attempt, start: Start) -> None:
+def _open(searches: _Searches, attempt: _Attempt, start: Start) -> None:
     attempt.round_nodes = searches.real.problem.tuning.first_round
     attempt.easier_in_order, attempt.easier_is_won = 0, False
     for search in searches:
@@ -130,7 +193,7 @@ def _put_at_root(search: Search, start: Start, cards_in_order: int) -> None:
 
 
 @template
-def _play_round(searches: Searches, attempt: Attempt, start: Start) -> int:
+def _play_round(searches: _Searches, attempt: _Attempt, start: Start) -> int:
     tuning = searches.real.problem.tuning
     for search in searches:
         search.progress.noise = tuning.noise * (attempt.rounds % 2)
@@ -159,7 +222,7 @@ def _play_round(searches: Searches, attempt: Attempt, start: Start) -> int:
 
 
 @inlined
-def _tighten(searches: Searches, attempt: Attempt, start: Start) -> bool:
+def _tighten(searches: _Searches, attempt: _Attempt, start: Start) -> bool:
     """Is there an easier game that is not known to be winnable, and worth its cost by now?"""
     if not attempt.easier_is_won:
         return True
@@ -173,7 +236,7 @@ def _tighten(searches: Searches, attempt: Attempt, start: Start) -> bool:
 
 
 @template
-def _search_real(searches: Searches, attempt: Attempt) -> int:
+def _search_real(searches: _Searches, attempt: _Attempt) -> int:
     real, easier = searches
     end = min(_nodes(searches) + attempt.round_nodes, attempt.max_nodes + 1)
     begin(real)
@@ -189,76 +252,8 @@ def _search_real(searches: Searches, attempt: Attempt) -> int:
 
 
 @template
-def _search_easier(searches: Searches, attempt: Attempt, nodes: int) -> int:
+def _search_easier(searches: _Searches, attempt: _Attempt, nodes: int) -> int:
     easier = searches.easier
     allowed = min(nodes, attempt.max_nodes + 1 - _nodes(searches))
     begin(easier)
     return advance(easier, easier.progress.nodes + allowed, False)
-
-
-# The solver, as the rest of the package uses it.
-
-
-class Solver:
-    def __init__(
-        self,
-        rules: Rules,
-        max_nodes: int = DEFAULT_MAX_NODES,
-        memory_mb: int = DEFAULT_MEMORY_MB,
-        pruning: Pruning = ALL_PRUNING,
-        hurried_ranks: int = 0,
-    ) -> None:
-        self.rules, self.max_nodes = rules, max_nodes
-        all_in_reach = rules.draw == 1 and rules.passes is None
-        real = problem_under(rules.draw, rules.passes is not None, rules.returns, pruning)
-        if hurried_ranks:
-            real.hurried = (1 << 4 * hurried_ranks) - 1
-            # A safe card may turn up a low one, whose haste upsets the order of the draws.
-            real.forces_safe_cards &= all_in_reach
-            real.keeps_sleep_sets = real.prunes_fresh_pass = False  # its moves do not commute
-        easier = problem_under(rules.draw, False, True, pruning)
-        for problem in (real, easier):
-            tune(problem, rules.passes is not None)
-        each = memory_mb * 2**20 // 2
-        self._searches = Searches(new_search(real, each), new_search(easier, each))
-
-        is_easiest = all_in_reach and rules.returns
-        self._attempt: Attempt = Attempt.new()
-        is_loose = all_in_reach and Pruning.LOOSE_STOCK in pruning
-        self._attempt.real_in_order = 0 if is_loose else STOCK_SIZE
-        self._attempt.has_easier_game = Pruning.EASIER_GAME in pruning and not is_easiest
-
-    def solve_deals(self, deals: Array) -> Array:
-        """A SolveRow for each deal."""
-        return self._solve(fresh_starts(deals, self.rules), EVERY_CARD, self.max_nodes)
-
-    def solve_tables(self, tables: Iterable[RefereeTable]) -> Array:
-        return self._solve(np.concatenate(list(map(start_at, tables))), EVERY_CARD, self.max_nodes)
-
-    def solve(self, table: RefereeTable) -> SearchResult:
-        return self.reach(table, EVERY_CARD, self.max_nodes)
-
-    def reach(self, table: RefereeTable, target: int, max_nodes: int) -> SearchResult:
-        """Here it counts as a win to have so many cards home."""
-        starts, search = start_at(table), self._searches.real
-        result = result_of(self._solve(starts, target, max_nodes)[0])
-        if result.verdict is not Verdict.WINNABLE:
-            return result
-        home = cards_won(search.problem, search.stack[search.progress.winner])
-        moves = partial(moves_for, table.copy(), self._winning_line(starts[0]), home)
-        return result._replace(moves=moves, cards_home=home)
-
-    def _winning_line(self, start: Start) -> list[Intent]:
-        search, state, line = self._searches.real, State.new(), Line.new()
-        set_out(search.problem, state, start, self._attempt.real_in_order)
-        read_line(search.problem, state, search.stack, search.progress.winner, line)
-        return intents_in(line)
-
-    def _solve(self, starts: Array, target: int, max_nodes: int) -> Array:
-        rows, self._attempt.max_nodes = SolveRow.zeros(len(starts)), max_nodes
-        for search in self._searches:
-            search.problem.target = target
-        self._attempt.deal = self._attempt.rounds = 0
-        while self._attempt.deal < len(starts):
-            work(self._searches, self._attempt, starts, rows)
-        return rows

@@ -1,12 +1,11 @@
-"""What makes the search quick. None of it can change a verdict.
+"""Setting up a search: where it starts, how it prunes, and the order in which it tries steps."""
 
-The values were found by stochastic search for the fewest nodes, on seeds above 2,000,000.
-"""
-
+from enum import IntFlag, auto
 from typing import Annotated
 
 import numpy as np
 
+from klondike._classic.bridge import card_set, known_numbers
 from klondike._classic.cards import (
     ALL_CARDS,
     KINGS,
@@ -26,19 +25,64 @@ from klondike._classic.state import (
     rewind,
     settle,
 )
-from klondike._game.cards import CARD_NUMBERS, Card
 from klondike._game.deal import COLUMNS, STOCK_SIZE
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
-from klondike._game.verdicts import Pruning
 from klondike._kernels.bits import count, lowest, without_lowest
 from klondike._kernels.compile import Array, Struct, inlined, kernel
 
-# Where a search starts: a fresh deal, or any table.
+# The fields of Tuning, with unlimited passes and under a limit. The values were found by stochastic
+# search for the fewest nodes, on seeds above 2,000,000.
+_TUNING = {
+    "first_round": (100, 285),
+    "growth": (10, 12),
+    "noise": (1700, 450),
+    "nodes_before_doubt": (50, 1500),
+    "doubt_effort": (5, 1),
+    "easier_effort": (7, 1),
+    "effort_to_tighten": (150, 1200),
+    "turned_up": (100, 100),
+    "in_stock": (122, -7),
+    "home": (58, -7),
+    "redeals": (0, 512),
+    "in_waste": (3, -16),
+    "in_last_waste": (0, -36),
+    "playable_bases": (55, 0),
+    "returned": (-36, 89),
+    "builds": (-21, -14),
+    "shuts_out_twin": (-125, -33),
+    "empties_waste": (-29, -98),
+    "lifts": (78, -49),
+    "depth": (41, 14),
+    "place": (5, -5),
+    "guided": (30, 30),
+}
+_ABOVE_ZERO = 100_000
+
+
+class Pruning(IntFlag):
+    """The rules of pruning. Each can be switched off, to test the others against it."""
+
+    SAFE_CARDS = auto()
+    RAISE = auto()
+    LOOSE_STOCK = auto()
+    BLOCKED = auto()
+    EASIER_GAME = auto()
+    KNOWN_LOSSES = auto()
+    FEWER_PASSES = auto()
+    SLEEP_SETS = auto()
+    FRESH_PASS = auto()
+
+
+ALL_PRUNING = ~Pruning(0)
 
 
 class Start(Struct):
-    deal: Annotated[Array, np.uint8, 52]  # as the engine has it; only the counted cards are read
+    """Where a search starts: a fresh deal, or any table."""
+
+    deal: Annotated[
+        Array, np.uint8, 52
+    ]  # as `shuffle` lays it out; only the counted cards are read
     heights: Annotated[Array, np.int64, COLUMNS]  # each column's face-down cards, and its base
     stock_size: int  # with the waste, whose cards come first
     waste_size: int
@@ -56,19 +100,16 @@ def fresh_starts(deals: Array, rules: Rules) -> Array:
 
 
 def start_at(table: RefereeTable) -> Array:
-    def numbers(cards: list[Card]) -> list[int]:
-        return [CARD_NUMBERS[card] for card in cards]
-
     starts = Start.zeros(1)
     start: Start = starts[0]
     for index, column in enumerate(table.columns):
-        cards = numbers(column.face_down + column.face_up[:1])
+        cards = known_numbers(column.face_down + column.face_up[:1])
         start.deal[column_start(index) :][: len(cards)] = cards
         start.heights[index] = len(cards)
-    stock = numbers(table.waste + table.stock[::-1])
+    stock = known_numbers(table.waste + table.stock[::-1])
     start.deal[STOCK_START:][: len(stock)] = stock
     start.stock_size, start.waste_size = len(stock), len(table.waste)
-    start.home = sum(1 << card for pile in table.foundations.values() for card in numbers(pile))
+    start.home = card_set(card for pile in table.foundations.values() for card in pile)
     start.redeals = _redeals_left(table.rules, table.passes)
     return starts
 
@@ -138,36 +179,7 @@ def _set_out_columns(problem: Problem, state: State, start: Start) -> int:
     return unmoved
 
 
-# What makes the search quick. None of it can change a verdict.
-#
-# The values were found by stochastic search for the fewest nodes, on seeds above 2,000,000.
-
-# With unlimited passes, and under a limit.
-_TUNING = {
-    "first_round": (100, 285),
-    "growth": (10, 12),
-    "noise": (1700, 450),
-    "nodes_before_doubt": (50, 1500),
-    "doubt_effort": (5, 1),
-    "easier_effort": (7, 1),
-    "effort_to_tighten": (150, 1200),
-    "turned_up": (100, 100),
-    "in_stock": (122, -7),
-    "home": (58, -7),
-    "redeals": (0, 512),
-    "in_waste": (3, -16),
-    "in_last_waste": (0, -36),
-    "playable_bases": (55, 0),
-    "returned": (-36, 89),
-    "builds": (-21, -14),
-    "shuts_out_twin": (-125, -33),
-    "empties_waste": (-29, -98),
-    "lifts": (78, -49),
-    "depth": (41, 14),
-    "place": (5, -5),
-    "guided": (30, 30),
-}
-_ABOVE_ZERO = 100_000
+# The order of the search, which can change no verdict
 
 
 def tune(problem: Problem, limited: bool) -> None:
@@ -177,7 +189,7 @@ def tune(problem: Problem, limited: bool) -> None:
 
 @inlined
 def priority_of(problem: Problem, parent: State, state: State) -> int:
-    """The child with the highest is tried first."""
+    """How promising a child is. The one with the highest priority is tried first."""
     weights, card = problem.tuning, 1 << state.card
     welcome = fitting_on(open_kinds(state.bases | state.built, state.built))
     in_waste = weights.in_last_waste if on_last_pass(problem, state) else weights.in_waste
@@ -198,7 +210,7 @@ def priority_of(problem: Problem, parent: State, state: State) -> int:
 
 @kernel
 def rate_cards(problem: Problem, start: Start) -> None:
-    """By where they lie."""
+    """Set how much each card's move appeals, by where the card lies."""
     weights = problem.tuning
     for card in range(EVERY_CARD):
         problem.appeal[card] = 0

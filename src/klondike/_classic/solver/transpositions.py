@@ -59,7 +59,7 @@ def expect(transpositions: TranspositionTable, state: State) -> None:
 def look_up(
     transpositions: TranspositionTable, problem: Problem, state: State
 ) -> tuple[bool, bool]:
-    """Is it known to be lost? And is it with some waste or other?"""
+    """Is the state known to be lost? And is any state that differs only in its waste?"""
     ways = transpositions.entries[_bucket_of(transpositions, state.key)]
     # A position that is lost with more redeals in hand is lost with these.
     redeal_counts = MOST_REDEALS + 1 - state.redeals if problem.prunes_fewer_passes else 1

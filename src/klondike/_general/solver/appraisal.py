@@ -4,9 +4,9 @@ from klondike._classic.cards import CLUBS
 from klondike._general.layout import card_at, how_many, lies_on_parent, size_of
 from klondike._general.moves import HOME, parts_of
 from klondike._general.solver.state import (
-    Problem,
-    State,
-    Weights,
+    ColumnProblem,
+    ColumnState,
+    CostWeights,
     has_cards_to_deal,
 )
 from klondike._general.solver.transpositions import Shares
@@ -15,13 +15,13 @@ from klondike._kernels.compile import inlined, kernel
 
 
 @inlined
-def share_cost(problem: Problem, state: State, shares: Shares) -> None:
+def share_cost(problem: ColumnProblem, state: ColumnState, shares: Shares) -> None:
     for column in range(problem.rules.columns):
         shares.costs[column] = _cost_of_column(problem, state, column)
 
 
 @inlined
-def cost_of(problem: Problem, state: State, touched: int, parents: Shares) -> int:
+def cost_of(problem: ColumnProblem, state: ColumnState, touched: int, parents: Shares) -> int:
     rules, weights, piles = problem.rules, problem.weights, state.layout.piles
     cost = weights.home * how_many(rules, piles.home)
     cost += weights.in_stock * count(piles.stock | piles.waste)
@@ -38,15 +38,15 @@ def cost_of(problem: Problem, state: State, touched: int, parents: Shares) -> in
 
 
 @inlined
-def cost_of_step(problem: Problem, state: State, step: int) -> int:
+def cost_of_step(problem: ColumnProblem, state: ColumnState, step: int) -> int:
     _, source, depth, destination = parts_of(step)
     is_slide = source < HOME and lies_on_parent(problem.rules, state.layout, source, depth)
     return problem.weights.idle_step if destination < HOME and (is_slide or source == HOME) else 0
 
 
 @inlined
-def _cost_of_column(problem: Problem, state: State, column: int) -> int:
-    """With the cards that are still to be dealt onto it."""
+def _cost_of_column(problem: ColumnProblem, state: ColumnState, column: int) -> int:
+    """A column's cost, with that of the cards that are still to be dealt onto it."""
     rules, layout, weights = problem.rules, state.layout, problem.weights
     down, size = layout.face_down[column], size_of(layout, column)
     beneath, fitting = problem.buried[column, down], 0 if down else rules.space_takers
@@ -66,7 +66,7 @@ def _cost_of_column(problem: Problem, state: State, column: int) -> int:
 
 
 @inlined
-def _cost_of_card(weights: Weights, card: int, beneath: int, is_built: bool) -> int:
+def _cost_of_card(weights: CostWeights, card: int, beneath: int, is_built: bool) -> int:
     lower = beneath & (1 << (card & ~3)) - 1
     is_on_own_suit = lower & CLUBS << (card & 3) != 0
     if is_built:
@@ -76,8 +76,8 @@ def _cost_of_card(weights: Weights, card: int, beneath: int, is_built: bool) -> 
 
 
 @kernel
-def appraise_face_down(problem: Problem, state: State) -> None:
-    """Once for a deal, since they lie as they were dealt."""
+def appraise_face_down(problem: ColumnProblem, state: ColumnState) -> None:
+    """Work out the cost of the face-down cards. Once a deal is enough, as they never move."""
     weights = problem.weights
     for column in range(problem.rules.columns):
         beneath = cost = 0
@@ -87,7 +87,5 @@ def appraise_face_down(problem: Problem, state: State) -> None:
             cost += weights.face_down + weights.face_down_on_another * depth
             cost += _cost_of_card(weights, card, beneath, False)
             beneath |= 1 << card
-            problem.buried[column, depth + 1], problem.buried_cost[column, depth + 1] = (
-                beneath,
-                cost,
-            )
+            problem.buried[column, depth + 1] = beneath
+            problem.buried_cost[column, depth + 1] = cost

@@ -1,4 +1,9 @@
-"""Quick proofs of loss: play the relaxed game, and still get stuck."""
+"""Quick proofs of loss: play a relaxed game, in which nothing is used up, and still get stuck.
+
+There a card that has once been uncovered stays a free parent, a space stays a space, and a card
+that has been home stays home. With two packs, what holds for either copy holds for both. Every real
+move is among the relaxed game's moves.
+"""
 
 from typing import Annotated, NamedTuple
 
@@ -14,18 +19,21 @@ from klondike._general.layout import (
     parents_under,
     size_of,
 )
-from klondike._general.solver.state import Problem, State
+from klondike._general.solver.state import ColumnProblem, ColumnState
 from klondike._general.solver.steps import places_in_reach
 from klondike._kernels.bits import count, highest, lowest, without_lowest
 from klondike._kernels.compile import Array, Struct, inlined, kernel
 
-# A relaxed game, in which nothing is used up. Every real move is among its moves.
-#
-# There a card that has once been uncovered stays a free parent, a space stays a space, and a card
-# that has been home stays home. With two packs, what holds for either copy holds for both.
-
 _PACK_SIZE = len(PACK)
 FLOOR = 1 << _PACK_SIZE  # as what a card lies on
+
+STUCK = -1  # in place of a number of rounds
+
+_MOST_DEAD_ENDS = 10_000  # before `is_crowded` gives up
+_MOST_CHOICES = 3 * len(PACK)  # on one branch: a card is passed over by its three kin at most
+
+
+# The relaxed game
 
 
 class Survey(Struct):
@@ -58,7 +66,7 @@ class Relaxed(Struct):
 
 
 @kernel
-def relax(problem: Problem, state: State, survey: Survey, relaxed: Relaxed) -> None:
+def relax(problem: ColumnProblem, state: ColumnState, survey: Survey, relaxed: Relaxed) -> None:
     rules, layout, piles = problem.rules, state.layout, state.layout.piles
     for card in range(_PACK_SIZE):
         survey.beneath[card] = survey.cover[card] = survey.released[card] = 0
@@ -94,13 +102,13 @@ def relax(problem: Problem, state: State, survey: Survey, relaxed: Relaxed) -> N
 
 
 @inlined
-def welcome_in(problem: Problem, relaxed: Relaxed) -> int:
+def welcome_in(problem: ColumnProblem, relaxed: Relaxed) -> int:
     welcome = children_under(problem.rules, relaxed.free & ALL_CARDS) | problem.loose_when_uncovered
     return welcome | (problem.rules.space_takers if relaxed.free & FLOOR else 0)
 
 
 @inlined
-def play_round(problem: Problem, survey: Survey, relaxed: Relaxed, held: int) -> bool:
+def play_round(problem: ColumnProblem, survey: Survey, relaxed: Relaxed, held: int) -> bool:
     """All that can move does so at once, but that held cards only go home. Did anything?"""
     welcome, home = welcome_in(problem, relaxed), relaxed.home
     due = home | next_for_foundation(home)
@@ -135,7 +143,7 @@ def leave(survey: Survey, relaxed: Relaxed, cards: int) -> None:
 
 
 @inlined
-def _cards_at(problem: Problem, places: int) -> int:
+def _cards_at(problem: ColumnProblem, places: int) -> int:
     cards = 0
     while places:
         cards |= 1 << int(problem.hidden.stock[lowest(places)])
@@ -144,7 +152,7 @@ def _cards_at(problem: Problem, places: int) -> int:
 
 
 @inlined
-def _shaken_loose(problem: Problem, places: int, played: int) -> int:
+def _shaken_loose(problem: ColumnProblem, places: int, played: int) -> int:
     """Playing a card can bring up the place before its own, or any later one, but no other."""
     later = places
     while later and not played >> int(problem.hidden.stock[lowest(later)]) & 1:
@@ -153,15 +161,10 @@ def _shaken_loose(problem: Problem, places: int, played: int) -> int:
     return later | (1 << highest(earlier) if earlier and later else 0)
 
 
-# Quick proofs of loss: play the relaxed game, and still get stuck.
-
-STUCK = -1
-
-_MOST_DEAD_ENDS = 10_000  # and then it gives up
-_MOST_CHOICES = 3 * len(PACK)  # on one branch: a card is passed over by its three kin at most
+# The two tests for a block
 
 
-class _Choice(Struct):
+class _Branch(Struct):
     """Is this card the next of its kin to leave? First yes is tried, and then no."""
 
     relaxed: Relaxed
@@ -170,17 +173,19 @@ class _Choice(Struct):
     conflict: int  # the conflict set of yes, once that has failed
 
 
-class Blocks(NamedTuple):
+class BlockTests(NamedTuple):
+    """The room that the tests work in."""
+
     survey: Survey
     choices: Array
 
 
-def new_blocks() -> Blocks:
-    return Blocks(Survey.new(), _Choice.zeros(_MOST_CHOICES + 1))
+def new_block_tests() -> BlockTests:
+    return BlockTests(Survey.new(), _Branch.zeros(_MOST_CHOICES + 1))
 
 
 @kernel
-def relaxed_rounds(problem: Problem, state: State, blocks: Blocks) -> int:
+def relaxed_rounds(problem: ColumnProblem, state: ColumnState, blocks: BlockTests) -> int:
     """How long the relaxed game takes, or STUCK."""
     relax(problem, state, blocks.survey, blocks.choices[0].relaxed)
     blocks.choices[1] = blocks.choices[0]
@@ -191,7 +196,7 @@ def relaxed_rounds(problem: Problem, state: State, blocks: Blocks) -> int:
 
 
 @kernel
-def is_crowded(problem: Problem, blocks: Blocks) -> bool:
+def is_crowded(problem: ColumnProblem, blocks: BlockTests) -> bool:
     """Is the game of the last `relaxed_rounds` stuck too, if a parent takes one child at a time?
 
     Where kin contend, each order is tried, with conflict-directed backjumping (Prosser).
@@ -199,7 +204,7 @@ def is_crowded(problem: Problem, blocks: Blocks) -> bool:
     survey, choices, depth = blocks.survey, blocks.choices, 0
     choices[0].passed_over, dead_ends = 0, _MOST_DEAD_ENDS
     while dead_ends and depth < _MOST_CHOICES:
-        choice: _Choice = choices[depth]
+        choice: _Branch = choices[depth]
         waiting, contending = _play_uncontested(problem, survey, choice)
         if choice.relaxed.home == ALL_CARDS:
             return False
@@ -225,7 +230,7 @@ def is_crowded(problem: Problem, blocks: Blocks) -> bool:
 
 
 @inlined
-def _play_uncontested(problem: Problem, survey: Survey, choice: _Choice) -> tuple[int, int]:
+def _play_uncontested(problem: ColumnProblem, survey: Survey, choice: _Branch) -> tuple[int, int]:
     """Returns the cards that their kin keep waiting, and those of them that could go next."""
     rules, relaxed = problem.rules, choice.relaxed
     while True:
@@ -255,7 +260,7 @@ def _play_uncontested(problem: Problem, survey: Survey, choice: _Choice) -> tupl
 
 @inlined
 def _top_of_pile(survey: Survey, gone: int, card: int) -> int:
-    """A card cannot be built on one that it carries."""
+    """The top card of those that this one carries. It cannot be built on that one."""
     while survey.cover[lowest(card)] & ~gone:
         card = survey.cover[lowest(card)]
     return card

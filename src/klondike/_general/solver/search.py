@@ -1,26 +1,37 @@
-"""One search, which can be paused. It meets each position once, so when none waits it is lost."""
+"""One best-first search, which can be paused. It meets no position twice, so it can prove a loss.
+
+The search is cyclic (Kao, Sewell and Jacobson). Positions wait in *contours*, by the number of
+steps from the start, and the cheapest of each contour is taken in turn. So every cycle is a dive,
+and no dead end can hold it for long.
+"""
 
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from klondike._general.layout import Start, how_many
+from klondike._general.layout import ColumnStart, how_many
 from klondike._general.moves import MOST_MOVES
 from klondike._general.solver.appraisal import cost_of, cost_of_step, share_cost
-from klondike._general.solver.blocked import STUCK, Blocks, is_crowded, new_blocks, relaxed_rounds
+from klondike._general.solver.blocked import (
+    STUCK,
+    BlockTests,
+    is_crowded,
+    new_block_tests,
+    relaxed_rounds,
+)
 from klondike._general.solver.state import (
     BLOCKED,
     CROWDED,
-    Problem,
-    State,
-    Stored,
+    ColumnProblem,
+    ColumnState,
+    StoredState,
     has_cards_to_deal,
     is_won,
     restore,
     store,
     wants_every_card,
 )
-from klondike._general.solver.steps import Line, list_steps, set_out, take_step
+from klondike._general.solver.steps import StepMoves, list_steps, set_out, take_step
 from klondike._general.solver.transpositions import (
     FEWEST_SLOTS,
     KeySet,
@@ -35,17 +46,21 @@ from klondike._general.solver.transpositions import (
 )
 from klondike._kernels.compile import Array, Struct, inlined, kernel
 
-# The positions that wait to be expanded, for a cyclic best-first search (Kao, Sewell, Jacobson).
-#
-# They are kept in contours, by the number of steps from the start. The search takes the cheapest of
-# each contour in turn, so every cycle is a dive, and no dead end can hold it for long.
-
-NONE = -1
-
+NONE = -1  # as an entry of the frontier
 CONTOURS = 512  # deeper positions share the last
 
+WON, LOST, PAUSED, OUT_OF_ROOM = range(4)
 
-class Entry(Struct):
+_ENTRIES_A_NODE = 3
+_BYTES_A_KEY = 86  # at most, with spare slots and the smaller tables before
+_ROOT, _CURRENT, _CHILD = range(3)
+_WINNING = -(2**30)  # as a cost
+
+
+# The frontier: the positions that wait to be expanded
+
+
+class FrontierEntry(Struct):
     """A step from an expanded position, in its contour's skew heap."""
 
     parent: Annotated[int, np.int32]
@@ -69,7 +84,7 @@ class Frontier(NamedTuple):
 
 
 def new_frontier(most_entries: int) -> Frontier:
-    return Frontier(Entry.unwritten(most_entries), _Contours.new())
+    return Frontier(FrontierEntry.unwritten(most_entries), _Contours.new())
 
 
 @inlined
@@ -94,7 +109,7 @@ def push(frontier: Frontier, contour: int, parent: int, step: int, cost: int) ->
 
 @inlined
 def pop(frontier: Frontier, moves_on: bool) -> int:
-    """Some entry must be waiting."""
+    """Take the cheapest entry of this contour or the next. Some entry must be waiting."""
     contours, entries = frontier.contours, frontier.entries
     contour = contours.current + moves_on
     while contour == contours.in_use or contours.roots[contour] == NONE:
@@ -123,20 +138,13 @@ def _merged(entries: Array, one: int, other: int) -> int:
     return root
 
 
-# One search, which can be paused. It meets each position once, so when none waits it is lost.
-
-WON, LOST, PAUSED, OUT_OF_ROOM = range(4)
-
-_ENTRIES_A_NODE = 3
-_BYTES_A_KEY = 86  # at most, with spare slots and the smaller tables before
-_ROOT, _CURRENT, _CHILD = range(3)
-_WINNING = -(2**30)  # as a cost
+# The search
 
 
-class Progress(Struct):
+class _Progress(Struct):
     nodes: int
     stored: int
-    moves_on: int  # to the next contour: not after a dead end
+    moves_on: int  # whether to go on to the next contour, as it does unless at a dead end
     winner: int  # the entry that won
 
 
@@ -145,9 +153,9 @@ class _Child(Struct):
     cost: int
 
 
-class Search(NamedTuple):
-    problem: Problem
-    progress: Progress
+class ColumnSearch(NamedTuple):
+    problem: ColumnProblem
+    progress: _Progress
     states: Array
     stored: Array
     frontier: Frontier
@@ -155,33 +163,33 @@ class Search(NamedTuple):
     steps: Array
     children: Array
     shares: Shares
-    line: Line
-    blocks: Blocks
+    made: StepMoves
+    blocks: BlockTests
 
 
-def new_search(problem: Problem, most_bytes: int) -> Search:
-    """Its arrays cost nothing until they are written."""
-    an_entry = Entry.dtype().itemsize + _BYTES_A_KEY
-    nodes = min(most_bytes // (Stored.dtype().itemsize + _ENTRIES_A_NODE * an_entry), 2**29)
+def new_search(problem: ColumnProblem, most_bytes: int) -> ColumnSearch:
+    """A search within so much memory. Its arrays cost nothing until they are written."""
+    an_entry = FrontierEntry.dtype().itemsize + _BYTES_A_KEY
+    nodes = min(most_bytes // (StoredState.dtype().itemsize + _ENTRIES_A_NODE * an_entry), 2**29)
     entries = nodes * _ENTRIES_A_NODE + 2 * MOST_MOVES
-    return Search(
+    return ColumnSearch(
         problem,
-        Progress.new(),
-        State.zeros(3),
-        Stored.unwritten(nodes),
+        _Progress.new(),
+        ColumnState.zeros(3),
+        StoredState.unwritten(nodes),
         new_frontier(entries),
         new_key_set(entries),
         np.empty(MOST_MOVES, np.int64),
         _Child.unwritten(MOST_MOVES),
         Shares.new(),
-        Line.new(),
-        new_blocks(),
+        StepMoves.new(),
+        new_block_tests(),
     )
 
 
 @inlined
-def begin(search: Search, start: Start) -> None:
-    set_out(search.problem, start, search.states[_ROOT], search.line)
+def begin(search: ColumnSearch, start: ColumnStart) -> None:
+    set_out(search.problem, start, search.states[_ROOT], search.made)
     search.progress.stored, search.progress.moves_on = 0, True
     start_frontier(search.frontier)
     push(search.frontier, 0, NONE, 0, 0)
@@ -189,7 +197,7 @@ def begin(search: Search, start: Start) -> None:
 
 
 @kernel
-def advance(search: Search, nodes: int) -> int:
+def advance(search: ColumnSearch, nodes: int) -> int:
     """Expand at most so many more positions."""
     problem, progress, frontier = search.problem, search.progress, search.frontier
     state = search.states[_CURRENT]
@@ -206,7 +214,7 @@ def advance(search: Search, nodes: int) -> int:
             search.states[_CURRENT] = search.states[_ROOT]
         else:
             restore(search.stored[entry.parent], state)
-            take_step(problem, state, entry.step, search.line)
+            take_step(problem, state, entry.step, search.made)
         if is_won(problem, state):
             progress.winner = index
             return WON
@@ -217,13 +225,13 @@ def advance(search: Search, nodes: int) -> int:
     return PAUSED if frontier.contours.waiting else LOST
 
 
-def cards_won(search: Search) -> int:
-    """Once it has won."""
+def cards_won(search: ColumnSearch) -> int:
+    """How many cards are home in the position that won."""
     return how_many(search.problem.rules, search.states[_CURRENT].layout.piles.home)
 
 
 @inlined
-def _rounds_left(search: Search, state: State) -> int:
+def _rounds_left(search: ColumnSearch, state: ColumnState) -> int:
     problem = search.problem
     if not problem.pruning & BLOCKED or has_cards_to_deal(problem, state):
         return 0
@@ -235,8 +243,8 @@ def _rounds_left(search: Search, state: State) -> int:
 
 
 @inlined
-def _expand(search: Search, entry: int, shared_cost: int) -> None:
-    problem, states, line, shares = search.problem, search.states, search.line, search.shares
+def _expand(search: ColumnSearch, entry: int, shared_cost: int) -> None:
+    problem, states, made, shares = search.problem, search.states, search.made, search.shares
     parent = search.progress.stored
     search.progress.stored += 1
     store(states[_CURRENT], search.stored[parent])
@@ -249,11 +257,11 @@ def _expand(search: Search, entry: int, shared_cost: int) -> None:
     for index in range(found):
         states[_CHILD] = states[_CURRENT]
         state, child = states[_CHILD], search.children[index]
-        take_step(problem, state, search.steps[index], line)
-        key = child.key[0], child.key[1] = key_of(problem, state, line.touched, shares)
+        take_step(problem, state, search.steps[index], made)
+        key = child.key[0], child.key[1] = key_of(problem, state, made.touched, shares)
         expect(search.keys, key)
         wins = is_won(problem, state)
-        child.cost = _WINNING if wins else cost_of(problem, state, line.touched, shares)
+        child.cost = _WINNING if wins else cost_of(problem, state, made.touched, shares)
     for index in range(found):
         child, step = search.children[index], search.steps[index]
         if is_new(search.keys, (child.key[0], child.key[1]), 0):

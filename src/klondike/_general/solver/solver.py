@@ -1,4 +1,9 @@
-"""The general solver, as the rest of the package uses it."""
+"""The general solver. It decides a deal in rounds, by searching the real game and an easier one.
+
+In the easier game a low card is loose once it is uncovered, and so are all but the first few stock
+cards. What is lost there is lost here, and far sooner shown. Each time that it turns out winnable,
+one that is nearer to the real game takes its place.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -32,14 +37,14 @@ from klondike._game.verdicts import (
     memory_at_hand,
 )
 from klondike._general.bridge import PLACES, starts_at, starts_of
-from klondike._general.layout import Start
+from klondike._general.layout import ColumnStart
 from klondike._general.moves import DRAW, WASTE, parts_of
 from klondike._general.solver.search import (
     LOST,
     NONE,
     OUT_OF_ROOM,
     WON,
-    Search,
+    ColumnSearch,
     advance,
     begin,
     cards_won,
@@ -47,27 +52,23 @@ from klondike._general.solver.search import (
 )
 from klondike._general.solver.state import (
     EVERY_RULE,
+    ColumnProblem,
     ColumnPruning,
-    Problem,
-    State,
+    ColumnState,
     easier_games_for,
     problem_under,
     weights_for,
 )
-from klondike._general.solver.steps import LOOSE, Line, set_out, take_step
+from klondike._general.solver.steps import LOOSE, StepMoves, set_out, take_step
 from klondike._kernels.compile import Array, Struct, kernel, template
-
-# Deciding a deal in rounds, by a search of the real game and a search of an easier one.
-#
-# In the easier game a low card is loose once it is uncovered, and so are all but the first few stock
-# cards. What is lost there is lost here, and far sooner shown. Each time that it turns out winnable,
-# one that is nearer to the real game takes its place.
 
 _FIRST_ROUND, _LONGEST_ROUND = 100, 50_000  # nodes; Ctrl-C is seen only between rounds
 _MOST_EASIER_GAMES = 16
 
 
-class Attempt(Struct):
+class _Attempt(Struct):
+    """The settings for a batch of deals, and how far the work on it has come."""
+
     max_nodes: int
     easier: Annotated[Array, np.int64, (_MOST_EASIER_GAMES, 2)]  # each an EasierGame
     easier_games: int
@@ -78,108 +79,14 @@ class Attempt(Struct):
     is_easier_begun: int
 
 
-class Searches(NamedTuple):
-    real: Search
-    easier: Search
-
-
-@kernel
-def work(searches: Searches, attempt: Attempt, starts: Array, rows: Array) -> None:
-    """Go on with a batch for a moment. It is finished when `attempt.deal` is its length."""
-    real, easier = searches
-    effort = 0
-    while attempt.deal < len(starts) and effort < _LONGEST_ROUND:
-        start: Start = starts[attempt.deal]
-        if attempt.round_nodes == 0:
-            attempt.round_nodes = _FIRST_ROUND
-            attempt.easier_game = attempt.is_easier_begun = 0
-            real.progress.nodes = easier.progress.nodes = 0
-            begin(real, start)
-        before = _nodes(searches)
-        proof = _search_real(searches, attempt)
-        if proof == UNDECIDED:
-            proof = _search_easier(searches, attempt, start)
-        attempt.round_nodes = min(attempt.round_nodes * 5 // 4, _LONGEST_ROUND)
-        effort += _nodes(searches) - before
-        if conclude(rows[attempt.deal], proof, _nodes(searches), attempt.max_nodes):
-            attempt.deal += 1
-            attempt.round_nodes = 0
-
-
-@template
-def _nodes(searches: Searches) -> int:
-    return searches.real.progress.nodes + searches.easier.progress.nodes
-
-
-@template
-def _search_real(searches: Searches, attempt: Attempt) -> int:
-    real = searches.real
-    result = advance(real, min(attempt.round_nodes, attempt.max_nodes + 1 - _nodes(searches)))
-    if result == LOST:
-        return BY_SEARCH if real.progress.stored else BY_BLOCK
-    return BY_WINNING_LINE if result == WON else NO_PROOF if result == OUT_OF_ROOM else UNDECIDED
-
-
-@template
-def _search_easier(searches: Searches, attempt: Attempt, start: Start) -> int:
-    easier = searches.easier
-    end = min(_nodes(searches) + attempt.round_nodes, attempt.max_nodes + 1)
-    while attempt.easier_game < attempt.easier_games and _nodes(searches) < end:
-        if not attempt.is_easier_begun:
-            ranks, easier.problem.cards_in_order = attempt.easier[attempt.easier_game]
-            easier.problem.loose_when_uncovered = (1 << 4 * ranks) - 1
-            begin(easier, start)
-        result = advance(easier, end - _nodes(searches))
-        if result in (LOST, OUT_OF_ROOM):
-            return BY_EASIER_GAME if result == LOST else NO_PROOF
-        attempt.easier_game += result == WON
-        attempt.is_easier_begun = result != WON
-    return UNDECIDED
-
-
-# From the steps that won to the referee's moves.
-
-
-def winning_steps(search: Search) -> list[int]:
-    entries, steps = search.frontier.entries, []
-    entry = entries[search.progress.winner]
-    while entry["parent"] != NONE:
-        steps.append(int(entry["step"]))
-        entry = entries[search.stored[entry["parent"]]["entry"]]
-    return steps[::-1]
-
-
-def moves_of(
-    problem: Problem, start: Start, steps: list[int], table: RefereeTable, cards_home: int
-) -> list[Move]:
-    """The referee checks each, and the table is untouched."""
-    played = table.copy()
-    for move in _packed_moves(problem, start, steps):
-        if move == DRAW:
-            played.play(StockMove.DRAW)
-            continue
-        card, source, depth, destination = parts_of(move)
-        if source in (WASTE, LOOSE):
-            draw_until(played, PACK[card], depth if source == WASTE else None)
-        played.play(CardMove(PACK[card], PLACES[destination], PLACES[min(source, WASTE)]))
-    if played.cards_home < cards_home:
-        raise IllegalMoveError(f"the line ends before {cards_home} cards are home")
-    return played.moves[len(table.moves) :]
-
-
-def _packed_moves(problem: Problem, start: Start, steps: list[int]) -> Iterator[int]:
-    state, line = State.new(), Line.new()
-    set_out(problem, start, state, line)
-    yield from line.moves[: line.length].tolist()
-    for step in steps:
-        take_step(problem, state, step, line)
-        yield from line.moves[: line.length].tolist()
-
-
-# The general solver, as the rest of the package uses it.
+class _Searches(NamedTuple):
+    real: ColumnSearch
+    easier: ColumnSearch
 
 
 class ColumnSolver:
+    """Gives verdicts under any one set of rules. It keeps its memory from deal to deal."""
+
     def __init__(
         self,
         rules: Rules,
@@ -197,8 +104,8 @@ class ColumnSolver:
         room = memory_mb * 2**20
         spared = room // 2 if games else 0
         with memory_at_hand():
-            self._searches = Searches(new_search(real, room - spared), new_search(easier, spared))
-        self._attempt: Attempt = Attempt.new()
+            self._searches = _Searches(new_search(real, room - spared), new_search(easier, spared))
+        self._attempt: _Attempt = _Attempt.new()
         self._attempt.easier_games = len(games)
         for index, game in enumerate(games):
             self._attempt.easier[index] = game
@@ -216,7 +123,7 @@ class ColumnSolver:
         return self.reach(table, self.rules.patience.cards, self.max_nodes)
 
     def reach(self, table: RefereeTable, target: int, max_nodes: int) -> SearchResult:
-        """Here it counts as a win to have so many cards home."""
+        """As `solve`, but it counts as a win to have so many cards home."""
         starts, search = starts_at([table]), self._searches.real
         result = result_of(self._solve(starts, target, max_nodes)[0])
         if result.verdict is not Verdict.WINNABLE:
@@ -233,3 +140,102 @@ class ColumnSolver:
         while self._attempt.deal < len(starts):
             work(self._searches, self._attempt, starts, rows)
         return rows
+
+
+@kernel
+def work(searches: _Searches, attempt: _Attempt, starts: Array, rows: Array) -> None:
+    """Go on with a batch for a moment. It is finished when `attempt.deal` is its length."""
+    real, easier = searches
+    spent = 0
+    while attempt.deal < len(starts) and spent < _LONGEST_ROUND:
+        start: ColumnStart = starts[attempt.deal]
+        if attempt.round_nodes == 0:
+            attempt.round_nodes = _FIRST_ROUND
+            attempt.easier_game = attempt.is_easier_begun = 0
+            real.progress.nodes = easier.progress.nodes = 0
+            begin(real, start)
+        before = _nodes(searches)
+        proof = _search_real(searches, attempt)
+        if proof == UNDECIDED:
+            proof = _search_easier(searches, attempt, start)
+        attempt.round_nodes = min(attempt.round_nodes * 5 // 4, _LONGEST_ROUND)
+        spent += _nodes(searches) - before
+        if conclude(rows[attempt.deal], proof, _nodes(searches), attempt.max_nodes):
+            attempt.deal += 1
+            attempt.round_nodes = 0
+
+
+@template
+def _nodes(searches: _Searches) -> int:
+    return searches.real.progress.nodes + searches.easier.progress.nodes
+
+
+@template
+def _search_real(searches: _Searches, attempt: _Attempt) -> int:
+    real = searches.real
+    result = advance(real, min(attempt.round_nodes, attempt.max_nodes + 1 - _nodes(searches)))
+    if result == LOST:
+        return BY_SEARCH if real.progress.stored else BY_BLOCK
+    if result == WON:
+        return BY_WINNING_LINE
+    return NO_PROOF if result == OUT_OF_ROOM else UNDECIDED
+
+
+@template
+def _search_easier(searches: _Searches, attempt: _Attempt, start: ColumnStart) -> int:
+    easier = searches.easier
+    end = min(_nodes(searches) + attempt.round_nodes, attempt.max_nodes + 1)
+    while attempt.easier_game < attempt.easier_games and _nodes(searches) < end:
+        if not attempt.is_easier_begun:
+            ranks, easier.problem.cards_in_order = attempt.easier[attempt.easier_game]
+            easier.problem.loose_when_uncovered = (1 << 4 * ranks) - 1
+            begin(easier, start)
+        result = advance(easier, end - _nodes(searches))
+        if result in (LOST, OUT_OF_ROOM):
+            return BY_EASIER_GAME if result == LOST else NO_PROOF
+        attempt.easier_game += result == WON
+        attempt.is_easier_begun = result != WON
+    return UNDECIDED
+
+
+# From the steps that won to the referee's moves
+
+
+def winning_steps(search: ColumnSearch) -> list[int]:
+    entries, steps = search.frontier.entries, []
+    entry = entries[search.progress.winner]
+    while entry["parent"] != NONE:
+        steps.append(int(entry["step"]))
+        entry = entries[search.stored[entry["parent"]]["entry"]]
+    return steps[::-1]
+
+
+def moves_of(
+    problem: ColumnProblem,
+    start: ColumnStart,
+    steps: list[int],
+    table: RefereeTable,
+    cards_home: int,
+) -> list[Move]:
+    """The moves that these steps stand for. The referee checks them on a copy of the table."""
+    played = table.copy()
+    for move in _packed_moves(problem, start, steps):
+        if move == DRAW:
+            played.play(StockMove.DRAW)
+            continue
+        card, source, depth, destination = parts_of(move)
+        if source in (WASTE, LOOSE):
+            draw_until(played, PACK[card], depth if source == WASTE else None)
+        played.play(CardMove(PACK[card], PLACES[destination], PLACES[min(source, WASTE)]))
+    if played.cards_home < cards_home:
+        raise IllegalMoveError(f"the line ends before {cards_home} cards are home")
+    return played.moves[len(table.moves) :]
+
+
+def _packed_moves(problem: ColumnProblem, start: ColumnStart, steps: list[int]) -> Iterator[int]:
+    state, made = ColumnState.new(), StepMoves.new()
+    set_out(problem, start, state, made)
+    yield from made.moves[: made.length].tolist()
+    for step in steps:
+        take_step(problem, state, step, made)
+        yield from made.moves[: made.length].tolist()

@@ -1,4 +1,4 @@
-"""What is searched, and the positions that the search holds."""
+"""What the general solver searches, how it prunes and orders the search, and its positions."""
 
 from collections.abc import Mapping
 from enum import IntFlag, auto
@@ -22,38 +22,9 @@ from klondike._general.layout import (
 )
 from klondike._kernels.compile import Array, Struct, inlined
 
-# The general solver's rules of pruning. Importing this compiles nothing.
-
-
-class ColumnPruning(IntFlag):
-    """Each can be switched off, to test the others against it."""
-
-    TWINS = auto()
-    SAFE_CARDS = auto()
-    RAISE = auto()
-    LOOSE_STOCK = auto()
-    ON_DEMAND = auto()
-    BLOCKED = auto()
-    CROWDED = auto()
-    EASIER_GAME = auto()
-
-
-EVERY_RULE = ~ColumnPruning(0)
-
-# For kernels.
-TWINS = ColumnPruning.TWINS.value
-SAFE_CARDS = ColumnPruning.SAFE_CARDS.value
-RAISE = ColumnPruning.RAISE.value
-ON_DEMAND = ColumnPruning.ON_DEMAND.value
-BLOCKED = ColumnPruning.BLOCKED.value
-CROWDED = ColumnPruning.CROWDED.value
-
-
-# What makes the search quick under each kind of rules. None of it can change a verdict.
-#
-# The weights were found on seeds 20,001 to 28,000, most of them by an evolution strategy.
-
-# With a waste; with a stock that is dealt onto the columns; and where any pile may move.
+# The weights of a cost in three kinds of game: with a waste, with a stock that is dealt onto the
+# columns, and where any pile may move. They were found on seeds 20,001 to 28,000, most of them by
+# an evolution strategy.
 _WEIGHTS = {
     "home": (-26, -31, -31),
     "face_down": (147, 133, 123),
@@ -70,22 +41,54 @@ _WEIGHTS = {
     "relaxed_rounds": (44, 9, 60),
 }
 
+# The fields of each EasierGame, where a draw turns more than one card.
+_DEEPER_INTO_THE_STOCK = ((10, 6), (8, 6), (6, 3), (8, 12), (3, 3), (5, 12), (0, 6), (0, 12))
+
+_PACK_SIZE = len(PACK)
+_BY_DEPTH = (MOST_COLUMNS, MOST_COLUMNS)
+
+
+class ColumnPruning(IntFlag):
+    """The rules of pruning. Each can be switched off, to test the others against it."""
+
+    TWINS = auto()
+    SAFE_CARDS = auto()
+    RAISE = auto()
+    LOOSE_STOCK = auto()
+    ON_DEMAND = auto()
+    BLOCKED = auto()
+    CROWDED = auto()
+    EASIER_GAME = auto()
+
+
+EVERY_RULE = ~ColumnPruning(0)
+
+# A kernel needs the flags as plain numbers.
+TWINS = ColumnPruning.TWINS.value
+SAFE_CARDS = ColumnPruning.SAFE_CARDS.value
+RAISE = ColumnPruning.RAISE.value
+ON_DEMAND = ColumnPruning.ON_DEMAND.value
+BLOCKED = ColumnPruning.BLOCKED.value
+CROWDED = ColumnPruning.CROWDED.value
+
+
+# What makes the search quick under each kind of rules. None of it can change a verdict.
+
 
 class EasierGame(NamedTuple):
     low_ranks: int  # so many, from the Ace, are loose once they are uncovered
     cards_in_order: int
 
 
-_DEEPER_INTO_THE_STOCK = ((10, 6), (8, 6), (6, 3), (8, 12), (3, 3), (5, 12), (0, 6), (0, 12))
-
-
 def weights_for(rules: Rules) -> dict[str, int]:
-    kind = 0 if rules.patience.has_waste else 1 if rules.patience.moves_only_runs else 2
+    kind = 0
+    if not rules.patience.has_waste:
+        kind = 1 if rules.patience.moves_only_runs else 2
     return {term: weights[kind] for term, weights in _WEIGHTS.items()}
 
 
 def easier_games_for(rules: Rules) -> list[EasierGame]:
-    """In the order that they are tried."""
+    """The easier games to search, in the order that they are tried."""
     if not (rules.patience.has_waste and rules.patience.moves_only_runs):
         return []  # it saves nothing without a waste, and a low card may carry high ones
     if rules.draw > 1:
@@ -94,14 +97,11 @@ def easier_games_for(rules: Rules) -> list[EasierGame]:
     return [EasierGame(ranks, 0) for ranks in (10, 8, 6, 3, 0) if ranks or not is_easiest]
 
 
-# What is searched, and the positions that the search holds.
-
-_PACK_SIZE = len(PACK)
-_BY_DEPTH = (MOST_COLUMNS, MOST_COLUMNS)
+# The problem and its positions
 
 
-class Weights(Struct):
-    """Of the terms of a position's cost. They order the search, and can change no verdict."""
+class CostWeights(Struct):
+    """The weight of each term of a position's cost."""
 
     home: int
     face_down: int
@@ -119,10 +119,12 @@ class Weights(Struct):
     moves_left: int  # at the least, in a search for a short win
 
 
-class Problem(Struct):
+class ColumnProblem(Struct):
+    """All that no move changes: the rules, the hidden cards, and the pruning in force."""
+
     rules: ColumnRules
     hidden: Hidden
-    weights: Weights
+    weights: CostWeights
     target: int  # the cards that must be home at once, for a line to count as a win
     pruning: int  # flags of ColumnPruning
     cards_in_order: int  # the stock's first. The cards in the rest are loose
@@ -133,12 +135,12 @@ class Problem(Struct):
     buried_cost: Annotated[Array, np.int64, _BY_DEPTH]
 
 
-class State(Struct):
+class ColumnState(Struct):
     layout: Layout
     loose: Cards  # off the tableau, and to be had at any time
 
 
-class Stored(Struct):
+class StoredState(Struct):
     """A state in a third of the room."""
 
     face_up: Annotated[Array, np.uint8, MOST_PACKS * _PACK_SIZE]  # column after column
@@ -149,8 +151,10 @@ class Stored(Struct):
     loose: Cards
 
 
-def problem_under(rules: Rules, pruning: ColumnPruning, weights: Mapping[str, int]) -> Problem:
-    problem: Problem = Problem.new()
+def problem_under(
+    rules: Rules, pruning: ColumnPruning, weights: Mapping[str, int]
+) -> ColumnProblem:
+    problem: ColumnProblem = ColumnProblem.new()
     problem.rules, problem.pruning, problem.target = rules_for(rules), pruning, rules.patience.cards
     all_in_reach = rules.patience.has_waste and rules.draw == 1 and rules.passes is None
     is_loose = all_in_reach and ColumnPruning.LOOSE_STOCK in pruning
@@ -161,36 +165,34 @@ def problem_under(rules: Rules, pruning: ColumnPruning, weights: Mapping[str, in
 
 
 @inlined
-def is_won(problem: Problem, state: State) -> bool:
+def is_won(problem: ColumnProblem, state: ColumnState) -> bool:
     return how_many(problem.rules, state.layout.piles.home) >= problem.target
 
 
 @inlined
-def wants_every_card(problem: Problem) -> bool:
+def wants_every_card(problem: ColumnProblem) -> bool:
     return problem.target == problem.rules.packs * _PACK_SIZE
 
 
 @inlined
-def has_cards_to_deal(problem: Problem, state: State) -> bool:
-    """Onto the columns. Until then it matters which card lies where."""
+def has_cards_to_deal(problem: ColumnProblem, state: ColumnState) -> bool:
+    """Are cards still to be dealt onto the columns? Until then it matters which lies where."""
     return state.layout.piles.stock != 0 and not problem.rules.has_waste
 
 
 @inlined
-def twins_are_alike(problem: Problem, state: State) -> bool:
+def twins_are_alike(problem: ColumnProblem, state: ColumnState) -> bool:
     """Can a child always slide to any free parent of its kind, and back, to no other effect?"""
     is_on = problem.pruning & TWINS != 0 and problem.rules.moves_only_runs != 0
     return is_on and not has_cards_to_deal(problem, state)
 
 
 @inlined
-def store(state: State, stored: Stored) -> None:
+def store(state: ColumnState, stored: StoredState) -> None:
     layout, place = state.layout, 0
     for column in range(MOST_COLUMNS):
-        stored.sizes[column], stored.face_down[column] = (
-            layout.sizes[column],
-            layout.face_down[column],
-        )
+        stored.sizes[column] = layout.sizes[column]
+        stored.face_down[column] = layout.face_down[column]
         for depth in range(size_of(layout, column)):
             stored.face_up[place] = card_at(layout, column, depth)
             place += 1
@@ -198,13 +200,11 @@ def store(state: State, stored: Stored) -> None:
 
 
 @inlined
-def restore(stored: Stored, state: State) -> None:
+def restore(stored: StoredState, state: ColumnState) -> None:
     layout, place = state.layout, 0
     for column in range(MOST_COLUMNS):
-        layout.sizes[column], layout.face_down[column] = (
-            stored.sizes[column],
-            stored.face_down[column],
-        )
+        layout.sizes[column] = stored.sizes[column]
+        layout.face_down[column] = stored.face_down[column]
         for depth in range(size_of(layout, column)):
             layout.face_up[column, depth] = stored.face_up[place]
             place += 1

@@ -1,4 +1,8 @@
-"""The steps that are worth trying in a position."""
+"""Taking a step, and listing the steps that are worth trying in a position.
+
+A step is a move, with the draws or the slide that it needs, and the forced moves that follow. It is
+packed as a move is. From the stock, its depth is the card's place.
+"""
 
 from typing import Annotated
 
@@ -8,8 +12,8 @@ from klondike._classic.cards import ALL_CARDS, next_for_foundation
 from klondike._classic.position import reachable
 from klondike._general.layout import (
     ColumnRules,
+    ColumnStart,
     Layout,
-    Start,
     add_card,
     card_at,
     children_under,
@@ -31,8 +35,8 @@ from klondike._general.solver.state import (
     ON_DEMAND,
     RAISE,
     SAFE_CARDS,
-    Problem,
-    State,
+    ColumnProblem,
+    ColumnState,
     has_cards_to_deal,
     twins_are_alike,
     wants_every_card,
@@ -40,16 +44,12 @@ from klondike._general.solver.state import (
 from klondike._kernels.bits import count, lowest, without_lowest
 from klondike._kernels.compile import Array, Struct, inlined, kernel
 
-# A step is a move, with the draws or the slide that it needs, and the forced moves that follow.
-#
-# It is packed as a move is. From the stock, its depth is the card's place.
-
 LOOSE = WASTE + 1  # as a place
 
 _MOST_MOVES_IN_A_STEP = 256  # each card home, and a slide for each
 
 
-class Line(Struct):
+class StepMoves(Struct):
     """The moves of the last step. From the stock, a move's depth is the size of the waste."""
 
     moves: Annotated[Array, np.int64, _MOST_MOVES_IN_A_STEP]
@@ -58,10 +58,12 @@ class Line(Struct):
 
 
 @kernel
-def set_out(problem: Problem, start: Start, state: State, line: Line) -> None:
+def set_out(
+    problem: ColumnProblem, start: ColumnStart, state: ColumnState, made: StepMoves
+) -> None:
     problem.hidden, state.layout = start.hidden, start.layout
     piles = state.layout.piles
-    state.loose.once = state.loose.twice = line.length = 0
+    state.loose.once = state.loose.twice = made.length = 0
     in_order = (1 << problem.cards_in_order) - 1
     places = (piles.stock | piles.waste) & ~in_order
     piles.stock, piles.waste = piles.stock & in_order, piles.waste & in_order
@@ -69,14 +71,14 @@ def set_out(problem: Problem, start: Start, state: State, line: Line) -> None:
         add_card(problem.rules, state.loose, int(problem.hidden.stock[lowest(places)]))
         places = without_lowest(places)
     appraise_face_down(problem, state)
-    settle(problem, state, True, line)
+    settle(problem, state, True, made)
 
 
 @kernel
-def take_step(problem: Problem, state: State, step: int, line: Line) -> None:
+def take_step(problem: ColumnProblem, state: ColumnState, step: int, made: StepMoves) -> None:
     rules, layout, hidden = problem.rules, state.layout, problem.hidden
     card, source, depth, destination = parts_of(step)
-    line.length = line.touched = 0
+    made.length = made.touched = 0
     if step == DRAW:
         make(rules, layout, hidden, DRAW)
     elif source < HOME and destination < HOME:
@@ -90,7 +92,7 @@ def take_step(problem: Problem, state: State, step: int, line: Line) -> None:
             take_card(rules, layout.piles.home, card)
         else:
             if depth + 1 < size_of(layout, source):
-                _slide(problem, layout, source, depth + 1, line)
+                _slide(problem, layout, source, depth + 1, made)
             cut_column(layout, hidden, source, depth)
         if destination == HOME:
             add_card(rules, layout.piles.home, card)
@@ -98,15 +100,15 @@ def take_step(problem: Problem, state: State, step: int, line: Line) -> None:
             add_card(rules, state.loose, card)
         else:
             place_card(layout, destination, card)
-    _note(line, step)
+    _note(made, step)
     # A card that was fetched as a parent must not be sent straight back.
     is_fetch = step != DRAW and source in (HOME, LOOSE) and destination != HOME
-    settle(problem, state, not is_fetch, line)
+    settle(problem, state, not is_fetch, made)
 
 
 @inlined
 def draw_and_lift(rules: ColumnRules, layout: Layout, place: int) -> int:
-    """Returns the size of the waste when that place was on top."""
+    """Draw to this place and take its card. Returns the waste's size with that card on top."""
     piles = layout.piles
     if rules.pass_limit:
         piles.passes += reachable(piles.stock, piles.waste, rules.draw)[1] >> place & 1
@@ -117,23 +119,25 @@ def draw_and_lift(rules: ColumnRules, layout: Layout, place: int) -> int:
 
 
 @inlined
-def _slide(problem: Problem, layout: Layout, source: int, depth: int, line: Line) -> None:
+def _slide(
+    problem: ColumnProblem, layout: Layout, source: int, depth: int, made: StepMoves
+) -> None:
     card = card_at(layout, source, depth)
     destination = column_for(problem.rules, layout, card, source)
     move_pile(layout, problem.hidden, source, depth, destination)
-    _note(line, card_move(card, source, depth, destination))
+    _note(made, card_move(card, source, depth, destination))
 
 
 @inlined
-def _note(line: Line, move: int) -> None:
-    line.moves[line.length] = move
-    line.length += 1
+def _note(made: StepMoves, move: int) -> None:
+    made.moves[made.length] = move
+    made.length += 1
     _, source, _, destination = parts_of(move)
-    line.touched |= -1 if move == DRAW else 1 << source | 1 << destination
+    made.touched |= -1 if move == DRAW else 1 << source | 1 << destination
 
 
 @inlined
-def of_use_as_parents(problem: Problem, state: State) -> int:
+def of_use_as_parents(problem: ColumnProblem, state: ColumnState) -> int:
     """The cards on which one that has no better place could ever be built, even at a remove."""
     rules, home = problem.rules, state.layout.piles.home.twice
     needy = ALL_CARDS & ~home & ~problem.loose_when_uncovered
@@ -144,7 +148,7 @@ def of_use_as_parents(problem: Problem, state: State) -> int:
 
 
 @kernel
-def settle(problem: Problem, state: State, sends_home: bool, line: Line) -> None:
+def settle(problem: ColumnProblem, state: ColumnState, sends_home: bool, made: StepMoves) -> None:
     """Make every forced move."""
     rules, layout, home = problem.rules, state.layout, state.layout.piles.home
     raises = problem.pruning & RAISE and rules.returns and not has_cards_to_deal(problem, state)
@@ -165,11 +169,11 @@ def settle(problem: Problem, state: State, sends_home: bool, line: Line) -> None
             card, depth = lowest(top), size_of(layout, column) - 1
             if top & safe or (top & due and raises and is_built(rules, layout, column, depth)):
                 add_card(rules, home, card)
-                _note(line, card_move(card, column, depth, HOME))
+                _note(made, card_move(card, column, depth, HOME))
                 due, safe = due ^ top, safe & ~top
             elif top & problem.loose_when_uncovered:
                 add_card(rules, state.loose, card)
-                line.touched |= 1 << column
+                made.touched |= 1 << column
             else:
                 continue
             cut_column(layout, problem.hidden, column, depth)
@@ -179,30 +183,30 @@ def settle(problem: Problem, state: State, sends_home: bool, line: Line) -> None
             card = lowest(safe & state.loose.once)
             take_card(rules, state.loose, card)
             add_card(rules, home, card)
-            _note(line, card_move(card, LOOSE, 0, HOME))
+            _note(made, card_move(card, LOOSE, 0, HOME))
             safe, has_moved = safe ^ 1 << card, True
 
         if frees_spaces and not has_moved:
-            has_moved = _free_a_space(problem, layout, children_under(rules, tops), line)
+            has_moved = _free_a_space(problem, layout, children_under(rules, tops), made)
 
 
 @inlined
-def _free_a_space(problem: Problem, layout: Layout, welcome: int, line: Line) -> bool:
+def _free_a_space(problem: ColumnProblem, layout: Layout, welcome: int, made: StepMoves) -> bool:
     for column in range(problem.rules.columns):
         is_welcome = layout.sizes[column] and 1 << card_at(layout, column, 0) & welcome
         is_alone = is_welcome and layout.face_down[column] == 0
         if is_alone and deepest_movable(problem.rules, layout, column) == 0:
-            _slide(problem, layout, column, 0, line)
+            _slide(problem, layout, column, 0, made)
             return True
     return False
 
 
-# The steps that are worth trying in a position.
+# Listing steps
 
 
 @inlined
-def places_in_reach(problem: Problem, state: State) -> int:
-    """Those that drawing alone can bring to the top of the waste."""
+def places_in_reach(problem: ColumnProblem, state: ColumnState) -> int:
+    """The stock's places that drawing alone can bring to the top of the waste."""
     rules, piles = problem.rules, state.layout.piles
     if not rules.has_waste:
         return 0
@@ -211,7 +215,7 @@ def places_in_reach(problem: Problem, state: State) -> int:
 
 
 @kernel
-def list_steps(problem: Problem, state: State, steps: Array) -> int:
+def list_steps(problem: ColumnProblem, state: ColumnState, steps: Array) -> int:
     """Fill `steps`, and return how many there are."""
     rules, layout = problem.rules, state.layout
     tops, takers = 0, 0
@@ -277,7 +281,11 @@ def list_steps(problem: Problem, state: State, steps: Array) -> int:
 
 @kernel
 def _build(
-    problem: Problem, state: State, lifted: tuple[int, int, int], steps: Array, found: int
+    problem: ColumnProblem,
+    state: ColumnState,
+    lifted: tuple[int, int, int],
+    steps: Array,
+    found: int,
 ) -> int:
     """Offer a card to each column that takes it, or to one if they are all alike."""
     rules, layout = problem.rules, state.layout
@@ -289,7 +297,7 @@ def _build(
 
 
 @inlined
-def _wanted_as_parents(problem: Problem, state: State, needy: int, housed: int) -> int:
+def _wanted_as_parents(problem: ColumnProblem, state: ColumnState, needy: int, housed: int) -> int:
     """The loose cards and those at home that lead to a parent for a needy card."""
     rules = problem.rules
     if has_cards_to_deal(problem, state) and problem.pruning & SAFE_CARDS:
@@ -307,7 +315,7 @@ def _wanted_as_parents(problem: Problem, state: State, needy: int, housed: int) 
 
 
 @inlined
-def _wanted_at_home(problem: Problem, state: State, in_reach: int) -> int:
+def _wanted_at_home(problem: ColumnProblem, state: ColumnState, in_reach: int) -> int:
     """The loose cards that lead up their suit to one that is in reach."""
     if not (problem.pruning & ON_DEMAND and problem.pruning & SAFE_CARDS):
         return ALL_CARDS

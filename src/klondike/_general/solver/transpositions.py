@@ -1,4 +1,7 @@
-"""The transposition table: the key of every position met. It starts small, and doubles."""
+"""A position's key, and the transposition table, which holds the key of every position met.
+
+Positions that share a key are taken to be won or lost alike. The table starts small, and doubles.
+"""
 
 from typing import Annotated, NamedTuple
 
@@ -7,20 +10,27 @@ import numpy as np
 from klondike._game.deal import MOST_COLUMNS
 from klondike._general.layout import card_at, deepest_movable, size_of
 from klondike._general.solver.state import (
-    Problem,
-    State,
+    ColumnProblem,
+    ColumnState,
     has_cards_to_deal,
     twins_are_alike,
 )
 from klondike._kernels.bits import count, lowest, prefetch, scramble, without_lowest
 from klondike._kernels.compile import Array, Struct, inlined, kernel
 
-# A position's key. Positions that share one are taken to be won or lost alike.
-
 Key = tuple[np.uint64, np.uint64]
 
 _ONE, _OTHER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD1342543DE82EF95)
 _ZERO = np.uint64(0)
+
+FEWEST_SLOTS = 512
+
+# A key's second word gives up its top bits for a mark that it is there, and a number of moves.
+_MARK, _SHIFT = np.uint64(1 << 10), np.uint64(11)
+_MOVES = _MARK - np.uint64(1)
+
+
+# Keys
 
 
 @inlined
@@ -37,14 +47,14 @@ class Shares(Struct):
 
 
 @inlined
-def share_key(problem: Problem, state: State, shares: Shares) -> None:
+def share_key(problem: ColumnProblem, state: ColumnState, shares: Shares) -> None:
     for column in range(problem.rules.columns):
         shares.keys[column, 0], shares.keys[column, 1] = _key_of_column(problem, state, column)
 
 
 @inlined
-def _key_of_column(problem: Problem, state: State, column: int) -> Key:
-    """Built cards are left out where twins are alike, as the rest implies them."""
+def _key_of_column(problem: ColumnProblem, state: ColumnState, column: int) -> Key:
+    """A column's share. Where twins are alike it leaves out built cards, which the rest imply."""
     rules, layout = problem.rules, state.layout
     size, down = size_of(layout, column), int(layout.face_down[column])
     if size and twins_are_alike(problem, state):
@@ -63,8 +73,8 @@ def _key_of_column(problem: Problem, state: State, column: int) -> Key:
 
 
 @inlined
-def key_of(problem: Problem, state: State, touched: int, parents: Shares) -> Key:
-    """A 128-bit hash."""
+def key_of(problem: ColumnProblem, state: ColumnState, touched: int, parents: Shares) -> Key:
+    """A 128-bit hash, from the parent's shares and the columns that a step has touched."""
     rules, piles = problem.rules, state.layout.piles
     one = other = _ZERO
     for column in range(rules.columns):
@@ -93,13 +103,7 @@ def key_of(problem: Problem, state: State, touched: int, parents: Shares) -> Key
     return scramble(key[0]), key[1]
 
 
-# The transposition table: the key of every position met. It starts small, and doubles.
-
-FEWEST_SLOTS = 512
-
-# A key's second word gives up its top bits for a mark that it is there, and a number of moves.
-_MARK, _SHIFT = np.uint64(1 << 10), np.uint64(11)
-_MOVES = _MARK - np.uint64(1)
+# The table
 
 
 class _Fill(Struct):
@@ -131,7 +135,7 @@ def expect(keys: KeySet, key: Key) -> None:
 
 @inlined
 def _slot_for(keys: KeySet, key: Key) -> int:
-    """Its own, or else the empty one where it belongs."""
+    """The key's own slot, or else the empty one where it belongs."""
     last, tag = keys.fill.slots - 1, key[1] << _SHIFT | _MARK
     slot = np.int64(key[0]) & last
     while keys.slots[last + 1 + slot, 1]:
@@ -144,7 +148,7 @@ def _slot_for(keys: KeySet, key: Key) -> int:
 
 @inlined
 def is_new(keys: KeySet, key: Key, moves: int) -> bool:
-    """Or is it now reached in fewer moves? Either is then noted."""
+    """Is the key new, or now reached in fewer moves? Either is then noted."""
     held = keys.slots[_slot_for(keys, key)]
     if held[1] and np.int64(held[1] & _MOVES) <= moves:
         return False

@@ -44,12 +44,68 @@ from klondike._players.planner.information_set import (
     unseen_in,
 )
 
-# How soon each card might move, in a relaxed game of the cards that have been seen.
-#
-# As in the solver's test for a block, nothing is ever used up there, so each round makes every move.
-
 STAGES = 4  # now, after one round, after two, and after the last
 _MOST_ROUNDS = 6
+
+# A card's site is a number from 0 to 7: unseen, home, built, a base with nothing beneath, a base on
+# face-down cards, or a stock card that is in reach, out of reach, or nearly in reach.
+SITES = 8
+_PAIRS = comb(SITES + 1, 2)
+_PAIR_OF = np.array(
+    [[comb(max(a, b) + 1, 2) + min(a, b) for a in range(SITES)] for b in range(SITES)]
+)
+_SOON = STAGES + 1  # the stages of the outlook at which something holds
+_SHARES = 8  # unseen cards that could move are counted in eighths
+
+_RADICES = {
+    "none": (1,),
+    "rank": (13, SITES, _SOON),  # and how soon it is welcome
+    "way home": (SITES, 4, 3, 3),  # of the cards to go first: how many, unseen, and awkward
+    "outlook": (SITES, _SOON, _SOON, _SOON),  # welcome, due, free
+    "parents": (SITES, _PAIRS),
+    "children": (SITES, _PAIRS),
+    "base": (7, _SOON),  # cards beneath, and how soon it is welcome
+    "drawn": (3, 3, 3, 3, 3, 2),  # a stock card's part in what the draws show
+    "buried": (3, 6, 2, 4),  # redeals, the cards on it, those of its suit, its part in this pass
+    "place": (3, STOCK_SIZE, 3),  # redeals, and the stock cards before and after it
+    "face down": (22, 8),  # how many, and what is awaited
+    "spaces": (3, 3, 3, 3, 3),  # how many, where the Kings are, and bases that could make one
+    "stock": (3, 25, 2),  # redeals, stock cards seen, and whether all are
+    "unturned": (3, 25, 2),  # redeals, stock cards unturned, and whether a draw is awaited
+    "freedom": (4, _SHARES + 1, 8, 2),  # movable bases, unseen that could move, unseen, idle
+    "cards home": (53,),
+    "columns": (7, 7, 7),  # the three deepest
+}
+*_FIRSTS, PATTERNS = accumulate(map(prod, _RADICES.values()), initial=0)
+
+Shape = tuple[int, tuple[int, ...]]  # the number of its first pattern, and its radices
+_SHAPES = {name: (first, _RADICES[name]) for name, first in zip(_RADICES, _FIRSTS, strict=True)}
+
+# A kernel cannot look into a dict.
+_RANK = _SHAPES["rank"]
+_WAY_HOME = _SHAPES["way home"]
+_OUTLOOK = _SHAPES["outlook"]
+_PARENTS = _SHAPES["parents"]
+_CHILDREN = _SHAPES["children"]
+_BASE = _SHAPES["base"]
+_DRAWN = _SHAPES["drawn"]
+_BURIED = _SHAPES["buried"]
+_PLACE = _SHAPES["place"]
+_FACE_DOWN = _SHAPES["face down"]
+_SPACES = _SHAPES["spaces"]
+_STOCK = _SHAPES["stock"]
+_UNTURNED = _SHAPES["unturned"]
+_FREEDOM = _SHAPES["freedom"]
+_CARDS_HOME = _SHAPES["cards home"]
+_COLUMNS = _SHAPES["columns"]
+
+PATTERNS_A_CARD = 8
+WHOLE = 52  # in place of a card, for the patterns of the whole position
+
+
+# How soon each card might move, in a relaxed game of the cards that have been seen
+#
+# As in the solver's test for a block, nothing is used up there, so each round makes every move.
 
 
 class Outlook(Struct):
@@ -119,68 +175,7 @@ def _shown_from(places: int, played: int, cards_a_draw: int) -> int:
     return shown
 
 
-# Each card of a position as a few small patterns, each of which has a row of learned weights.
-#
-# A pattern's number has its parts as digits, in the radices that `_RADICES` gives. A part that is
-# too large for its digit counts as the largest.
-#
-# No pattern names a suit, so what is learned in one suit holds in all. Changing a pattern makes the
-# stored weights meaningless: train them again.
-
-# A card's site is a number from 0 to 7: unseen, home, built, a base with nothing beneath, a base on
-# face-down cards, or a stock card that is in reach, out of reach, or nearly in reach.
-SITES = 8
-_PAIRS = comb(SITES + 1, 2)
-_PAIR_OF = np.array(
-    [[comb(max(a, b) + 1, 2) + min(a, b) for a in range(SITES)] for b in range(SITES)]
-)
-_SOON = STAGES + 1  # the stages of the outlook at which something holds
-_SHARES = 8  # unseen cards that could move are counted in eighths
-
-_RADICES = {
-    "none": (1,),
-    "rank": (13, SITES, _SOON),  # and how soon it is welcome
-    "way home": (SITES, 4, 3, 3),  # of the cards to go first: how many, unseen, and awkward
-    "outlook": (SITES, _SOON, _SOON, _SOON),  # welcome, due, free
-    "parents": (SITES, _PAIRS),
-    "children": (SITES, _PAIRS),
-    "base": (7, _SOON),  # cards beneath, and how soon it is welcome
-    "drawn": (3, 3, 3, 3, 3, 2),  # a stock card's part in what the draws show
-    "buried": (3, 6, 2, 4),  # redeals, the cards on it, those of its suit, its part in this pass
-    "place": (3, STOCK_SIZE, 3),  # redeals, and the stock cards before and after it
-    "face down": (22, 8),  # how many, and what is awaited
-    "spaces": (3, 3, 3, 3, 3),  # how many, where the Kings are, and bases that could make one
-    "stock": (3, 25, 2),  # redeals, stock cards seen, and whether all are
-    "unturned": (3, 25, 2),  # redeals, stock cards unturned, and whether a draw is awaited
-    "freedom": (4, _SHARES + 1, 8, 2),  # movable bases, unseen that could move, unseen, idle
-    "cards home": (53,),
-    "columns": (7, 7, 7),  # the three deepest
-}
-*_FIRSTS, PATTERNS = accumulate(map(prod, _RADICES.values()), initial=0)
-
-Shape = tuple[int, tuple[int, ...]]  # the number of its first pattern, and its radices
-_SHAPES = {name: (first, _RADICES[name]) for name, first in zip(_RADICES, _FIRSTS, strict=True)}
-
-# A kernel cannot look into a dict.
-_RANK = _SHAPES["rank"]
-_WAY_HOME = _SHAPES["way home"]
-_OUTLOOK = _SHAPES["outlook"]
-_PARENTS = _SHAPES["parents"]
-_CHILDREN = _SHAPES["children"]
-_BASE = _SHAPES["base"]
-_DRAWN = _SHAPES["drawn"]
-_BURIED = _SHAPES["buried"]
-_PLACE = _SHAPES["place"]
-_FACE_DOWN = _SHAPES["face down"]
-_SPACES = _SHAPES["spaces"]
-_STOCK = _SHAPES["stock"]
-_UNTURNED = _SHAPES["unturned"]
-_FREEDOM = _SHAPES["freedom"]
-_CARDS_HOME = _SHAPES["cards home"]
-_COLUMNS = _SHAPES["columns"]
-
-PATTERNS_A_CARD = 8
-WHOLE = 52  # in place of a card, for the patterns of the whole position
+# The patterns
 
 
 class Features(Struct):

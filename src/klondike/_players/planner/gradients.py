@@ -1,6 +1,7 @@
-"""A step against the slopes: Muon (Jordan and others, 2024) for matrices, and Adam for the rest.
+"""Improving the weights: the slope of the network's score for each, and a step against it.
 
-No sum is left to NumPy, whose order of adding depends on the processor.
+The step is Muon's (Jordan and others, 2024) for matrices, and Adam's for the rest. No sum is left
+to NumPy, whose order of adding depends on the processor.
 """
 
 from math import fsum, sqrt
@@ -34,14 +35,21 @@ from klondike._players.planner.rows import (
     where_positive,
 )
 
-# The slope of the network's score with respect to each weight.
+_BETA_1, _BETA_2 = np.float32(0.9), np.float32(0.999)
+_TINY = np.float32(1e-15)  # keeps an unused weight's moments from going subnormal, which is slow
+_WARM_UP = 200  # steps
+_MUON_PACE = 2  # times Adam's rate
+_QUINTIC = 3.4445, -4.775, 2.0315  # Muon's own, for five Newton-Schulz steps
+
+
+# The slopes, by backpropagation
 
 
 class Backward(Struct):
-    """In both sets of weights, each relation stands in its converse's place."""
+    """Room for the backward pass. In both sets of weights, converse relations change places."""
 
     transposed: Weights  # all but the embeddings
-    slopes: Weights  # summed over a batch
+    slopes: Weights  # summed over a minibatch
     cards: Annotated[Array, np.float32, (52, CHANNELS)]
     updates: Annotated[Array, np.float32, (52, CHANNELS)]
     heard: Annotated[Array, np.float32, (52, CHANNELS)]
@@ -50,7 +58,7 @@ class Backward(Struct):
     hidden: Annotated[Array, np.float32, CHANNELS]
 
 
-def begin_batch(weights: Weights, backward: Backward) -> None:
+def begin_minibatch(weights: Weights, backward: Backward) -> None:
     transposed = backward.transposed
     transposed.relations[:] = weights.relations[:, CONVERSES]
     transposed.matrices[:] = weights.matrices.transpose(0, 2, 1)
@@ -58,7 +66,7 @@ def begin_batch(weights: Weights, backward: Backward) -> None:
     transposed.output[:] = weights.output
 
 
-def end_batch(backward: Backward) -> None:
+def end_minibatch(backward: Backward) -> None:
     backward.slopes.relations[:] = backward.slopes.relations[:, CONVERSES]
 
 
@@ -133,15 +141,7 @@ def _back_through_layer(
         add_to(backward.cards[card], load(backward.said[card]))
 
 
-# A step against the slopes: Muon (Jordan and others, 2024) for matrices, and Adam for the rest.
-#
-# No sum is left to NumPy, whose order of adding depends on the processor.
-
-_BETA_1, _BETA_2 = np.float32(0.9), np.float32(0.999)
-_TINY = np.float32(1e-15)  # keeps an unused weight's moments from going subnormal, which is slow
-_WARM_UP = 200  # steps
-_MUON_PACE = 2  # times Adam's rate
-_QUINTIC = 3.4445, -4.775, 2.0315  # Muon's own, for five Newton-Schulz steps
+# The step
 
 
 class Optimizer:

@@ -22,8 +22,6 @@ from klondike._players.planner.rows import (
     where_positive,
 )
 
-# Message passing: each card hears from those related to it, with a weight for each channel.
-
 RELATIONS = 9
 ITSELF, _KIND, _ALL, _PARENTS, _CHILDREN, _LOWER, _HIGHER, _LATER, _EARLIER = range(RELATIONS)
 CONVERSES = [ITSELF, _KIND, _ALL, _CHILDREN, _PARENTS, _HIGHER, _LOWER, _EARLIER, _LATER]
@@ -31,6 +29,14 @@ CONVERSES = [ITSELF, _KIND, _ALL, _CHILDREN, _PARENTS, _HIGHER, _LOWER, _EARLIER
 # Along a suit or the stock, a message fades by this much at each card.
 _DECAYS = np.repeat(np.array([0, 0, 0.5, 0.9], np.float32), CHANNELS // 4)
 _SHARE = 1 / 32  # of the sum over all cards
+
+LAYERS = 2
+POOLS = 4
+POOL_OF_SITE = np.array([0, 1, 1, 2, 2, 3, 3, 3])  # unseen, placed, bases, stock
+POOL_SHARE = 1 / 8
+
+
+# Message passing: each card hears from those related to it, with a weight for each channel.
 
 
 class Passing(NamedTuple):
@@ -93,15 +99,7 @@ def _relay(passing: Passing, card: int, relation: int, message: Row) -> Row:
     return fma(load(_DECAYS), message, load(passing.said[card]))
 
 
-# A graph network whose nodes are the cards.
-#
-# A card starts as the sum of its patterns' rows. In each layer it hears from its relations, and adds
-# what it makes of that. The cards are then pooled by where they lie, and a hidden layer scores them.
-
-LAYERS = 2
-POOLS = 4
-POOL_OF_SITE = np.array([0, 1, 1, 2, 2, 3, 3, 3])  # unseen, placed, bases, stock
-POOL_SHARE = 1 / 8
+# The network
 
 
 class Weights(Struct):
@@ -124,7 +122,7 @@ class Activations(Struct):
 
 @kernel
 def forward(weights: Weights, features: Features, activations: Activations) -> float:
-    """From 0 to 1."""
+    """The value of a position, from 0 to 1."""
     whole = _embedded(weights, features, WHOLE, broadcast(0))
     for card in range(features.first, 52):
         store(activations.cards[0, card], _embedded(weights, features, card, whole))

@@ -1,4 +1,7 @@
-"""The planner's games. They are apart from the others', which need not compile or import it."""
+"""The planner's games, and how it turns plans into moves.
+
+A game calls only `choose`, which is given no unseen card.
+"""
 
 from math import inf
 from typing import NamedTuple
@@ -25,8 +28,6 @@ from klondike._players.planner.information_set import A_DRAW, InformationSet, lo
 from klondike._players.planner.race import Candidates, Race, enter_candidates, run
 from klondike._players.planner.settings import LOOKAHEADS, NODES, Lookahead, weight_set_for
 from klondike._players.planner.value import new_evaluator
-
-# From plans to moves. `choose` is all that a game calls, and it is given no unseen card.
 
 
 class Workspace(Struct):
@@ -72,10 +73,8 @@ def choose(visible: Visible, memory: Memory, planner: Planner) -> int:
 @inlined
 def follow_plan(visible: Visible, workspace: Workspace) -> int:
     if workspace.done < workspace.plan.length:
-        card, goes_home = (
-            workspace.plan.cards[workspace.done],
-            workspace.plan.goes_home[workspace.done],
-        )
+        card = workspace.plan.cards[workspace.done]
+        goes_home = workspace.plan.goes_home[workspace.done]
         if 1 << card & (visible.face_up | visible.waste_top | visible.home) == 0:
             return DRAW if visible.stock else REDEAL
         if goes_home and 1 << card & visible.face_up & ~visible.tops:
@@ -115,7 +114,7 @@ def _decide(planner: Planner) -> int:
     return run(workspace.race, tree, scratch, known, candidates, lookahead)
 
 
-# The planner's games. They are apart from the others', which need not compile or import it.
+# Whole games
 
 
 def new_planner(rules: Rules, effort: int) -> Planner:
@@ -130,7 +129,7 @@ def new_planner(rules: Rules, effort: int) -> Planner:
 
 
 def play_planned(batch: Batch, rules: Rules, effort: int) -> None:
-    """The referee replays every game, which takes little time beside planning it."""
+    """Fill in the batch's rows. The referee replays each game, which is quick beside planning."""
     planner = new_planner(rules, effort)
     for game in batch.slices(1):
         _play(game, planner)

@@ -15,11 +15,15 @@ from klondike._players.planner.explore import Choice, Tree, explore, stops
 from klondike._players.planner.information_set import A_DRAW, InformationSet, list_unseen, suppose
 from klondike._players.planner.settings import Lookahead
 
-# The choices near the best, and the sampled cards that each of them is played on over.
-
 MOST_CANDIDATES = 8
 _NEAR_ENOUGH = 0.06  # a choice whose value is further behind the best is no candidate
 HEAD_START = 8  # samples
+
+# What a gap's deviation is taken to be before any sample, and how many samples that counts for.
+_PRIOR_DEVIATION, _PRIOR_SAMPLES = 0.1, 3
+
+
+# The candidates, and the sampled cards that they are played on over
 
 
 class Candidates(Struct):
@@ -33,7 +37,7 @@ class Candidates(Struct):
 
 @inlined
 def enter_candidates(tree: Tree, candidates: Candidates) -> None:
-    """Each starts with its learned value, which counts for as much as a few samples."""
+    """Enter the choices near the best. Each one's learned value counts as a few samples."""
     best, candidates.count = tree.choices[tree.notes.best].value, 0
     candidates.unseen = list_unseen(tree.states[0], candidates.cards)
     for index in range(tree.notes.choices):
@@ -43,10 +47,8 @@ def enter_candidates(tree: Tree, candidates: Candidates) -> None:
         total = HEAD_START * choice.value
         if candidates.count < MOST_CANDIDATES or total > candidates.totals[-1]:
             candidates.count = min(candidates.count + 1, MOST_CANDIDATES)
-            candidates.choices[candidates.count - 1], candidates.totals[candidates.count - 1] = (
-                index,
-                total,
-            )
+            candidates.choices[candidates.count - 1] = index
+            candidates.totals[candidates.count - 1] = total
             _promote_last(candidates)
 
 
@@ -61,7 +63,7 @@ def _promote_last(candidates: Candidates) -> None:
 
 @inlined
 def sample_cards(candidates: Candidates, sample: int) -> None:
-    """One order is used from every starting point, so each card comes first equally often."""
+    """Order the unseen cards anew. Each shuffle is rotated, so each comes first equally often."""
     cards, unseen = candidates.cards, candidates.unseen
     for place in range(1, unseen if sample else 0):
         cards[place - 1], cards[place] = cards[place], cards[place - 1]
@@ -79,14 +81,7 @@ def set_up(tree: Tree, scratch: Tree, candidates: Candidates, candidate: int) ->
     return choice
 
 
-# Choosing among candidates by sampling, for as long as another sample is worth its cost.
-#
-# This is Bayesian ranking and selection. Every candidate meets the same sampled cards, so the gap
-# between two is far steadier than either. A rival drops out once the *expected opportunity loss*, of
-# choosing the leader over it, is too small to pay for as many samples again.
-
-# What a gap's deviation is taken to be before any sample, and how many samples that counts for.
-_PRIOR_DEVIATION, _PRIOR_SAMPLES = 0.1, 3
+# The race
 
 
 class Race(Struct):
@@ -108,7 +103,7 @@ def run(
     candidates: Candidates,
     lookahead: Lookahead,
 ) -> int:
-    """The choice to make."""
+    """Race the candidates, and return the choice to make."""
     _line_up(race, candidates.count)
     leader, cards = 0, candidates.cards[: candidates.unseen]
     while race.running != 1 << leader:
@@ -157,7 +152,7 @@ def _leader(race: Race, candidates: Candidates) -> int:
 
 @inlined
 def _worth(race: Race, candidates: Candidates, leader: int, rival: int) -> float:
-    """Of one more sample of the rival."""
+    """What one more sample of the rival is worth."""
     if not race.running >> rival & 1:
         return 0.0
     pair, weight = (max(rival, leader), min(rival, leader)), race.samples + HEAD_START
@@ -170,7 +165,7 @@ def _worth(race: Race, candidates: Candidates, leader: int, rival: int) -> float
 
 @inlined
 def _normal_loss(z: float) -> float:
-    """Near enough, and with no exponential, whose last digit depends on the machine."""
+    """The unit normal loss, roughly. An exponential's last digit would depend on the machine."""
     left = max(1 - z / 3, 0.0)
     return 0.4 * left * left * left * left
 

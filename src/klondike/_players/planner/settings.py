@@ -1,22 +1,20 @@
-"""How each main variant's weights are learned. No record rests on this, only on the weights."""
+"""The planner's settings for each set of weights: how far it looks, and how it learns.
+
+Importing this compiles nothing.
+"""
 
 from math import inf, sqrt
 from typing import NamedTuple
 
 from klondike._game.rules import Rules
 
-# Which weights serve which rules. Every record's identity rests on this, so it stands alone.
+NODES = 40  # in the real search
+_SAMPLE_COST = 0.003  # in value, at an effort of 1
 
 
 def weight_set_for(rules: Rules) -> str:
     """The main variant whose weights serve under these rules."""
     return f"{'vegas' if rules.passes else 'turn'}{1 if rules.draw == 1 else 3}"
-
-
-# How far the planner looks, for each set of weights. Importing this compiles nothing.
-
-NODES = 40  # in the real search
-_SAMPLE_COST = 0.003  # in value, at an effort of 1
 
 
 class Lookahead(NamedTuple):
@@ -37,7 +35,7 @@ LOOKAHEADS = {
 }
 
 
-# How each main variant's weights are learned. No record rests on this, only on the weights.
+# Training. No record rests on these settings, only on the weights that they give.
 
 
 class Training(NamedTuple):

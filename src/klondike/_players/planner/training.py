@@ -1,4 +1,4 @@
-"""Learning the weights: games of self-play, and steps on batches from the latest of them."""
+"""Learning the weights: games of self-play, and steps on minibatches from the latest of them."""
 
 import hashlib
 import json
@@ -25,8 +25,8 @@ from klondike._players.planner.gradients import (
     Backward,
     Optimizer,
     backpropagate,
-    begin_batch,
-    end_batch,
+    begin_minibatch,
+    end_minibatch,
 )
 from klondike._players.planner.information_set import NOTHING, InformationSet, look, suppose
 from klondike._players.planner.network import ITSELF, Activations, Weights, forward
@@ -34,12 +34,26 @@ from klondike._players.planner.rows import aligned, flat
 from klondike._players.planner.settings import Training
 from klondike._players.planner.value import Evaluator, final_value
 
-# Games that the planner plays to learn from, with targets by temporal differences.
-
 _TD_LAMBDA = 0.4  # the weight of what really followed, against the next position's value
 _RIVALRY = 0.1  # how far chance may lift a choice's value, when the rival is picked
 _INNER_PERCENT = 30  # of the expanded positions become examples
 _MOST_TURNS = 128
+
+_ROUND = 50  # games, between which the weights stay as they are
+_REPLAY_BUFFER = 150_000
+_MINIBATCH = 256
+_REUSE = 2  # times that an experience is learned from, on average
+_GAP_WEIGHT = 6  # only the gap between two choices decides a move
+_FIRST_WEIGHTS = {  # the largest of each kind
+    "embeddings": 0.1,
+    "relations": 0.5,
+    "matrices": 0.22,
+    "hidden_matrices": 0.18,
+    "output": 0.1,
+}
+
+
+# Self-play, with targets by temporal differences
 
 
 class Example(Struct):
@@ -76,7 +90,7 @@ class SelfPlay(NamedTuple):
 
 @kernel
 def play_to_learn(deals: Array, position: PackedPosition, self_play: SelfPlay, nodes: int) -> float:
-    """The sum of the results."""
+    """Play these deals into the replay buffer, and return the sum of their results."""
     episode, tree, replay_buffer = self_play
     total = 0.0
     for deal in deals:
@@ -137,7 +151,7 @@ def _take_turn(self_play: SelfPlay, choice: Choice, nodes: int) -> None:
 
 @inlined
 def _pick_rival(tree: Tree, random_state: RandomState) -> int:
-    """With none that waits for a card, it is the first choice, which is to stop."""
+    """Another good choice that waits for a card. Failing any, the first, which is to stop."""
     rival, best = 0, -1.0
     for index in range(tree.notes.choices):
         choice: Choice = tree.choices[index]
@@ -178,20 +192,7 @@ def _note(example: Example, known: InformationSet, state: State, awaited: int) -
     example.in_hand = final_value(known, state)
 
 
-# Learning the weights: games of self-play, and steps on batches from the latest of them.
-
-_ROUND = 50  # games, between which the weights stay as they are
-_REPLAY_BUFFER = 150_000
-_BATCH = 256
-_REUSE = 2  # times that an experience is learned from, on average
-_GAP_WEIGHT = 6  # only the gap between two choices decides a move
-_FIRST_WEIGHTS = {  # the largest of each kind
-    "embeddings": 0.1,
-    "relations": 0.5,
-    "matrices": 0.22,
-    "hidden_matrices": 0.18,
-    "output": 0.1,
-}
+# Learning
 
 
 def train(training: Training) -> tuple[Weights, list[float]]:
@@ -206,7 +207,7 @@ def train(training: Training) -> tuple[Weights, list[float]]:
 
 
 def save_weights(path: Path, training: Training, weights: Weights, results: list[float]) -> None:
-    """Beside a note of how they were made."""
+    """Write the weights, and beside them a note of how they were made."""
     stored, tenths = _as_stored(weights), np.array_split(results, 10)
     note = {
         "made_by": "self-play: make weights",
@@ -245,25 +246,27 @@ def _rounds(
         deals = shuffle(training.first_seed + played + np.arange(_ROUND))
         evaluator.keys[:] = 0
         yield play_to_learn(deals, position, self_play, training.nodes) / _ROUND
-        while learned + _BATCH <= _REUSE * episode.experiences:
-            batch = random_state.randint(min(episode.experiences, _REPLAY_BUFFER), size=_BATCH)
-            begin_batch(weights, backward)
-            _add_slopes(replay_buffer, batch, evaluator, rivals, backward)
-            end_batch(backward)
+        while learned + _MINIBATCH <= _REUSE * episode.experiences:
+            minibatch = random_state.randint(
+                min(episode.experiences, _REPLAY_BUFFER), size=_MINIBATCH
+            )
+            begin_minibatch(weights, backward)
+            _add_slopes(replay_buffer, minibatch, evaluator, rivals, backward)
+            end_minibatch(backward)
             optimizer.step(backward.slopes, training.rate * (1 - played / training.games))
-            learned += _BATCH
+            learned += _MINIBATCH
 
 
 @kernel
 def _add_slopes(
     replay_buffer: Array,
-    batch: Array,
+    minibatch: Array,
     evaluator: Evaluator,
     rivals: Activations,
     backward: Backward,
 ) -> None:
     """As in logistic regression, an error bears on the score, however that is squashed."""
-    for index in batch:
+    for index in minibatch:
         experience: Experience = replay_buffer[index]
         chosen, rival = experience.chosen, experience.rival
         value = _value(evaluator.weights, chosen, evaluator.activations)

@@ -1,4 +1,4 @@
-"""The weights on disk."""
+"""The learned value of a position, from 0 to 1: the chance of a win, or the share of cards home."""
 
 from functools import cache
 from pathlib import Path
@@ -15,9 +15,9 @@ from klondike._players.planner.information_set import InformationSet, redeals_in
 from klondike._players.planner.network import Activations, Weights, forward
 from klondike._players.planner.rows import aligned, flat
 
-# The learned value of a position, from 0 to 1: the chance of a win, or the share of cards home.
-
 _REMEMBERED = 2**15
+
+FOLDER = Path(__file__).parent / "weights"
 
 
 class Evaluator(Struct):
@@ -32,7 +32,7 @@ class Evaluator(Struct):
 
 @inlined
 def final_value(known: InformationSet, state: State) -> float:
-    """Under a pass limit the aim is cards home, as in Vegas. Otherwise it is a win."""
+    """The value of stopping here. The aim is a win, or cards home under a pass limit."""
     return count(state.home) / 52 if known.problem.limited else 1.0 * (state.home == ALL_CARDS)
 
 
@@ -65,11 +65,6 @@ def _key_of(known: InformationSet, state: State, awaited: int) -> np.uint64:
         order += scramble(lowest(card) << 8 | lowest(places) + 1)
         places = without_lowest(places)
     return scramble(key ^ order)
-
-
-# The weights on disk.
-
-FOLDER = Path(__file__).parent / "weights"
 
 
 def new_evaluator(weight_set: str) -> Evaluator:

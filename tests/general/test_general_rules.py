@@ -1,4 +1,4 @@
-"""The general engine against the referee, and against the classic engine."""
+"""The compiled general rules against the referee, and against the compiled classic rules."""
 
 import json
 import random
@@ -99,7 +99,7 @@ def test_random_play_is_the_same_move_by_move(game, build, spaces):
 
 
 @pytest.mark.parametrize("rules", [*VARIANTS.values(), rules_of(4, 2, False, "basic")], ids=str)
-def test_simple_has_the_same_record_on_both_engines(rules):
+def test_simple_has_the_same_record_under_both(rules):
     deals = shuffle_for(rules.patience, np.arange(3000))
     assert play_on_columns(deals, rules).tolist() == play_games(deals, rules, SIMPLE, 0).tolist()
     for seed in range(10):

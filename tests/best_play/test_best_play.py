@@ -12,12 +12,13 @@ from helpers import DATA, RELATIVES, VARIANTS, read_csv, rules_of
 from klondike._best_play.goals import pursue, solver_under
 from klondike._best_play.shortener import length_of, shortest_line
 from klondike._classic.solver.solver import Solver
+from klondike._classic.solver.start import Pruning
 from klondike._deals.files import parse_positions
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import replay
 from klondike._game.rules import Build, Spaces, payoff
 from klondike._game.table import RefereeTable
-from klondike._game.verdicts import Goal, Pruning
+from klondike._game.verdicts import Goal
 from klondike._general.solver.solver import ColumnSolver
 from klondike._general.solver.state import ColumnPruning
 

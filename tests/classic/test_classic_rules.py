@@ -1,4 +1,4 @@
-"""The compiled engine against the referee and against other programs' deals."""
+"""The compiled classic rules against the referee and against other programs' deals."""
 
 import json
 import os
@@ -55,7 +55,7 @@ def test_opening_facts_equal_the_referees():
 @pytest.mark.parametrize("returns", [True, False])
 @pytest.mark.parametrize("passes", [None, 1, 3])
 @pytest.mark.parametrize("draw", range(1, 8))
-def test_engine_and_referee_agree_under_random_play(draw, passes, returns):
+def test_kernels_and_referee_agree_under_random_play(draw, passes, returns):
     random_state = random.Random(f"{draw} {passes} {returns}")
     listed = np.zeros(MOST_MOVES, np.int64)
     for scoring in ("standard", "vegas", "basic"):

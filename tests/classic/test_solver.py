@@ -19,17 +19,19 @@ from helpers import DATA, VARIANTS, deal_from_data, read_csv, rules_of
 from klondike._best_play.goals import most_home, short_moves
 from klondike._classic.shuffle import shuffle
 from klondike._classic.solver.solver import Solver
+from klondike._classic.solver.start import ALL_PRUNING, Pruning
 from klondike._deals.files import parse_positions
 from klondike._deals.numberings import NUMBERINGS
 from klondike._deals.solvitaire import deal_from_seed
-from klondike._game.intents import carry_out
+from klondike._game.moves import FOUNDATION, CardMove
 from klondike._game.outcome import replay
 from klondike._game.table import RefereeTable
-from klondike._game.verdicts import ALL_PRUNING, Pruning, Verdict
+from klondike._game.verdicts import Verdict
 from late_positions import table_from
 from plain_search import can_win
 
 LATE = list(late_positions.stored())
+HASTES = [("turn1", 3), ("turn3", 3), ("turn3", 2), ("turn3", 1)]
 AWKWARD = json.loads((DATA / "awkward-deals.json").read_text())
 
 
@@ -152,25 +154,33 @@ def test_no_pruning_rule_changes_a_verdict_on_whole_deals(rule):
     assert fewer_nodes > 0
 
 
-@pytest.mark.parametrize(
-    ("variant", "ranks"), [("turn1", 3), ("turn3", 3), ("turn3", 2), ("turn3", 1)]
-)
-def test_the_hasty_solver_keeps_its_habit_and_no_pruning_changes_its_verdicts(variant, ranks):
+@pytest.mark.parametrize(("variant", "ranks"), HASTES)
+def test_no_pruning_rule_changes_a_verdict_of_the_hasty_solver(variant, ranks):
     rules, seeds = VARIANTS[variant], range(50_000, 50_150)
     hasty = Solver(rules, 20_000, hurried_ranks=ranks)
     ours, free = verdicts(hasty, seeds), verdicts(Solver(rules), seeds)
     assert 0 < list(zip(ours, free, strict=True)).count(("unwinnable", "winnable")) < 15
     for rule in Pruning:
         others = verdicts(Solver(rules, 3000, 16, ~rule, hurried_ranks=ranks), seeds)
-        assert all(a == b or "unknown" in (a, b) for a, b in zip(ours, others, strict=True))
-    for seed in seeds[:40]:
-        table = RefereeTable(deal_from_seed(seed), rules)
-        found = hasty.solve(table)
-        line = found.moves.args[1] if found.verdict == "winnable" else []  # its intents
-        for index, (card, goes_home) in enumerate(line):
-            assert card not in table.foundations[card.suit][:ranks]
-            assert goes_home or not low_cards_at_hand(table, ranks)
-            carry_out(table, line, index)
+        decided = Counter(pair for pair in zip(ours, others, strict=True) if "unknown" not in pair)
+        assert set(decided) == {("winnable", "winnable"), ("unwinnable", "unwinnable")}, rule
+        assert decided.total() > len(seeds) / 2, rule
+
+
+@pytest.mark.parametrize(("variant", "ranks"), HASTES)
+def test_the_hasty_solver_builds_no_card_while_a_low_one_could_go_home(variant, ranks):
+    hasty, builds = Solver(VARIANTS[variant], 20_000, hurried_ranks=ranks), 0
+    for seed in range(50_000, 50_040):
+        table = RefereeTable(deal_from_seed(seed), hasty.rules)
+        for move in hasty.solve(table).moves():
+            if isinstance(move, CardMove) and move.to != FOUNDATION:
+                assert move.card not in table.foundations[move.card.suit][:ranks]
+                column = table.column_showing(move.card)
+                is_slide = column and move.card != column.face_up[0]  # which uncovers a card
+                assert is_slide or not low_cards_at_hand(table, ranks)
+                builds += 1
+            table.play(move)
+    assert builds > 500
 
 
 def test_the_hasty_solver_can_keep_a_three_waiting_under_a_two_from_the_stock():
