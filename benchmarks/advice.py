@@ -13,14 +13,13 @@ from random import Random
 import numpy as np
 from joblib import Parallel, delayed
 
-from klondike._audit.advice.calibration import CALIBRATION, share_face_down
-from klondike._audit.advice.sampling import Sampler
-from klondike._audit.advice.sight import table_as_seen
-from klondike._audit.advice.weighing import advice_at
 from klondike._config.files import load_config
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.moves import CardMove
 from klondike._game.outcome import replay
+from klondike._game.verdicts import DEFAULT_MEMORY_MB
+from klondike._players.advice.sight import table_as_seen
+from klondike._players.advice.weighing import CALIBRATION, Sampler, advice_at, share_face_down
 from klondike._players.catalogue import GUIDE, PLANNER
 from klondike._players.games import play_game
 from klondike._players.planner.rollouts import new_quick_planner
@@ -51,7 +50,7 @@ def planners_end(table):
 
 
 def stated_and_won(table):
-    return advice_at(table, None, 0).chance, planners_end(table).won
+    return advice_at(table, None, 0, DEFAULT_MEMORY_MB).chance, planners_end(table).won
 
 
 def quick_and_real(table):

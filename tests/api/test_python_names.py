@@ -2,7 +2,6 @@
 
 import pickle
 import random
-from dataclasses import asdict
 
 import pytest
 
@@ -69,7 +68,8 @@ def test_a_line_is_made_only_when_it_is_read(monkeypatch):
         solution = pickle.loads(pickle.dumps(api.solve(table)))
         assert solution.verdict == "winnable"
     assert api.replay(table, solution.moves).won
-    assert api.Solution(**asdict(solution)) == solution
+    assert solution.moves is solution.moves
+    assert solution == api.solve(table)
 
 
 def test_a_goal_adds_its_value_and_bound():
@@ -91,6 +91,11 @@ def test_an_edit_to_the_config_is_seen_at_once(tmp_path):
     for draw in (2, 4):
         (tmp_path / "mine.yaml").write_text(f"variants: {{mine: {{draw: {draw}}}}}")
         assert api.table(api.deal(1), "mine", config=tmp_path / "mine.yaml").view.draw == draw
+
+
+def test_a_configs_usual_variant_decides_the_deal(tmp_path):
+    (tmp_path / "mine.yaml").write_text("variants: {turn1: {game: double}}")
+    assert api.deal(1, config=tmp_path / "mine.yaml") == api.deal(1, variant="double")
 
 
 def test_a_deal_may_be_built_from_names():

@@ -9,8 +9,6 @@ import pytest
 
 import klondike as api
 from helpers import VARIANTS, klondike, moves, rules_of, stopped_game, with_unseen_cards_shuffled
-from klondike._audit.advice.sight import table_as_seen
-from klondike._audit.advice.weighing import advice_at
 from klondike._classic.solver.solver import Solver
 from klondike._deals.files import WRITERS, parse_positions
 from klondike._game.cards import UNKNOWN
@@ -18,10 +16,16 @@ from klondike._game.opening import opening_of
 from klondike._game.outcome import replay
 from klondike._game.position import ColumnCards
 from klondike._game.table import RefereeTable
+from klondike._players.advice import weighing
+from klondike._players.advice.sight import table_as_seen
 from klondike._players.catalogue import PLANNER
 from klondike._players.games import play_from
 
 MAIN = ["turn1", "turn3", "vegas1", "vegas3"]
+
+
+def advice_at(table, effort):
+    return weighing.advice_at(table, effort, stream=0, memory_mb=64)
 
 
 def from_file(position, rules):
@@ -53,7 +57,7 @@ def test_face_down_cards_never_change_it(variant):
         hidden = [card for column in position.tableau for card in column.face_down]
         piles = hidden, random_state.sample(hidden, len(hidden)), [UNKNOWN] * len(hidden)
         first, *others = (
-            advice_at(from_file(with_face_down(position, p), rules), 0, 0) for p in piles
+            advice_at(from_file(with_face_down(position, p), rules), 0) for p in piles
         )
         assert others == [first, first]
         seen.add(tuple(first.moves))
@@ -66,7 +70,7 @@ def test_nor_does_the_stock_of_a_deal_before_it_is_turned(variant):
     table = replay(deal, rules, moves("draw draw"))
     other = replay(with_unseen_cards_shuffled(deal, table, random.Random(0)), rules, table.moves)
     assert other.stock != table.stock
-    assert advice_at(other, 1, 0) == advice_at(table, 1, 0)
+    assert advice_at(other, 1) == advice_at(table, 1)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +83,7 @@ def test_each_plan_is_legal_and_ends_at_the_first_unseen_card(rules):
     for share in (0, 0.3, 1) * 5:
         truth = stopped_game(rules, random_state).position
         table = from_file(forgetting(truth, share, random_state), rules)
-        advice, seen = advice_at(table, 0, 0), table_as_seen(table)
+        advice, seen = advice_at(table, 0), table_as_seen(table)
         assert asdict(advice.choices[0]).items() <= asdict(advice).items()
         worths = [(plan.dollars or 0) if rules.passes else plan.chance for plan in advice.choices]
         assert worths == sorted(worths, reverse=True)
@@ -98,7 +102,7 @@ def test_what_it_calls_certain_holds_however_the_cards_lie(variant):
     solver = Solver(rules, 10**6)
     while len(certain) < 24 or len(set(certain)) < 2:
         table = stopped_game(rules, random_state)
-        advice, seen = advice_at(table, 0, 0), table_as_seen(table).start
+        advice, seen = advice_at(table, 0), table_as_seen(table).start
         if advice.certain and seen.unknown_count:
             cards = seen.unnamed
             shuffles = (random_state.sample(cards, len(cards)) for _ in range(20))
@@ -114,7 +118,7 @@ def test_its_chances_add_up_to_about_the_planners_wins():
     """benchmarks/advice.py is the real measure. This would catch chances that mean nothing."""
     rules, random_state = VARIANTS["turn1"], random.Random(2)
     tables = [stopped_game(rules, random_state) for _ in range(80)]
-    stated = [advice_at(table, 0, 0).chance for table in tables]
+    stated = [advice_at(table, 0).chance for table in tables]
     won = [play_from(table, PLANNER.at_effort(0), 0).ending == "won" for table in tables]
     assert 20 < sum(won) < 70
     assert abs(sum(stated) - sum(won)) < 8
@@ -137,9 +141,9 @@ def test_one_who_sees_only_the_top_of_each_draw_is_not_sent_round_again():
         stock = tuple(card if i % 3 == 2 else UNKNOWN for i, card in enumerate(position.stock))
         return from_file(replace(position, stock=stock), VARIANTS["turn3"])
 
-    assert ":" in advice_at(tops_named(2), 0, 0).moves[-1]
+    assert ":" in advice_at(tops_named(2), 0).moves[-1]
     unplayable = next(seed for seed in count() if opening_of(api.deal(seed)).unplayable_turn3)
-    assert advice_at(tops_named(unplayable), 0, 0).certain == "dead"
+    assert advice_at(tops_named(unplayable), 0).certain == "dead"
 
 
 def test_the_last_cards_are_sent_home_without_a_trip(tmp_path):

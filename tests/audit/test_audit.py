@@ -1,4 +1,4 @@
-"""Auditing one deal: the fatal move, saved games, and playing in the terminal."""
+"""Auditing one deal, and playing it in the terminal."""
 
 import json
 import re
@@ -8,16 +8,16 @@ import sys
 
 import pytest
 
-from helpers import VARIANTS, klondike, moves
-from klondike._audit.grades import grade_of
-from klondike._audit.hints import Adviser
-from klondike._audit.move_files import read_moves
-from klondike._audit.play import Sitting
+from helpers import ROOT, VARIANTS, klondike, moves
+from klondike._audit.lists import grade_of
+from klondike._audit.saved_games import read_game
+from klondike._audit.terminal import Sitting
 from klondike._best_play.losses import find_blame
 from klondike._classic.solver.solver import Solver
+from klondike._config.files import load_config
+from klondike._deals.choice import numbered_deal, position_in_file
 from klondike._deals.forms.piles import write_text
 from klondike._deals.solvitaire import deal_from_seed
-from klondike._game.errors import InputError
 from klondike._game.outcome import replay
 from klondike._game.position import Position
 from klondike._game.table import RefereeTable
@@ -25,7 +25,7 @@ from klondike._game.verdicts import Verdict
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_game
 
-TURN3 = VARIANTS["turn3"]
+CONFIG, TURN3 = load_config(folder=ROOT), VARIANTS["turn3"]
 
 
 def lost_games_on_winnable_deals(solver):
@@ -58,7 +58,7 @@ def test_a_weak_solver_gives_a_span_that_holds_the_fatal_move():
 
 
 def test_the_whole_story(tmp_path):
-    text = klondike("audit", 2, "--variant", "turn3", cwd=tmp_path)
+    text = klondike("audit", 2, "--variant", "turn3", "--effort", 0, cwd=tmp_path)
     for part in (
         "Aces face down: 3",
         "greedy (memory)",
@@ -67,7 +67,7 @@ def test_the_whole_story(tmp_path):
     ):
         assert part in text
     assert "No record of this deal is stored" in text
-    assert "Verdict: unwinnable" in klondike("audit", 1, cwd=tmp_path)
+    assert "Verdict: unwinnable" in klondike("audit", 1, "--effort", 0, cwd=tmp_path)
 
 
 def test_the_solvers_line_wins(tmp_path):
@@ -83,17 +83,18 @@ def test_a_game_played_in_the_terminal_is_saved_and_judged(tmp_path):
     assert "Score 10   Moves 2" in shown
     told = json.loads(klondike("audit", 2, "--moves", "my game.txt", "--json", cwd=tmp_path))
     assert (told["moves"], told["still_winnable"]) == (["8C:4", "9C:5"], True)
-    refusal = klondike("audit", 3, "--moves", "my game.txt", cwd=tmp_path, status=2)
+    (tmp_path / "bare").write_text("8C:4")
+    refusal = klondike("audit", 3, "--moves", "bare", cwd=tmp_path, status=2)
     assert "move 1, 8C:4, is illegal" in refusal
 
 
 def sitting_at(seed, variant):
-    return Sitting(RefereeTable(deal_from_seed(seed), VARIANTS[variant]), "", Adviser(0, 0), [])
+    return Sitting(numbered_deal(seed), CONFIG, variant, 0, [])
 
 
 def test_accepting_the_solvers_hints_wins():
     sitting = sitting_at(2, "turn3")
-    assert "still face down" in sitting.answer("finish")
+    assert "once no column has a face-down card" in sitting.answer("finish")
     assert "no hint" in sitting.answer("y")
     while "went home" not in sitting.answer("finish"):
         assert "wins from here" in sitting.answer("solver")
@@ -143,45 +144,35 @@ def test_play_shows_suits_as_symbols_and_survives_a_closed_input():
     assert " 8S " in klondike("play", 2, typed="", env={"PYTHONIOENCODING": "ascii"})
 
 
-def test_saving_never_overwrites_another_file(tmp_path):
-    (tmp_path / "notes").write_text("mine")
-    assert "left alone" in sitting_at(2, "turn3").answer(f"save {tmp_path / 'notes'}")
-    assert (tmp_path / "notes").read_text() == "mine"
+def test_a_refused_move_is_explained_as_at_the_card_table():
+    said = sitting_at(2, "turn3").answer("5h 2")
+    assert said.endswith("fit on 8S. Columns go down one rank at a time, in alternate colours.")
 
 
-def test_a_move_file_may_repeat_a_move_and_hold_a_long_run_of_spaces(tmp_path):
-    (tmp_path / "moves").write_text(f"draw 2 times,{' ' * 10**6}KS:2.")
-    assert read_moves(tmp_path / "moves") == moves("draw draw KS:2")
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["1. 10c : 4\r\n2. DRAW # why not\r\n", "T♣:4, draw", '{"moves": ["TC:4", "draw"]}'],
-)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
-def test_move_files_as_people_write_them(tmp_path, text, encoding):
-    (tmp_path / "moves").write_text(text, encoding=encoding)
-    assert read_moves(tmp_path / "moves") == moves("TC:4 draw")
-
-
-def test_a_word_that_is_no_move_is_refused_with_its_line(tmp_path):
-    (tmp_path / "moves").write_text("draw\ndarw")
-    with pytest.raises(InputError, match="line 2: 'darw' is not a move"):
-        read_moves(tmp_path / "moves")
+@pytest.mark.parametrize("typed", ["solver", "hint"])
+def test_a_hints_solver_keeps_to_the_configs_memory(tmp_path, typed):
+    columns = "".join(f"Column {number}:\n" for number in range(2, 8))
+    (tmp_path / "end").write_text(f"Column 1: KS\n{columns}Stock:\nHome: QS KH KD KC")
+    chosen = position_in_file(tmp_path / "end", None, TURN3)
+    assert "KS:F" in Sitting(chosen, CONFIG, "turn3", 0, []).answer(typed)
+    too_much = CONFIG.model_copy(update={"solver_memory_mb": 2**40})
+    assert "solver_memory_mb is more" in Sitting(chosen, too_much, "turn3", 0, []).answer(typed)
 
 
 @pytest.mark.parametrize("command", ["audit", "play"])
 def test_a_file_name_cannot_steer_the_terminal(tmp_path, command):
     name = "[red]x:smile:\x1b[2J.txt"
     (tmp_path / name).write_text(klondike("deal", 1))
-    assert "[red]x:smile:\\x1b[2J.txt" in klondike(command, "--deal", name, cwd=tmp_path, typed="")
+    assert "[red]x:smile:\\x1b[2J.txt" in klondike(
+        command, "--deal", name, "--effort", 0, cwd=tmp_path, typed=""
+    )
 
 
 def test_a_game_is_not_lost_to_a_bad_file_name_or_a_hasty_q(tmp_path):
     shown = klondike("play", 2, cwd=tmp_path, typed="d\nq\nsave ~nobody-here/a\nq\nd\n")
     assert shown.count("This game is not saved") == 1
     assert "Moves 2" not in shown
-    assert read_moves(tmp_path / "~nobody-here/a") == moves("draw")
+    assert read_game(tmp_path / "~nobody-here/a").moves == moves("draw")
 
 
 def test_a_spent_budget_is_not_taken_for_a_quick_win():

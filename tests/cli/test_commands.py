@@ -6,7 +6,7 @@ import json
 import pandas as pd
 import pytest
 
-from helpers import DATA, VARIANTS, deal_from_data, forge, klondike, moves, read_csv, tamper
+from helpers import DATA, VARIANTS, deal_from_data, forge, klondike, moves, python, read_csv, tamper
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import outcome_of, replay
 from klondike._records.reader import read_metadata
@@ -112,6 +112,20 @@ def test_audit_words_each_move():
         ("list --seeds 1-5 --deal x", "either --seeds FIRST-LAST or --deal"),
         ("solve --seeds 1e30 --numbering microsoft --out o", "a record's seed is at most"),
         ("list --where fun", "Allowed: winnable, unbeaten"),
+        ("solve --seeds 100,200 --out o", "'100,200' is ambiguous"),
+        ("deal 100,200", "If you mean 100200, write that"),
+        ("audit 1 --player solver --effort 1", "--effort has no effect"),
+        ("audit 1 --goal most-home --effort 1", "--effort has no effect"),
+        ("audit 1 --moves /dev/null --effort 1", "--effort has no effect"),
+        ("audit 1 --variant yukon --effort 1", "--effort has no effect"),
+        ("audit 1 --player guide --effort 1", "guide takes no effort"),
+        ("audit 1 --variant vegas1 --hasty", "--hasty needs unlimited passes"),
+        ("audit 1 --variant yukon --hasty", "needs classic rules"),
+        ("play 1 --variant yukon --effort 1", "--effort has no effect"),
+        ("play 1 --place 1", "--place with the other"),
+        ("list --effort 1", "--effort has no effect"),
+        ("list --where unbeaten --variant yukon --effort 1", "--effort has no effect"),
+        ("serve --host=", "--host needs an address"),
         ("verify", "holds no finished study"),
         ("audit 1 --results nowhere", "--results must name a folder"),
         ("study --cores 0", "--cores must be a whole number"),
@@ -131,6 +145,23 @@ def test_a_users_file_is_not_overwritten(tmp_path, command):
     (tmp_path / "README.md").write_text("Mine")
     assert "README.md" in klondike(*command.split(), cwd=tmp_path, status=2)
     assert (tmp_path / "README.md").read_text() == "Mine"
+
+
+def test_a_page_replaces_an_audits_but_not_one_saved_from_the_card_table(tmp_path):
+    page = tmp_path / "page.html"
+    for seed in (1, 3):
+        klondike("audit", seed, "--player", "simple", "--max-nodes", 1, "--html", page)
+        assert f"<h1>Deal {seed}</h1>" in page.read_text()
+    page.write_text(page.read_text().replace("klondike audit", "klondike serve", 1))
+    assert "left alone" in klondike("audit", 1, "--html", page, status=2)
+
+
+def test_a_command_starts_without_the_libraries_that_it_may_not_need():
+    loaded = python("import sys, klondike._cli.app; print(*sys.modules)").split()
+    slow = (
+        "numpy pydantic yaml rich pysol_cards defusedxml charset_normalizer klondike._deals.files"
+    )
+    assert set(slow.split()) & set(loaded) == set()
 
 
 def test_rules_given_as_options(tmp_path):

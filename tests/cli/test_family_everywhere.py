@@ -112,9 +112,9 @@ def test_a_position_reads_back_from_each_form(variant):
     table = RefereeTable(deal_from_seed(5, rules.patience), rules)
     for _ in range(60):
         for form in ("text", "json", "solvitaire"):
-            text, position = WRITERS[form](table.position), table.position
-            expected = replace(position, passes=1) if form == "solvitaire" else position
-            assert parse_positions(f"{text}\n\n{text}", rules=rules) == [expected] * 2, text
+            position = replace(table.position, passes=1) if form == "solvitaire" else table.position
+            text = WRITERS[form](position)
+            assert parse_positions(f"{text}\n\n{text}", rules=rules) == [position] * 2, text
         (drawn,) = parse_positions(table_as_text(table), rules=rules)
         assert (
             table_as_text(RefereeTable(drawn, rules)).split("Score")[0]
@@ -140,7 +140,8 @@ def test_the_python_names(variant):
 def test_the_commands(tmp_path):
     typed = "hint\nsolver\ny\nsave game.txt\n"
     played = klondike("play", 2, "--game", "yukon", typed=typed, cwd=tmp_path)
-    assert "The planner needs classic rules" in played
+    assert "A simple player, which sees no hidden card, has a move" in played
+    assert played.count("It plays: ") == 2
     position = klondike("deal", 2, "--variant", "yukon", "--moves", "game.txt", cwd=tmp_path)
     (tmp_path / "game.deal").write_text(position)
     options = "--deal", "game.deal", "--variant", "yukon", "--out", "out.csv"

@@ -10,7 +10,7 @@ import pytest
 
 import klondike as api
 from helpers import VARIANTS, klondike, stopped_game
-from klondike._audit.difficulty import difficulties
+from klondike._audit.lists import difficulties
 from klondike._classic.shuffle import shuffle
 from klondike._classic.solver.solver import Solver
 from klondike._deals.files import WRITERS
@@ -80,6 +80,7 @@ def test_a_position_is_audited_converted_and_played(begun):
     assert (told["moves"], told["opening"]) == (api.play(table).moves, None)
     assert told["deal"] == json.loads(klondike("deal", *choice, "--format", "json"))
     assert "Position 2 in begun.txt" in page.read_text()
+    assert "--results has no effect" in klondike("audit", *choice, "--results", ".", status=2)
 
     begun.write_text(klondike("play", *choice, typed=""))
     assert api.read_tables(begun)[0].legal_moves == table.legal_moves
@@ -120,7 +121,7 @@ def test_a_list_in_json_has_layouts_and_solutions_whatever_its_source(tmp_path):
 def test_difficulty_splits_the_winnable_deals_evenly(variant):
     deals, rules = shuffle(np.arange(1, 2001)), VARIANTS[variant]
     winnable = deals[Solver(rules, 10_000).solve_deals(deals)["verdict"] == 1]
-    tenths, _ = np.histogram(difficulties(winnable, rules), 10, (0, 100))
+    tenths, _ = np.histogram(difficulties(winnable, rules, 1), 10, (0, 100))
     assert np.abs(tenths / len(winnable) - 0.1).max() < 0.03
 
 

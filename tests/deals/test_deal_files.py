@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 
 from helpers import DATA, deal_from_data
 from klondike import read_deals
-from klondike._deals.choice import numbered_deal
+from klondike._deals.choice import numbered_deal, position_in_file
 from klondike._deals.files import MOST_BYTES, WRITERS, parse_positions
-from klondike._deals.rows import deal_in_rows
+from klondike._deals.numberings import deal_in_rows
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.cards import PACK, Card
 from klondike._game.errors import InputError
 from klondike._game.position import Position
+from klondike._game.rules import TURN1
 
 DEAL = deal_from_seed(2)
 TEXTS = {name: write(Position.of(DEAL)) for name, write in WRITERS.items()}
@@ -87,8 +88,7 @@ HABITS = {
     "crlf and a mark": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "pasted": lambda text: f"```json\n\x1b[32m{text.replace(']}', '],}')}\x1b[0m\n```".encode(),
     "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16 with no mark": lambda text: with_symbols(text).encode("utf-16-le"),
-    "big-endian": lambda text: text.encode("utf-16-be"),
+    "big-endian": lambda text: f"\ufeff{with_symbols(text)}".encode("utf-16-be"),
     "utf-32": lambda text: with_symbols(text).encode("utf-32"),
     "a note in cp1252": lambda text: f"# d\xe9j\xe0 vu\n{text}".encode("cp1252"),
     "comments": lambda text: f'# "a" deal\n\n{text} # that was it\n\n// end\n'.encode(),
@@ -135,6 +135,17 @@ def test_files_as_people_save_and_type_them(tmp_path, name, habit):
 def test_a_bad_file_is_refused_with_its_cause(text, message):
     with pytest.raises(InputError, match=message):
         parse_deals(text)
+
+
+def test_one_place_of_a_file_is_read_without_checking_the_others(tmp_path):
+    faulty = TEXTS["text"].replace("5H", "5D")
+    (tmp_path / "many").write_text("\n\n".join([faulty, TEXTS["text"], "Game: never read"]))
+    assert position_in_file(tmp_path / "many", 2, TURN1).position.deal == DEAL
+    with pytest.raises(InputError, match="deal 1, from line 1: 1 card is repeated"):
+        position_in_file(tmp_path / "many", 1, TURN1)
+    (tmp_path / "many").write_text(TEXTS["text"])
+    with pytest.raises(InputError, match="--place must be from 1 to 1"):
+        position_in_file(tmp_path / "many", 2, TURN1)
 
 
 def test_a_file_past_the_size_limit_is_refused(tmp_path):

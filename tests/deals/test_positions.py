@@ -10,19 +10,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers import VARIANTS, moves, stopped_game
+from helpers import RELATIVES, VARIANTS, deal_with, moves, stopped_game
 from klondike._audit.drawing import table_as_text
 from klondike._classic.solver.solver import Solver
 from klondike._deals.choice import numbered_deal
-from klondike._deals.files import WRITERS, parse_positions
+from klondike._deals.files import WRITERS, parse_positions, written
+from klondike._deals.forms.json import position_as_data
 from klondike._deals.forms.kpatience import MOST_CHARACTERS
-from klondike._deals.forms.own_json import position_as_data
-from klondike._deals.rows import pack_of
+from klondike._deals.numberings import pack_of
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.cards import UNKNOWN, parse_card
 from klondike._game.errors import InputError
 from klondike._game.outcome import replay
-from klondike._game.position import Position
+from klondike._game.position import ColumnCards, Position
 from klondike._game.table import RefereeTable
 
 DEAL, TURN1 = deal_from_seed(3), VARIANTS["turn1"]
@@ -69,7 +69,8 @@ def test_a_stopped_game_reads_back_with_its_moves_and_verdict(variant):
         drawn = RefereeTable(one(table_as_text(table)), rules)
         assert agrees(drawn.position, table.position)
         assert drawn.legal_moves() == table.legal_moves()
-        assert one(WRITERS["solvitaire"](table.position)) == replace(table.position, passes=1)
+        first_pass = replace(table.position, passes=1)
+        assert one(WRITERS["solvitaire"](first_pass)) == first_pass
 
 
 def names(cards, between=" "):
@@ -125,7 +126,7 @@ def as_kpatience(deal, made, undone=0):
 
 
 def as_solvitaire(position, **changes):
-    data = json.loads(WRITERS["solvitaire"](position)) | changes
+    data = json.loads(WRITERS["solvitaire"](replace(position, passes=1))) | changes
     return json.dumps({key: value for key, value in data.items() if value is not None})
 
 
@@ -159,6 +160,33 @@ PEERS = {
 @pytest.mark.parametrize("form", PEERS)
 def test_each_form_gives_its_position(form):
     assert one(PEERS[form][0]) == PEERS[form][1]
+
+
+def as_if_dealt():
+    """A begun game whose piles have a fresh deal's sizes, though column 2 is all face up."""
+    fresh = Position.of(deal_with("AS 8H AC AD AH KS KC", under=["", "9S"]))
+    first, second, *rest = fresh.tableau
+    return replace(fresh, tableau=(first, ColumnCards((), sum(second, ())), *rest))
+
+
+@pytest.mark.parametrize(
+    ("position", "forms"),
+    [
+        (FRESH, "text json solvitaire pysol klondike-solver"),
+        (FIRST_PASS, "text json solvitaire"),
+        (as_if_dealt(), "text json solvitaire"),
+        (BEGUN, "text json"),
+        (replace(FRESH, passes=4), "text json"),
+        (replace(FRESH, stock=(UNKNOWN,) * 24), "text json"),
+        (Position.of(deal_from_seed(1, RELATIVES["yukon"].patience)), "text json solvitaire"),
+    ],
+)
+def test_a_form_holds_the_whole_position_or_refuses_it(position, forms):
+    held = []
+    for form in WRITERS:
+        with suppress(InputError):
+            held.append((form, written(position, form, TURN1)))
+    assert [(form, one(text)) for form, text in held] == [(f, position) for f in forms.split()]
 
 
 def test_forms_may_follow_each_other():

@@ -1,17 +1,17 @@
 """The public Python interface, which `klondike` itself exports. docs/python.md describes it."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from klondike._api.results import Game as Game
-from klondike._api.results import Solution as Solution
-from klondike._api.settings import FilePath, fresh_config, kept_config
-from klondike._api.tables import Table as Table
-from klondike._audit.advice import Advice as Advice
-from klondike._audit.move_files import moves_in
+from klondike._api.values import Game as Game
+from klondike._api.values import Solution as Solution
+from klondike._api.values import Table as Table
+from klondike._audit.saved_games import SavedGame, parse_game
 from klondike._best_play.goals import pursue, solver_under
+from klondike._config.files import MOST_STORED_BYTES, load_config
 from klondike._config.model import Config
 from klondike._deals.choice import numbered_deal
 from klondike._deals.files import read_positions
@@ -21,13 +21,17 @@ from klondike._game.moves import Move, name_of, parse_move, trace_of
 from klondike._game.position import Position
 from klondike._game.rules import TURN1
 from klondike._game.table import RefereeTable
-from klondike._game.verdicts import DEFAULT_MAX_NODES, MOST_NODES, SearchResult, goal_named
+from klondike._game.verdicts import DEFAULT_MAX_NODES, MOST_NODES, goal_named
 from klondike._io.numbers import whole_number
+from klondike._io.text import read_text
+from klondike._players.advice import Advice as Advice
 from klondike._players.catalogue import MOST_EFFORT, PLAYERS
 from klondike._players.own import View as View
 
 if TYPE_CHECKING:
     import pandas as pd
+
+FilePath = str | PathLike[str]
 
 _USUAL_VARIANT = "turn1"
 
@@ -43,7 +47,9 @@ def deal(
 
     It is Klondike's, unless a variant of another game is given.
     """
-    rules = TURN1 if variant is None else kept_config(config).rules_of(variant)
+    rules = TURN1
+    if variant is not None or config is not None:
+        rules = _kept_config(config).rules_of(_USUAL_VARIANT if variant is None else variant)
     return numbered_deal(seed, numbering, rules).position.fresh_deal("deal")
 
 
@@ -62,7 +68,7 @@ def read_tables(
     path: FilePath, variant: str = _USUAL_VARIANT, *, config: FilePath | None = None
 ) -> list[Table]:
     """Every deal or position in a file, under a variant's rules."""
-    settings = kept_config(config)
+    settings = _kept_config(config)
     rules = settings.rules_of(variant)
     positions = read_positions(Path(path), lambda each: each.check_fits(rules), rules)
     return [_under(settings, RefereeTable(position, rules)) for position in positions]
@@ -70,14 +76,14 @@ def read_tables(
 
 def advise(table: Table, effort: int | None = None) -> Advice:
     """The best plans and their chances, from what a player at the table can know."""
-    from klondike._audit.advice.weighing import advice_at
+    from klondike._players.advice.weighing import advice_at
 
     if not isinstance(table, Table):
         raise InputError(
             f"expected a Table, such as klondike.table(deal, 'turn3'), not {table!r:.40}"
         )
     table._table.rules.check_classic("advise")
-    return advice_at(table._table, _samples(effort), table._stream)
+    return advice_at(table._table, _checked_effort(effort), table._stream, table._memory_mb)
 
 
 def play(
@@ -100,9 +106,10 @@ def play(
         if effort is not None:
             raise InputError("your own player takes no effort. Only planner does")
         return _game(start, end, play_own(end, seated_object(player), start._stream))
-    settings = kept_config(config)
-    settings = fresh_config(config) if settings.players else settings
-    named = settings.player_named(str(player)).at_effort(_samples(effort))
+    settings = _kept_config(config)
+    if settings.players:  # An own player's file may have changed since the config was kept.
+        settings = _fresh_config(config)
+    named = settings.player_named(str(player)).at_effort(_checked_effort(effort))
     named.check_can_play(variant or "this table", end.rules)
     if named.source:
         with seated(named.name, named.source) as own:
@@ -119,8 +126,14 @@ def replay(
     *,
     config: FilePath | None = None,
 ) -> Game:
-    """Make these moves. An illegal one raises InputError, which says why."""
-    made = moves_in(moves) if isinstance(moves, str) else [parse_move(str(move)) for move in moves]
+    """Make these moves. An illegal one raises InputError, which says why.
+
+    They may be the text of a saved game, whose heading then gives the variant.
+    """
+    if isinstance(moves, str):
+        saved = parse_game(moves)
+        return _replayed(_start_of(saved, deal, variant, config), saved.moves, "stopped")
+    made = [parse_move(str(move)) for move in moves]
     return _replayed(_table_of(deal, variant, config), made, "stopped")
 
 
@@ -138,11 +151,11 @@ def solve(
     """
     start = _table_of(deal, variant, config)
     start._table.start.check_known("solve")
-    budget = whole_number("max_nodes", max_nodes, 1, MOST_NODES)
-    aim, solver = goal_named(goal), solver_under(start._table.rules, budget, start._memory_mb)
+    max_nodes = whole_number("max_nodes", max_nodes, 1, MOST_NODES)
+    aim, solver = goal_named(goal), solver_under(start._table.rules, max_nodes, start._memory_mb)
     best = pursue(aim, solver, start._table, start._memory_mb)
-    found, line = best.result, partial(_named_moves, best.result)
-    return Solution(str(found.verdict), str(found.proof), found.nodes, line, **best.measures)
+    verdict, proof = str(best.result.verdict), str(best.result.proof)
+    return Solution(verdict, proof, best.result.nodes, start, best.result.moves, **best.measures)
 
 
 def load_records(
@@ -162,32 +175,63 @@ def load_records(
     return file_as_frame(Path(path))
 
 
+def _fresh_config(file: FilePath | None) -> Config:
+    return load_config([Path(file)] if file else [])
+
+
+def _kept_config(file: FilePath | None) -> Config:
+    """The config, read again only once a file has changed. That takes longer than most solves."""
+    paths = [Path("config.yaml"), Path(file)] if file else [Path("config.yaml")]
+    contents = (read_text(path, MOST_STORED_BYTES) if path.exists() else None for path in paths)
+    return _config_with(Path(file) if file else None, Path.cwd(), *contents)
+
+
+@lru_cache(8)
+def _config_with(file: Path | None, *_contents: object) -> Config:
+    return _fresh_config(file)
+
+
+def _start_of(
+    saved: SavedGame, deal: object, variant: str | None, config: FilePath | None
+) -> Table:
+    """The table for a saved game. Its heading gives the rules, and must not be contradicted."""
+    settings = _kept_config(config)
+    rules = saved.rules(settings)
+    if variant is None and saved.variant and isinstance(deal, Deal):
+        if rules is None:
+            raise InputError(
+                f"this game's variant, {saved.variant}, is not in the config. Give one"
+            )
+        start = _under(settings, RefereeTable(deal, rules))
+    else:
+        start = _table_of(deal, variant, config)
+    saved.check_rules(rules, start._table.rules)
+    saved.check_start(saved.start(start._table.rules), start._table.position)
+    return start
+
+
 def _table_of(start: object, variant: str | None, config: FilePath | None) -> Table:
     if isinstance(start, Deal):
-        settings = kept_config(config)
+        settings = _kept_config(config)
         rules = settings.rules_of(_USUAL_VARIANT if variant is None else variant)
         return _under(settings, RefereeTable(start, rules))
     if not isinstance(start, Table):
         raise InputError(
             f"expected a Deal, such as klondike.deal(1), or a Table, not {start!r:.40}"
         )
-    if variant is not None and kept_config(config).rules_of(variant) != start._table.rules:
+    if variant is not None and _kept_config(config).rules_of(variant) != start._table.rules:
         raise InputError(
             f"a Table carries its own rules ({start._table.rules}), and those of {variant} differ"
         )
-    return _under(kept_config(config), start._table) if config else start
+    return _under(_kept_config(config), start._table) if config else start
 
 
 def _under(settings: Config, table: RefereeTable) -> Table:
     return Table(table, settings.random_stream, settings.solver_memory_mb)
 
 
-def _samples(effort: int | None) -> int | None:
+def _checked_effort(effort: int | None) -> int | None:
     return None if effort is None else whole_number("effort", effort, 0, MOST_EFFORT)
-
-
-def _named_moves(found: SearchResult) -> list[str]:
-    return list(map(str, found.moves()))
 
 
 def _replayed(start: Table, moves: list[Move], ending: str) -> Game:

@@ -1,1 +1,1 @@
-"""Single deals and positions: their story, advice and play, and their grades for lists."""
+"""Single deals: their stories and grades, and a game in play for the terminal and the web."""

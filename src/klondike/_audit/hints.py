@@ -1,79 +1,152 @@
-"""Hints for a person who is playing. Each adviser keeps to its plan while the person follows it."""
+"""Hints for the terminal and the card table, and advice in sentences."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
-from klondike._audit.hint_terms import FREE_TRIP, HINT_NODES
-from klondike._audit.narration import first_steps, moves_in_short
+from klondike._audit.narration import moves_in_short, play_in_words
 from klondike._best_play.goals import short_moves, solver_under
-from klondike._game.moves import Move, parse_move
+from klondike._config.model import Config
+from klondike._game.cards import UNKNOWN
+from klondike._game.moves import CardMove, Move, StockMove, parse_move
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import Verdict
+from klondike._players.advice import DEAD, WON, Advice, Plan
+from klondike._players.advice.candidates import trip_at
+from klondike._players.advice.sight import table_as_seen
+from klondike._players.advice.weighing import advice_at
+from klondike._players.catalogue import SIMPLE
+from klondike._players.games import play_from
+from klondike._report.words import dollars
 
-PLAYS = "It plays: "
+HINT_NODES = 5_000_000
 
-_PLANNER, _SOLVER = "The planner, which sees no hidden card,", "The solver, which sees every card,"
+_FREE_TRIP = "Going through the stock once shows its cards, and loses no chance."
+_VERDICTS = {
+    Verdict.WINNABLE: "wins from here",
+    Verdict.UNWINNABLE: "finds that this can no longer be won",
+    Verdict.UNKNOWN: "cannot tell from here",
+}
 
 
 class Hint(NamedTuple):
-    words: str
     moves: list[Move]
+    opinion: str  # who is asked, and what it thinks of the game
+    note: str = ""
+    odds: str = ""  # the planner's, in words
+    chance: float | None = None
+    verdict: Verdict | None = None  # the solver's
 
 
-@dataclass
-class Adviser:
-    effort: int | None
-    stream: int
-    _plans: dict[str, tuple[list[Move], Hint]] = field(default_factory=dict)  # after which moves
-
-    def fair_hint(self, table: RefereeTable) -> Hint:
-        if table.won:
-            return Hint("The game is won.", [])
-        if not table.rules.is_classic:
-            return Hint("The planner needs classic rules. Type solver for a hint that peeks.", [])
-        words, rest = self._rest_of_plan(_PLANNER, table) or self._plan_fairly(table)
-        return _offering(words, rest)
-
-    def all_seeing_hint(self, table: RefereeTable) -> Hint:
-        if table.won:
-            return Hint("The game is won.", [])
-        words, rest = self._rest_of_plan(_SOLVER, table) or self._solve(table)
-        return _offering(words, first_steps(rest))
-
-    def _plan_fairly(self, table: RefereeTable) -> Hint:
-        from klondike._audit.advice.sight import table_as_seen
-        from klondike._audit.advice.weighing import advice_at
-        from klondike._audit.advice.words import certainty_in_words, is_free_trip, odds_in_words
-
-        advice, seen = advice_at(table, self.effort, self.stream), table_as_seen(table)
-        lines = [f"{_PLANNER} gives {odds_in_words(advice, advice)}."]
-        lines.append(certainty_in_words(seen, advice))
-        if is_free_trip(seen, advice):
-            lines.append(FREE_TRIP)
-        if not (advice.moves or advice.certain):
-            lines.append("It sees no way to do better.")
-        words = "\n".join(filter(None, lines))
-        return self._keep(_PLANNER, table, words, list(map(parse_move, advice.moves)))
-
-    def _solve(self, table: RefereeTable) -> Hint:
-        found = solver_under(table.rules, HINT_NODES).solve(table)
-        if found.verdict is Verdict.UNKNOWN:
-            return Hint(f"{_SOLVER} cannot tell from here.", [])
-        if found.verdict is Verdict.UNWINNABLE:
-            return Hint(f"{_SOLVER} finds that this can no longer be won.", [])
-        return self._keep(_SOLVER, table, f"{_SOLVER} wins from here.", short_moves(table, found))
-
-    def _keep(self, adviser: str, table: RefereeTable, words: str, plan: list[Move]) -> Hint:
-        self._plans[adviser] = table.moves[:], Hint(words, plan)
-        return Hint(words, plan)
-
-    def _rest_of_plan(self, adviser: str, table: RefereeTable) -> Hint | None:
-        before, (words, plan) = self._plans.get(adviser, ([], Hint("", [])))
-        done = len(table.moves) - len(before)
-        is_followed = 0 <= done < len(plan) and before + plan[:done] == table.moves
-        return Hint(words, plan[done:]) if is_followed else None
+def fair_hint(table: RefereeTable, config: Config, effort: int | None = None) -> Hint:
+    """A plan that uses no hidden card: the planner's, or one move of `simple` if it cannot play."""
+    if not table.rules.is_classic:
+        moves = play_from(table, SIMPLE, config.random_stream).moves[:1]
+        found = "has a move" if moves else "finds no move that helps"
+        opinion = f"A simple player, which sees no hidden card, {found}."
+        return Hint(moves, opinion, "The planner needs classic rules, so no odds are given.")
+    seen = table_as_seen(table)
+    advice = advice_at(table, effort, config.random_stream, config.solver_memory_mb)
+    odds, note = _odds_in_words(advice, advice), _certainty_in_words(seen, advice)
+    if not note and _is_free_trip(seen, advice):
+        note = _FREE_TRIP
+    opinion = f"The planner, which sees no hidden card, gives {odds}."
+    return Hint(list(map(parse_move, advice.moves)), opinion, note, odds, advice.chance)
 
 
-def _offering(words: str, moves: list[Move]) -> Hint:
-    offer = f"\n{PLAYS}{moves_in_short(moves)}.\nType y to do that." if moves else ""
-    return Hint(words + offer, moves)
+def solvers_hint(table: RefereeTable, config: Config) -> Hint:
+    """The verdict with every card known, and a whole short win. Show only its start."""
+    found = solver_under(table.rules, HINT_NODES, config.solver_memory_mb).solve(table)
+    moves = short_moves(table, found) if found.verdict is Verdict.WINNABLE else []
+    opinion = f"The solver, which sees every card, {_VERDICTS[found.verdict]}."
+    return Hint(moves, opinion, verdict=found.verdict)
+
+
+# Advice in sentences.
+
+_CERTAIN = {
+    WON: "This game is certainly won",
+    DEAD: "This game is dead: it cannot be won",
+}
+_UNSEEN_STOCK = "In the first pass the stock is unseen, so the file's order for it is not used."
+_NAMED_STOCK = "The stock cards that the file names are taken to be ones that you know."
+
+
+def advice_as_text(table: RefereeTable, advice: Advice) -> str:
+    """All that `klondike advise` says."""
+    seen = table_as_seen(table)
+    if table.won:
+        return "Every card is home: the game is won."
+    parts = [_certainty_in_words(seen, advice)]
+    if advice.moves:
+        steps = (f"  {step}." for step in _steps(seen, advice))
+        parts.append("\n".join([f"Best plan: {_odds_in_words(advice, advice)}", *steps]))
+        parts.append(f"As moves: {_short(advice)}")
+    else:
+        worth = "" if advice.dollars is None else f" It ends at {dollars(advice.dollars)}."
+        parts.append(
+            f"No move {'can win it' if advice.certain else 'was found that helps'}.{worth}"
+        )
+    if rivals := advice.choices[1:]:
+        lines = (f"  {_odds_in_words(advice, plan)}\n    {_short(plan)}" for plan in rivals)
+        parts.append("\n".join(["Next best:", *lines]))
+    if not advice.certain:
+        parts.append("A chance is that of the planner from here on, with a 95% interval.")
+    if table.passes == 1 and _names_stock(table):
+        parts.append(_UNSEEN_STOCK if table.rules.passes else _NAMED_STOCK)
+    return "\n\n".join(filter(None, parts))
+
+
+def _certainty_in_words(seen: RefereeTable, advice: Advice) -> str:
+    if not advice.certain:
+        return ""
+    however = ", however the unknown cards lie" if seen.start.unknown_count else ""
+    return f"{_CERTAIN[advice.certain]}{however}."
+
+
+def _odds_in_words(advice: Advice, plan: Plan) -> str:
+    odds = f"{_percent(plan.chance)} to win"
+    if advice.certain:
+        odds = f"{plan.chance:.0%} to win"
+    elif plan.low != plan.high:
+        odds += f" ({_percent(plan.low)} to {_percent(plan.high)})"
+    if plan.dollars is None:
+        return odds
+    return (
+        f"{odds}, ending at {dollars(plan.dollars)}{'' if advice.certain == WON else ' on average'}"
+    )
+
+
+def _is_free_trip(seen: RefereeTable, plan: Plan) -> bool:
+    """Is the plan to go through the stock, where that loses nothing?"""
+    trip = trip_at(seen)
+    return bool(trip and trip.is_free and plan.moves == list(map(str, trip.moves)))
+
+
+def _percent(chance: float) -> str:
+    """A chance in whole percent, but never 0% or 100% by rounding alone."""
+    if 0 < chance < 0.005 or 0.995 <= chance < 1:
+        return "under 1%" if chance < 0.5 else "over 99%"
+    return f"{chance:.0%}"
+
+
+def _short(plan: Plan) -> str:
+    return moves_in_short(list(map(parse_move, plan.moves)))
+
+
+def _names_stock(table: RefereeTable) -> bool:
+    return bool(set(table.stock) - table.start.unseen - {UNKNOWN})
+
+
+def _steps(seen: RefereeTable, plan: Plan) -> Iterator[str]:
+    if _is_free_trip(seen, plan):
+        yield "Go through the stock once and note each card, then ask again. That loses no chance"
+        return
+    table = seen.copy()
+    for move, same in groupby(map(parse_move, plan.moves)):
+        words = [play_in_words(table, each) for each in same]
+        if isinstance(move, CardMove) or move is StockMove.REDEAL:
+            yield from words
+        else:
+            top = "" if table.waste[-1] == UNKNOWN else f", to {table.waste[-1]}"
+            yield f"Draw{f' {len(words)} times' if len(words) > 1 else ''}{top}"

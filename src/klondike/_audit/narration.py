@@ -85,6 +85,6 @@ def first_steps(line: Sequence[Move]) -> list[Move]:
 
 
 def moves_in_short(moves: Sequence[Move]) -> str:
-    """As in `draw 2 times, KS:2`, which `play` and a file of moves both take back."""
+    """Moves as in `draw 2 times, KS:2`, which can be typed in `play` or put in a saved game."""
     runs = ((str(move), len(list(same))) for move, same in groupby(moves))
     return ", ".join(f"{move} {times} times" if times > 1 else move for move, times in runs)

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from klondike._audit.forecast import forecast
-from klondike._audit.grades import Grade, grade_of, jury_wins
+from klondike._audit.lists import Grade, grade_of, jury_wins
 from klondike._audit.stored import RecordCheck, Stored, check_record, find_record
 from klondike._audit.warm_up import PLANNING, SHORTENING, compiling
 from klondike._best_play.goals import (
@@ -13,7 +13,6 @@ from klondike._best_play.goals import (
     most_home,
     pursue,
     short_moves,
-    solver_for,
     solver_under,
 )
 from klondike._best_play.losses import Blame, Block, explain_block, find_blame, verdicts_if_freer
@@ -32,6 +31,7 @@ from klondike._game.table import RefereeTable
 from klondike._game.verdicts import HASTY_SOLVERS, SOLVER, Best, Goal, Proof, SearchResult, Verdict
 from klondike._players.catalogue import MAIN_PLAYERS, PLANNER, Knowledge, Player
 from klondike._players.games import play_game
+from klondike._records.solvers import solver_for
 from klondike._records.tasks import Kind, openings_task
 
 YOU = "you"
@@ -45,6 +45,8 @@ _ONLY_CLASSIC = "Our other players, the grade and the forecast need classic rule
 
 @dataclass(frozen=True)
 class Played:
+    """One game of a story, and where it was lost if it could have been won."""
+
     player: str
     knowledge: str
     moves: list[Move]
@@ -56,7 +58,10 @@ class Played:
 
 @dataclass
 class Story:
-    """Where the results hold the deal, the settings in its records are used, not the config's."""
+    """All that an audit finds out about a deal. Each `add_` method adds games or verdicts to it.
+
+    Where the results hold the deal, the settings in its records are used, not the config's.
+    """
 
     chosen: ChosenPosition
     config: Config
@@ -85,7 +90,7 @@ class Story:
         return self._rules
 
     def _settle(self, rules: Rules) -> Rules:
-        """They decide the deal, and so its opening."""
+        """Fix the rules, which decide the deal, and check its opening against the stored one."""
         self._rules = rules
         stored = self._find(Kind.OPENINGS, openings_task(self.variant, rules).variant)
         if self.deal and stored and (rules.is_classic or stored.task.rules == rules):
@@ -98,7 +103,7 @@ class Story:
 
     @cached_property
     def deal(self) -> Deal | None:
-        """None if the game has begun."""
+        """The fresh deal, or None if the game has begun."""
         return self.position.deal
 
     @cached_property
@@ -107,7 +112,7 @@ class Story:
 
     @cached_property
     def solution(self) -> SearchResult:
-        """A win here is the solver's own line, since blame has no use for a short one."""
+        """The solver's result. Its line is not made short, since blame has no use for that."""
         if self.goal is not Goal.WIN:
             return self.best.result
         return self._solver(self.max_nodes).solve(self._table)
@@ -124,14 +129,14 @@ class Story:
 
     @cached_property
     def freer_verdicts(self) -> dict[str, Verdict]:
-        """Of a loss that no few cards explain."""
+        """The verdict under each freer rule, for a loss that no stuck cards explain."""
         if self.verdict is not Verdict.UNWINNABLE or self.block:
             return {}
         return verdicts_if_freer(self.position, self.rules, self.config.solver_memory_mb)
 
     @cached_property
     def most_home(self) -> Best | None:
-        """Where it is asked for, is paid for, or helps to explain a loss."""
+        """The most cards home, where that is asked for, is paid for, or explains a loss."""
         if self.goal is Goal.MOST_HOME:
             return self.best
         is_unexplained = self.verdict is Verdict.UNWINNABLE and not self.block
@@ -222,7 +227,7 @@ class Story:
         self._add(SOLVER, Knowledge.THOUGHTFUL, moves, ending)
 
     def add_best_payoff(self) -> None:
-        """The line that pays the most, where that is no win."""
+        """Add the line that pays the most, where that is no win."""
         is_wanted = self.goal is not Goal.MOST_HOME and self.verdict is not Verdict.WINNABLE
         if is_wanted and payoff(self.rules.scoring, 0) is not None and self.most_home:
             self._add(
@@ -241,7 +246,7 @@ class Story:
                 self._check_solution(stored, solution)
 
     def _check_solution(self, stored: Stored, solution: SearchResult) -> None:
-        """A difference may come of our budget, so it is judged under the record's own."""
+        """Compare with a stored solve. If they differ, solve again with the record's budget."""
         if _check_verdict(stored, solution).differences:
             solution = solver_for(stored.task).solve(self._table)
         self.checks.append(_check_verdict(stored, solution))

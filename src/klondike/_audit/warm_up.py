@@ -16,7 +16,7 @@ PLANNING, SHORTENING = "klondike._players.planner.planning", "klondike._best_pla
 
 @contextmanager
 def compiling(module: str, is_needed: Callable[[], bool] = lambda: True) -> Iterator[None]:
-    """If it is needed when the block ends, it is then in the cache, or is compiled as usual."""
+    """Compile a module's kernels in another process during the block, then wait if needed."""
     if os.cpu_count() == 1 or not lacks_kernels(module):
         yield
         return
@@ -43,7 +43,7 @@ def _compile(module: str) -> None:
 
 
 def _end_with_parent() -> None:
-    """The pipe closes however the parent ends, even if it is killed."""
+    """Exit once the pipe from the parent closes, as it does even if the parent is killed."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)
 

@@ -18,7 +18,6 @@ from klondike._cli.options import (
     RuleOptions,
     Seed,
     as_options,
-    check_replaceable,
     effort_from,
     node_budget,
     one_deal,
@@ -28,16 +27,16 @@ from klondike._cli.options import (
 from klondike._game.errors import InputError, MismatchError, pick_name
 from klondike._game.outcome import replay
 from klondike._game.rules import TURN1
-from klondike._game.table import RefereeTable
 from klondike._game.verdicts import DEFAULT_MAX_NODES, goal_named
-from klondike._io.files import atomically
-from klondike._io.processes import skip_linear_algebra
+from klondike._io.files import check_replaceable, save_text
 from klondike._io.terminal import printable
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 # A player's audit should answer at once; the whole story may take a few seconds.
 _NODES_FOR_A_PLAYER, _NODES_FOR_A_STORY = 300_000, 5_000_000
+_NO_PLANNER = "--effort has no effect here: it is for the planner, which does not play"
+_PAGE_MARK = b'content="klondike audit"'
 
 
 @with_rule_options
@@ -70,11 +69,12 @@ def audit(
 
     Exits 1 if a stored record differs.
     """
-    from klondike._audit.move_files import read_moves
+    from klondike._audit.saved_games import read_game
 
-    settings, variant = chosen_rules.config_and_variant()
     if player is not None and moves:
         raise InputError("give --player or --moves, not both")
+    saved = read_game(moves)
+    settings, variant = chosen_rules.config_and_variant(saved)
     if goal is not None:
         player = "solver" if player is None else player
         if moves or player.strip().lower() != "solver":
@@ -83,35 +83,37 @@ def audit(
     if results and not results.is_dir():
         raise InputError(f"--results must name a folder, and {results} is not one")
     if html:
-        check_replaceable(html, b'content="klondike audit"', "an audit page")
-    results = results_folder(results)
-    stored = [folder.name for folder in results.glob("records/[gs]*/*")]
+        # A page from the card table may be the only copy of a game, and has another mark.
+        check_replaceable(html, "a page that audit wrote", lambda start: _PAGE_MARK in start[:200])
+    folder = results_folder(results)
+    stored = [each.name for each in folder.glob("records/[gs]*/*")]
     variant = pick_name("variant", variant, dict.fromkeys([*settings.variants, *stored]))
     rules = settings.rules_of(variant) if variant in settings.variants else TURN1
-    chosen = one_deal(seed, numbering, deal, place, rules)
+    chosen = one_deal(seed, numbering, deal, place, rules, saved)
     chosen.position.check_known("audit")
+    if results and chosen.seed is None and not (chosen.position.deal and rules.is_classic):
+        raise InputError("--results has no effect here: this game has no record and no forecast")
     name = None if player is None else player.strip().lower()
     seated = None if player is None or name == "solver" else settings.player_named(player)
-    samples = effort_from(effort)
+    thinking = effort_from(effort)
     if seated:
-        seated.at_effort(samples)
-    budget = {None: _NODES_FOR_A_STORY, "solver": DEFAULT_MAX_NODES}.get(name, _NODES_FOR_A_PLAYER)
-    budget, saved = node_budget(max_nodes, budget), read_moves(moves) if moves else None
+        seated.at_effort(thinking)
+    elif effort is not None and (name or moves or not rules.is_classic):
+        raise InputError(_NO_PLANNER)
+    usual = {None: _NODES_FOR_A_STORY, "solver": DEFAULT_MAX_NODES}.get(name, _NODES_FOR_A_PLAYER)
+    budget = node_budget(max_nodes, usual)
 
-    if seated and not seated.source:
-        skip_linear_algebra()
-    from klondike._audit.json import story_as_json
     from klondike._audit.story import Story
-    from klondike._audit.text import story_as_text
+    from klondike._audit.telling import story_as_json, story_as_text
 
-    story = Story(chosen, settings, variant, results, budget, max_nodes is not None, samples, aim)
+    story = Story(chosen, settings, variant, folder, budget, max_nodes is not None, thinking, aim)
+    if moves:
+        story.add_moves(saved.moves)  # first, so that no stored record's rules replace its own
     if hasty:
-        story.add_hasty_solvers()  # first, since it may be refused
-    if saved is not None:
-        story.add_moves(saved)
-    elif seated:
+        story.add_hasty_solvers()  # before the players, since it may be refused
+    if seated:
         story.add_player(seated)
-    elif name is None:
+    elif not (name or moves):
         story.add_everyone()
     if name == "solver" or (html and (name or moves)):
         story.add_solver()
@@ -123,9 +125,10 @@ def audit(
         from klondike._web.replay.page import story_as_page
 
         given = {"numbering": numbering, "deal": deal, "place": place} | vars(chosen_rules)
-        page = story_as_page(story, [*([seed.strip()] if seed else []), *as_options(given)])
-        with atomically(html) as draft:
-            draft.write_text(page, encoding="utf-8")
+        if saved.title:
+            given["moves"] = moves  # Its heading may be all that gives the deal and the rules.
+        options = [seed.strip(), *as_options(given)] if seed else list(as_options(given))
+        save_text(html, story_as_page(story, options, "audit"))
     if as_json:
         print(json.dumps(story_as_json(story, in_detail)))
     else:
@@ -150,28 +153,26 @@ def advise(
 
     Write ?? for a card that you do not know. No face-down card is used, even if the file has it.
     """
-    from klondike._audit.advice.sight import table_as_seen
-    from klondike._audit.move_files import read_moves
+    from klondike._audit.saved_games import read_game
 
-    settings, variant = chosen_rules.config_and_variant()
+    saved = read_game(moves)
+    settings, variant = chosen_rules.config_and_variant(saved)
     variant, rules = settings.variant_named(variant), settings.rules_of(variant)
     rules.check_classic("advise")
-    chosen = one_deal(seed, numbering, deal, place, rules)
-    table = replay(chosen.position, rules, read_moves(moves) if moves else [])
-    seen, samples = table_as_seen(table), effort_from(effort)
+    chosen = one_deal(seed, numbering, deal, place, rules, saved)
+    table, thinking = replay(chosen.position, rules, saved.moves), effort_from(effort)
 
-    skip_linear_algebra()
-    from klondike._audit.advice.weighing import advice_at
+    from klondike._players.advice.weighing import advice_at
 
-    advice = advice_at(table, samples, settings.random_stream)
+    advice = advice_at(table, thinking, settings.random_stream, settings.solver_memory_mb)
     if as_json:
         print(json.dumps(asdict(advice)))
         return
-    from klondike._audit.advice.words import advice_as_text
     from klondike._audit.drawing import show_table
+    from klondike._audit.hints import advice_as_text
 
     show_table(f"{chosen.title}, at {variant}", table)
-    print(f"\n{advice_as_text(table, seen, advice)}")
+    print(f"\n{advice_as_text(table, advice)}")
 
 
 @with_rule_options
@@ -186,15 +187,14 @@ def play(
     effort: Effort = None,
 ) -> None:
     """Play a deal in the terminal, or go on with a saved game."""
-    from klondike._audit.hints import Adviser
-    from klondike._audit.move_files import read_moves
-    from klondike._audit.play import Sitting, play_in_terminal
+    from klondike._audit.saved_games import read_game
+    from klondike._audit.terminal import Sitting, play_in_terminal
 
-    settings, variant = chosen_rules.config_and_variant()
+    saved = read_game(moves)
+    settings, variant = chosen_rules.config_and_variant(saved)
     variant, rules = settings.variant_named(variant), settings.rules_of(variant)
-    chosen = one_deal(seed, numbering, deal, place, rules)
+    if effort is not None and not rules.is_classic:
+        raise InputError(_NO_PLANNER)
+    chosen = one_deal(seed, numbering, deal, place, rules, saved)
     chosen.position.check_known("play")
-    table = RefereeTable(chosen.position.as_dealers(), rules)
-    adviser = Adviser(effort_from(effort), settings.random_stream)
-    about, made = f"{chosen.title}, at {variant}", read_moves(moves) if moves else []
-    play_in_terminal(Sitting(table, about, adviser, made))
+    play_in_terminal(Sitting(chosen, settings, variant, effort_from(effort), saved.moves))

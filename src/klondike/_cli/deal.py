@@ -26,9 +26,8 @@ from klondike._cli.options import (
     workers_from,
 )
 from klondike._deals.choice import DealList
-from klondike._deals.files import WRITERS, read_positions
 from klondike._deals.solvitaire import LAST_SEED
-from klondike._game.errors import pick_name
+from klondike._game.errors import InputError, pick_name
 from klondike._game.outcome import replay
 from klondike._game.position import Position
 from klondike._game.rules import TURN1
@@ -53,7 +52,9 @@ def deal(
     numbering: NumberingName = None,
     deal: DealFile = None,
     place: Place = None,
-    format: Annotated[str, Option(metavar="NAME", help=", ".join(WRITERS) + ".")] = "text",
+    format: Annotated[
+        str, Option(metavar="NAME", help="text, json, solvitaire, pysol or klondike-solver.")
+    ] = "text",
     moves: MovesFile = None,
     chosen_rules: RuleOptions,
 ) -> None:
@@ -61,21 +62,29 @@ def deal(
 
     Face-down cards are shown. With --moves it prints where they lead, under the variant's rules.
     """
-    write = WRITERS[pick_name("format", format, WRITERS)]
-    has_rules, rules = moves or chosen_rules != RuleOptions(chosen_rules.config), TURN1
-    if has_rules or chosen_rules.config:
-        settings, variant = chosen_rules.config_and_variant()
-        rules = settings.rules_of(variant) if has_rules else rules
-    if deal and (seed, numbering, place, moves) == (None, None, None, None):
-        positions = read_positions(deal, write, rules)
-    else:
-        positions = [one_deal(seed, numbering, deal, place, rules).position]
-    if has_rules:
-        from klondike._audit.move_files import read_moves
+    from klondike._deals.files import WRITERS, read_positions, written
 
-        made = read_moves(moves) if moves else []
-        positions = [replay(position, rules, made).position for position in positions]
-    texts = list(map(write, positions))
+    form, saved, rules = pick_name("format", format, WRITERS), None, TURN1
+    if moves:
+        from klondike._audit.saved_games import read_game
+
+        saved = read_game(moves)
+    has_rules = moves or chosen_rules != RuleOptions(chosen_rules.config)
+    if has_rules or chosen_rules.config:
+        settings, variant = chosen_rules.config_and_variant(saved)
+        rules = settings.rules_of(variant)
+
+    texts = []
+
+    def write(position: Position) -> None:
+        if has_rules:
+            position = replay(position, rules, saved.moves if saved else []).position
+        texts.append(written(position, form, rules))
+
+    if deal and (seed, numbering, place, moves) == (None, None, None, None):
+        read_positions(deal, write, rules)  # so that a refusal says which deal it is about
+    else:
+        write(one_deal(seed, numbering, deal, place, rules, saved).position)
     print(*texts, sep="\n\n" if "\n" in texts[0] else "\n")
 
 
@@ -113,6 +122,11 @@ def list_deals(
     condition, workers = pick_name("condition", where, _CONDITIONS), workers_from(cores)
     if condition in _GRADES:
         rules.check_classic("a grade")
+    if effort is not None and not (condition == "unbeaten" and rules.is_classic):
+        raise InputError(
+            "--effort has no effect here: the planner plays only for --where unbeaten, under "
+            "classic rules"
+        )
     most = None if limit is None else whole_number("--limit", limit, 1, LAST_SEED + 1)
     budget, planner = node_budget(max_nodes, _LIST_NODES), PLANNER.at_effort(effort_from(effort))
 
@@ -127,6 +141,7 @@ def list_deals(
 def _listed(
     query: "Query", deals: DealList, cores: int, advance: Callable[[int], None]
 ) -> Iterator["Looked"]:
+    """The deals that meet the query, in order, as they are found."""
     size = query.piece_size
     pieces = (deals.part(slice(start, start + size)) for start in range(0, len(deals.seeds), size))
     for piece in in_order(query.look_at, pieces, cores):
@@ -140,7 +155,7 @@ def _listed(
 
 
 def _print_list(listed: Iterator["Looked"], form: str) -> None:
-    from klondike._audit.grades import Graded
+    from klondike._audit.lists import Graded
 
     if form == "json":
         separator = "["  # each deal gets a line, and is printed as soon as it is found

@@ -1,4 +1,7 @@
-"""Options that several commands share, and how they are read."""
+"""Options that several commands share, and how they are read.
+
+Every command imports this, so what is slow to import is left until it is needed.
+"""
 
 import inspect
 import re
@@ -28,9 +31,10 @@ from klondike._io.numbers import whole_number
 from klondike._players.catalogue import MOST_EFFORT
 
 if TYPE_CHECKING:
+    from klondike._audit.saved_games import SavedGame
     from klondike._config.model import Config
 
-_TRIAL = "from-options"
+_USUAL_VARIANT, _TRIAL = "turn1", "from-options"
 _MOST_CORES = 100_000
 
 ConfigFile = Annotated[
@@ -47,7 +51,10 @@ DealFile = Annotated[
     Path | None, Option("--deal", metavar="FILE", help="Read deals or positions from a file.")
 ]
 Place = Annotated[str | None, Option(metavar="N", help="Which of the file's deals, from 1.")]
-MovesFile = Annotated[Path | None, Option("--moves", metavar="FILE", help="A saved game.")]
+MovesFile = Annotated[
+    Path | None,
+    Option("--moves", metavar="FILE", help="A saved game. It knows its deal and rules."),
+]
 Cores = Annotated[str, Option("--cores", metavar="N", help="Processes to use; or all.")]
 Effort = Annotated[str | None, Option(metavar="N", help="How long the planner thinks.")]
 GoalName = Annotated[
@@ -77,8 +84,11 @@ class RuleOptions:
 
     config: ConfigFile = None
     variant: Annotated[
-        str, Option(metavar="NAME", help="A variant from the config, such as turn3.")
-    ] = "turn1"
+        str | None,
+        Option(
+            metavar="NAME", help=f"One of the config's, such as turn3.  [default: {_USUAL_VARIANT}]"
+        ),
+    ] = None
     draw: Annotated[str | None, Option(metavar="N", help="Change the variant's draw.")] = None
     passes: Annotated[str | None, Option(metavar="N", help="Change its passes; or unlimited.")] = (
         None
@@ -98,21 +108,48 @@ class RuleOptions:
         str | None, Option(metavar="NAME", help=f"Change what enters a space: {', '.join(Spaces)}.")
     ] = None
 
-    def config_and_variant(self) -> tuple["Config", str]:
-        """Changed rules make a new variant, whose records cannot pass for the old one's."""
-        config = config_from(self.config)
-        given = [entry for entry in vars(self).items() if entry[0] not in ("config", "variant")]
-        changes = {rule: value for rule, value in given if value is not None}
-        if not changes:
-            return config, self.variant
-        rules = config.variants[config.variant_named(self.variant)].model_dump() | changes
+    def config_and_variant(self, saved: "SavedGame | None" = None) -> tuple["Config", str]:
+        """The config, and the name of the chosen rules in it. A saved game's are the default.
+
+        Changed rules make a new variant, whose records cannot pass for the old one's.
+        """
+        config, variant = config_from(self.config), self.variant
+        if saved is None or saved.variant is None:
+            return self._changed(config, _USUAL_VARIANT if variant is None else variant)
+        played = saved.rules(config)
+        if played is None and not self._changes:
+            raise InputError(
+                f"{saved.path} was played at {saved.variant}, and does not say what rules those "
+                "are. Give the --config, or the options such as --draw, that it was played with"
+            )
+        if variant is None and saved.variant in config.variants:
+            variant = saved.variant
+        if variant is None and saved.entry:
+            config, variant = self._trial(saved.entry, saved.variant)
+        else:
+            config, variant = self._changed(config, variant or _USUAL_VARIANT)
+        saved.check_rules(played, config.rules_of(variant))
+        return config, variant
+
+    @property
+    def _changes(self) -> dict[str, Any]:
+        given = (entry for entry in vars(self).items() if entry[0] not in ("config", "variant"))
+        return {rule: value for rule, value in given if value is not None}
+
+    def _changed(self, config: "Config", variant: str) -> tuple["Config", str]:
+        if not self._changes:
+            return config, variant
+        return self._trial(config.variants[config.variant_named(variant)].model_dump(), variant)
+
+    def _trial(self, entry: dict[str, Any], name: str) -> tuple["Config", str]:
+        """A config with one more variant: this entry, as the options change it."""
+        overrides = {"variants": {_TRIAL: entry | self._changes}}
         try:
-            return config_from(self.config, overrides={"variants": {_TRIAL: rules}}), _TRIAL
+            return config_from(self.config, overrides=overrides), _TRIAL
         except InputError as error:
             where = rf"--config, at variants\.{_TRIAL}[\w.]*"
-            raise InputError(
-                re.sub(where, f"{self.variant} with these options", str(error))
-            ) from error
+            message = re.sub(where, lambda _: f"{name} with these options", str(error))
+            raise InputError(message) from error
 
 
 def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -134,7 +171,7 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def as_options(given: Mapping[str, object]) -> Iterator[str]:
-    """To be passed on to others, so a file has its name alone."""
+    """Words for a command line that others will see, so a file is given by its name alone."""
     for name, value in given.items():
         if isinstance(value, bool):
             yield f"--{name}" if value else f"--no-{name}"
@@ -143,7 +180,7 @@ def as_options(given: Mapping[str, object]) -> Iterator[str]:
 
 
 def results_folder(given: Path | None) -> Path:
-    """By default `results`, or the working folder if that is a study's itself."""
+    """The study's folder: by default `results`, or the working folder if a study is there."""
     is_inside = not Path("results").is_dir() and Path("shards.csv").is_file()
     return given or Path("." if is_inside else "results")
 
@@ -157,12 +194,12 @@ def effort_from(text: str | None) -> int | None:
 
 
 def cores_from(text: str) -> int | None:
-    """None is all."""
+    """The number of cores asked for, or None for all."""
     return None if text.strip().lower() == "all" else whole_number("--cores", text, 1, _MOST_CORES)
 
 
 def workers_from(text: str) -> int:
-    """Never more than this machine has cores, since each takes memory."""
+    """How many processes to start: never more than there are cores, since each takes memory."""
     if (asked := cores_from(text)) == 1:
         return 1
     from joblib import cpu_count
@@ -177,7 +214,7 @@ def many_deals(
     check: Callable[[Position], object],
     rules: Rules,
 ) -> DealList:
-    """`check` may refuse a position of the file."""
+    """The deals that --seeds or --deal gives. `check` may refuse a position of the file."""
     if seeds is not None and file is None:
         return numbered_deals(seeds, numbering, rules)
     if file is not None and seeds is None and numbering is None:
@@ -186,6 +223,35 @@ def many_deals(
 
 
 def one_deal(
+    seed: str | None,
+    numbering: str | None,
+    file: Path | None,
+    place: str | None,
+    rules: Rules,
+    saved: "SavedGame | None" = None,
+) -> ChosenPosition:
+    """The deal that the options give. A saved game fills in for them, and they must agree."""
+    if saved is None or saved.title is None:
+        return _given_deal(seed, numbering, file, place, rules)
+    start = saved.start(rules, file)
+    if start is None:
+        raise InputError(
+            f"{saved.path} is a game of a deal in a file that is not here ({saved.title}). "
+            "Give that file with --deal"
+        )
+    if file is not None:
+        place = saved.place if place is None else place
+    elif saved.number:
+        seed = saved.number[0] if seed is None else seed
+        numbering = saved.number[1] if numbering is None else numbering
+    elif (seed, numbering) == (None, None) and place in (None, saved.place):
+        return start
+    given = _given_deal(seed, numbering, file, place, rules)
+    saved.check_start(start, given.position)
+    return given._replace(position=given.position.as_dealers())
+
+
+def _given_deal(
     seed: str | None, numbering: str | None, file: Path | None, place: str | None, rules: Rules
 ) -> ChosenPosition:
     if seed is not None and file is None and place is None:
@@ -195,20 +261,3 @@ def one_deal(
     raise InputError(
         "give either a SEED or --deal FILE. --numbering goes with one, --place with the other"
     )
-
-
-def check_replaceable(out: Path, mark: bytes, kind: str) -> None:
-    """A file is replaced only if its start shows that it is of the kind to be written."""
-    check_writable(out)
-    if out.exists() and out.stat().st_size:
-        with out.open("rb") as file:
-            if mark not in file.read(200):
-                raise InputError(f"{out} exists and is not {kind}, so it is left alone")
-
-
-def check_writable(out: Path) -> None:
-    if out.exists() and not out.is_file():
-        raise InputError(f"the output must name a file, and {out} is not one")
-    folder = next(parent for parent in out.absolute().parents if parent.exists())
-    if not folder.is_dir():
-        raise InputError(f"cannot write {out}: {folder} is not a folder")

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from klondike._cli.options import ConfigFile, config_from
+from klondike._game.errors import InputError
 from klondike._io.numbers import whole_number
 
 
@@ -19,7 +20,10 @@ def serve(
 ) -> None:
     """Put a card table in your browser: play any deal, enter your own game, and be coached."""
     number, settings = whole_number("--port", port, 0, 65535), config_from(config)
+    address = None if host is None else host.strip().strip("[]")
+    if address == "":
+        raise InputError("--host needs an address of this machine, or 0.0.0.0 for all of them")
 
     from klondike._web.table.server import serve_table
 
-    serve_table(settings, host and host.strip().strip("[]"), number, not no_open)
+    serve_table(settings, address, number, not no_open)

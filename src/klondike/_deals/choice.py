@@ -1,18 +1,22 @@
-"""The deals or positions that a user asks for, and what to call them."""
+"""The deals or positions that a user asks for, and what to call them.
+
+The readers of files are imported only when there is a file, since every command loads this.
+"""
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from klondike._deals.files import read_positions
 from klondike._deals.numberings import NUMBERINGS
 from klondike._deals.solvitaire import STUDY_NUMBERING, deal_from_seed
 from klondike._game.deal import KLONDIKE, Patience
 from klondike._game.errors import InputError, pick_name
 from klondike._game.position import Position
 from klondike._game.rules import TURN1, Rules
-from klondike._io.numbers import seed_range, whole_number
+from klondike._io.numbers import seed_number, seed_range, whole_number
+from klondike._io.text import read_text
 
 IN_FILE = "place in file"
 
@@ -26,7 +30,7 @@ class ChosenPosition(NamedTuple):
     seed: int | None  # only in the study's numbering
 
     def in_game(self, patience: Patience) -> "ChosenPosition":
-        """Only the study's numbering has a deal for every game."""
+        """The same seed's deal for another game, which only the study's numbering has."""
         if self.seed is None or self.position.dealt_for == patience:
             return self
         return self._replace(position=Position.of(deal_from_seed(self.seed, patience)))
@@ -54,25 +58,35 @@ def numbered_deal(
     name, text = _numbering_of(str(seed), numbering, rules)
     first, last, deal = NUMBERINGS[name]
     if name == STUDY_NUMBERING:
-        number = whole_number("a seed", text, first, last)
+        number = seed_number("a seed", text, first, last)
         position = Position.of(deal_from_seed(number, rules.patience))
         return ChosenPosition(position, f"Deal {number}", number)
-    number = whole_number(f"a {name} seed", text, first, last)
+    number = seed_number(f"a {name} seed", text, first, last)
     return ChosenPosition(Position.of(deal(number)), f"Deal {number} of {name}", None)
 
 
 def position_in_file(path: Path, place: object, rules: Rules) -> ChosenPosition:
-    return position_among(read_positions(path, rules=rules), path, place, "--place")
+    from klondike._deals.files import MOST_BYTES
+
+    return position_in_text(read_text(path, MOST_BYTES), path, place, "--place", rules)
 
 
-def position_among(
-    positions: list[Position], path: PurePath, place: object, option: str
+def position_in_text(
+    text: str, path: PurePath, place: object, option: str, rules: Rules
 ) -> ChosenPosition:
-    """Of a file's. The option is what the user calls the place."""
-    if place is None and len(positions) > 1:
-        raise InputError(f"{path} holds {len(positions):,} deals. Choose one with {option}")
-    number = 1 if place is None else whole_number(option, place, 1, len(positions))
-    position, name = positions[number - 1], " ".join(path.name.split())
+    """One position of a file, which is read no further. `option` is the user's name for `place`."""
+    from klondike._deals.files import parse_lazily
+
+    number = 1 if place is None else whole_number(option, place, 1, _MOST_SEEDS)
+    try:
+        found = list(islice(parse_lazily(text, number, rules), None if place is None else number))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    if len(found) > number:
+        raise InputError(f"{path} holds {len(found):,} deals. Choose one with {option}")
+    if len(found) < number:
+        raise InputError(f"{option} must be from 1 to {len(found):,} for {path}, not {number:,}")
+    position, name = found[-1], " ".join(path.name.split())
     kind = "deal" if position.is_fresh else "position"
     title = f"The {kind} in {name}" if place is None else f"{kind.title()} {number} in {name}"
     return ChosenPosition(position, title, None)
@@ -87,12 +101,14 @@ def numbered_deals(seeds: str, numbering: str | None, rules: Rules = TURN1) -> D
 
 
 def deals_in_file(path: Path, check: Callable[[Position], object], rules: Rules) -> DealList:
+    from klondike._deals.files import read_positions
+
     positions = read_positions(path, check, rules)
     return DealList(IN_FILE, range(1, len(positions) + 1), positions)
 
 
 def _numbering_of(seeds: str, numbering: str | None, rules: Rules) -> tuple[str, str]:
-    """With the seeds as plain numbers. PySol writes `ms123456` for Microsoft's shuffle."""
+    """The numbering's name, and the seeds without the `ms` that PySol puts before Microsoft's."""
     name = STUDY_NUMBERING if numbering is None else pick_name("numbering", numbering, NUMBERINGS)
     if _PYSOL_PREFIX.match(seeds.strip()) and (numbering is None or name.startswith("pysol")):
         name, seeds = "pysol-ms", _PYSOL_PREFIX.sub("", seeds)

@@ -1,26 +1,19 @@
 """Files of deals and positions. Each one's form is told from its content."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from klondike._deals.forms import Lines
-from klondike._deals.forms.digits import DIGITS, write_digits
-from klondike._deals.forms.drawn import DRAWN
-from klondike._deals.forms.game_number import GAME_NUMBER
-from klondike._deals.forms.json import JSON
+from klondike._deals.forms.json import JSON, write_json, write_solvitaire
 from klondike._deals.forms.kpatience import KPATIENCE
-from klondike._deals.forms.ksolve import KSOLVE
-from klondike._deals.forms.own_json import write_json
-from klondike._deals.forms.piles import PILES, write_pysol, write_text
-from klondike._deals.forms.printout import PRINTOUT
-from klondike._deals.forms.shuffle import SHUFFLE
-from klondike._deals.forms.sigoden import SIGODEN
-from klondike._deals.forms.solvitaire import write_solvitaire
+from klondike._deals.forms.piles import KSOLVE, PILES, SIGODEN, write_pysol, write_text
+from klondike._deals.forms.printouts import DRAWN, PRINTOUT
+from klondike._deals.forms.shuffles import DIGITS, GAME_NUMBER, SHUFFLE, write_digits
 from klondike._game.deal import Deal
 from klondike._game.errors import InputError
 from klondike._game.position import Position
 from klondike._game.rules import TURN1, Rules
-from klondike._io.text import read_text
+from klondike._io.text import read_text, tidied
 
 # The first that recognises the next lines reads them.
 FORMS = (JSON, KPATIENCE, DIGITS, GAME_NUMBER, PRINTOUT, DRAWN, KSOLVE, SHUFFLE, SIGODEN, PILES)
@@ -43,13 +36,18 @@ def _klondike(position: Position, form: str) -> Deal:
     return deal
 
 
+def written(position: Position, form: str, rules: Rules) -> str:
+    """The position in one of the WRITERS' forms. It is refused if it would read back otherwise."""
+    text = WRITERS[form](position)
+    if not position.is_fresh and parse_positions(text, rules=rules) != [position]:
+        raise InputError(f"the form {form} cannot hold this position. Choose json")
+    return text
+
+
 def read_positions(
     path: Path, check: Callable[[Position], object] | None = None, rules: Rules = TURN1
 ) -> list[Position]:
-    """`check` may refuse one, and the error then says where it is.
-
-    A game that has begun must be possible under the rules. A fresh deal may be of any game.
-    """
+    """Every position in a file, as `parse_positions` reads them."""
     text = read_text(path, MOST_BYTES)
     try:
         return parse_positions(text, check, rules)
@@ -60,18 +58,35 @@ def read_positions(
 def parse_positions(
     text: str, check: Callable[[Position], object] | None = None, rules: Rules = TURN1
 ) -> list[Position]:
-    lines, positions = Lines(text), []
+    """Every position in a text. `check` may refuse one, and the error then says where it is.
+
+    A game that has begun must be possible under the rules. A fresh deal may be of any game.
+    """
+
+    def checked(_place: int, found: Position) -> Position:
+        position = found.checked(rules)
+        if check:
+            check(position)
+        return position
+
+    return list(_each_position(text, checked))
+
+
+def parse_lazily(text: str, place: int, rules: Rules) -> Iterator[Position]:
+    """The positions in a text, each read when it is asked for. Only that at `place` is checked."""
+    return _each_position(text, lambda at, found: found.checked(rules) if at == place else found)
+
+
+def _each_position(text: str, checked: Callable[[int, Position], Position]) -> Iterator[Position]:
+    lines, place = Lines(tidied(text)), 1
     try:
         while lines.skip_blanks():
             lines.begun_at = lines.at
             for found in next(form for form in FORMS if form.starts_at(lines)).read(lines):
-                position = found.checked(rules)
-                if check:
-                    check(position)
-                positions.append(position)
+                yield checked(place, found)
+                place += 1
     except InputError as error:
         line = "" if lines.begun_at is None else f", from line {lines.begun_at + 1}"
-        raise InputError(f"deal {len(positions) + 1}{line}: {error}") from error
-    if not positions:
+        raise InputError(f"deal {place}{line}: {error}") from error
+    if place == 1:
         raise InputError("it holds no deal")
-    return positions

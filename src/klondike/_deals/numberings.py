@@ -1,17 +1,39 @@
-"""Other programs' deal numbers. docs/deals.md says where each is defined."""
+"""Other programs' deal numbers, which docs/deals.md lists, and dealing a pack row by row."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from math import factorial
 from typing import NamedTuple
 
-from klondike._deals.forms import Lines
-from klondike._deals.forms.piles import PILES
-from klondike._deals.rows import deal_in_rows
 from klondike._deals.solvitaire import LAST_SEED, STUDY_NUMBERING, deal_from_seed
-from klondike._game.cards import ACE, KING, Card
-from klondike._game.deal import Deal
+from klondike._game.cards import ACE, KING, Card, parse_card
+from klondike._game.deal import COLUMNS, Deal
+from klondike._game.position import ColumnCards, Position
+
+_COLUMN_OF_EACH = [column for row in range(COLUMNS) for column in range(row, COLUMNS)]
+
+
+def deal_in_rows(pack: Sequence[Card]) -> Deal:
+    position = position_in_rows(pack)
+    return Deal(tuple(down + up for down, up in position.tableau), position.stock)
+
+
+def position_in_rows(pack: Sequence[Card]) -> Position:
+    """Lay out a pack as a person deals it: row by row from the left, and then the stock."""
+    columns: list[list[Card]] = [[] for _ in range(COLUMNS)]
+    for column, card in zip(_COLUMN_OF_EACH, pack, strict=False):
+        columns[column].append(card)
+    tableau = (ColumnCards(tuple(cards[:-1]), tuple(cards[-1:])) for cards in columns)
+    return Position(tuple(tableau), tuple(pack[len(_COLUMN_OF_EACH) :]))
+
+
+def pack_of(deal: Deal) -> list[Card]:
+    """The pack that gives this deal when it is dealt row by row."""
+    columns = list(map(iter, deal.tableau))
+    return [*(next(columns[column]) for column in _COLUMN_OF_EACH), *deal.stock]
+
 
 _FIRST_TWISTED_IN_PYSOL = 32_000
 
@@ -23,7 +45,7 @@ class Numbering(NamedTuple):
 
 
 def _swapped(suits: str, swaps: Iterable[tuple[int, int]]) -> list[Card]:
-    """A pack that starts suit by suit, Ace first."""
+    """Shuffle by these swaps a pack that starts suit by suit, Ace first."""
     pack = [Card(rank, suit) for suit in suits for rank in range(ACE, KING + 1)]
     for one, other in swaps:
         pack[one], pack[other] = pack[other], pack[one]
@@ -36,7 +58,7 @@ def _klondike_solver(seed: int) -> Deal:
 
 
 def _klondike_solver_stream(seed: int) -> Iterator[int]:
-    """Three signed 32-bit words. The seed goes into the first at the start and after 50 steps."""
+    """Its random numbers, from three 32-bit words. The seed sets the first at steps 0 and 50."""
 
     def signed(number: int) -> int:
         return (number + 2**31) % 2**32 - 2**31
@@ -65,7 +87,7 @@ def _microsoft(number: int) -> Deal:
 
 
 def _pysol(number: int, is_microsofts: bool = False) -> Deal:
-    """The library's own choice of generator differs from PySolFC's at 32000."""
+    """PySolFC's deal. We choose the generator, since the library's choice differs at 32000."""
     from pysol_cards.cards import CardRenderer, createCards, ms_rearrange
     from pysol_cards.deal_game import Game
     from pysol_cards.random import LCRandom31, MTRandom
@@ -77,8 +99,9 @@ def _pysol(number: int, is_microsofts: bool = False) -> Deal:
     game = Game("klondike", number, None)
     game.new_cards(cards[::-1])
     game.klondike()
-    (position,) = PILES.read(Lines(game.board.calc_string(CardRenderer(print_ts=True))))
-    return Deal(tuple(down + up for down, up in position.tableau), position.stock)
+    lines = game.board.calc_string(CardRenderer(print_ts=True)).strip().splitlines()
+    stock, *columns = (tuple(map(parse_card, re.findall(r"\b\w\w\b", line))) for line in lines)
+    return Deal(tuple(columns), stock)
 
 
 NUMBERINGS = {

@@ -1,4 +1,4 @@
-"""Sharing pieces of work among processes. The results come in order, however many there are."""
+"""Starting a short process quickly, and sharing pieces of work among processes."""
 
 import atexit
 import gc
@@ -11,10 +11,9 @@ from typing import TypeVar
 
 from klondike._game.errors import InputError, StudyFailedError
 
-# Starting a short process sooner.
-
 
 def start_lean() -> None:
+    """Spare a short process the work that only a long one gains from."""
     # Imports make many objects and no garbage. Looking for it takes a quarter of a short command.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
@@ -39,8 +38,6 @@ class _NoPandas:
             raise ModuleNotFoundError(name, name=name)
 
 
-# Sharing pieces of work among processes. The results come in order, however many there are.
-
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
@@ -48,6 +45,7 @@ Result = TypeVar("Result")
 def in_order(
     work: Callable[[Piece], Result], pieces: Iterable[Piece], cores: int
 ) -> Iterator[Result]:
+    """The result of each piece, in the pieces' order however many cores share them."""
     if cores == 1:
         yield from map(work, pieces)
         return
@@ -68,7 +66,7 @@ def in_order(
 
 
 def _or_refusal(work: Callable[[Piece], Result], piece: Piece) -> Result | InputError:
-    """So that the first piece to fail is the one reported, and not the quickest."""
+    """Return a refusal as a result, so that the first piece's is reported, not the quickest."""
     try:
         return work(piece)
     except InputError as error:

@@ -1,11 +1,9 @@
-"""A progress bar with the time left. It shows only on a terminal."""
+"""Printing to a terminal: users' text made safe, and a progress bar."""
 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-
-# How a failed run is told.
 
 FAILURE = "error: "  # starts a message for the user in a job's log
 
@@ -15,14 +13,12 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
-# A progress bar with the time left. It shows only on a terminal.
-
 _PACE_SECONDS = 600  # the time left goes by the pace over this long
 
 
 @contextmanager
 def progress_bar(doing: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with each amount that is done."""
+    """A bar with the time left, if on a terminal. Call what it gives with each amount done."""
     if not sys.stderr.isatty():
         yield lambda _done: None
         return

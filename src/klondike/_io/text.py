@@ -1,11 +1,13 @@
-"""Reading text as people save it."""
+"""Reading users' text files, and tidying text that was typed or pasted."""
 
-import json
 import re
 from math import inf
 from pathlib import Path
 
 from klondike._game.errors import InputError
+
+# Left to choose among all encodings, the library takes a short file for Chinese.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 # What word processors and web pages put in place of plain spaces and quotes.
 _PLAIN = str.maketrans("\u00a0\u202f\u201c\u201d\u2018\u2019", "  \"\"''", "\ufeff\u200b\x1a")
@@ -13,14 +15,15 @@ _PLAIN = str.maketrans("\u00a0\u202f\u201c\u201d\u2018\u2019", "  \"\"''", "\ufe
 # What comes along with text that is pasted: a Markdown fence, or a terminal's colour codes.
 _PASTED = re.compile(r"^```[\w-]* *$|\x1b\[[\d;]*m", re.MULTILINE)
 
-# To the end of its line if it is never closed. The group never fails halfway, which a possessive
-# one must not: Python before 3.11.5 would keep what it had matched.
+# A text in double quotes, which runs to the end of its line if it is never closed. The possessive
+# group must never fail halfway, since Python before 3.11.5 would keep what it had matched.
 QUOTED = r'"(?:[^"\\\n]|\\.?)*+"?'
 
 _QUOTED_OR_COMMENT = re.compile(rf"({QUOTED})|(?:#|//).*")
 
 
 def read_text(path: Path, most_bytes: int) -> str:
+    """A file's text as it is written, whatever its encoding and line ends."""
     try:
         with path.open("rb") as file:
             raw = file.read(most_bytes + 1)
@@ -28,24 +31,24 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     if len(raw) > most_bytes:
         raise InputError(f"{path} is larger than the limit of {most_bytes:,} bytes")
-    return plain_text(raw, str(path))
+    return decoded(raw, str(path))
 
 
-def plain_text(raw: bytes, name: str) -> str:
-    """A user's file, whatever its encoding and line ends."""
-    from charset_normalizer import from_bytes  # it is slow to import, and few commands need it
+def decoded(raw: bytes, name: str) -> str:
+    """The text of a file's content, with Unix line ends."""
+    from charset_normalizer import from_bytes  # a command that reads no file need not load it
 
-    # Left to choose among them all, it takes a short file for Chinese.
-    encodings = [json.detect_encoding(raw).removesuffix("-sig"), "cp1252"]
-    matches = from_bytes(raw, cp_isolation=encodings, threshold=inf)
-    found = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-    if found is None:
-        raise InputError(f"{name} is not a text file, or is cut short")
-    text = str(found)
-    text = text.replace("\r\n", "\n").replace("\r", "\n").translate(_PLAIN)
-    return _PASTED.sub("", text)
+    found = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=inf).best()
+    if found is None or "\0" in str(found):
+        raise InputError(f"{name} is not a text file, or is cut short. Save it as UTF-8")
+    return str(found).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def tidied(text: str) -> str:
+    """Pasted cards or moves, with plain quotes and spaces, and no fences or colour codes."""
+    return _PASTED.sub("", text.translate(_PLAIN))
 
 
 def without_comments(text: str) -> list[str]:
-    """Each line, stripped. A comment starts with # or //, outside quotes."""
+    """Each line, stripped of its comment, which starts with # or // outside quotes."""
     return [line.strip() for line in _QUOTED_OR_COMMENT.sub(r"\1", text).split("\n")]

@@ -9,6 +9,7 @@ from klondike._game.table import RefereeTable
 
 
 def layout_of(rules: Rules) -> dict[str, Any]:
+    """Which piles a page must make room for."""
     patience = rules.patience
     return {
         "draw": rules.draw,
@@ -20,7 +21,7 @@ def layout_of(rules: Rules) -> dict[str, Any]:
 
 
 def frame_of(table: RefereeTable, reveals: bool) -> dict[str, Any]:
-    """The piles are the stock, the waste, the foundations and the columns, each deepest first."""
+    """The cards as they lie: the stock, waste, foundations and columns, each deepest first."""
 
     def face_down(cards: list[Card]) -> list[Card]:
         return cards if reveals else [UNKNOWN] * len(cards)

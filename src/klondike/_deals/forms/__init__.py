@@ -1,10 +1,45 @@
-"""One reader for each form that a file of deals or positions may have."""
+"""The forms that a file of deals may have. Here is what they share: lines, and cards' names."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from klondike._game.position import Position
+from klondike._game.cards import PACK, RANKS, SUIT_LETTERS, UNKNOWN, Card, parse_card
+from klondike._game.position import Pile, Position
 from klondike._io.text import without_comments
+
+MOST_PASSES_BEGUN = 1_000_000
+
+_BY_NAME = {"?": UNKNOWN, "??": UNKNOWN} | {
+    name: card
+    for card in PACK
+    for rank in (RANKS[card.rank - 1], str(card.rank))
+    for name in (rank + card.suit, card.suit + rank)
+}
+_RUN_TOGETHER = re.compile(rf"(?:10|[{RANKS}])[CHSD]|\?\?")
+
+
+def card_named(name: str) -> Card:
+    """A card as any program writes it: `TD`, `10d`, `13d`, `dk`, `K♦`, and `??` or `?`."""
+    return _BY_NAME.get(name.strip().upper().translate(SUIT_LETTERS)) or parse_card(name)
+
+
+def words_in(text: str) -> list[str]:
+    """The names of the cards in a text. They may be apart, or run together as in `5♣3♣6♦`."""
+    words = []
+    for word in re.findall(r"[^\s,;<>\[\]|]+", text):
+        plain = word.upper().translate(SUIT_LETTERS)
+        parts = [] if plain in _BY_NAME else _RUN_TOGETHER.findall(plain)
+        words += parts if "".join(parts) == plain and parts else [word]
+    return words
+
+
+def cards_in(text: str) -> Pile:
+    return tuple(map(card_named, words_in(text)))
+
+
+def names_of(cards: Pile) -> str:
+    return " ".join(map(str, cards))
 
 
 class Lines:
@@ -14,10 +49,10 @@ class Lines:
         self.raw = text.split("\n")
         self.plain = without_comments(text)
         self.at = 0
-        self.begun_at: int | None = 0  # the position that is being read, where that can be told
+        self.begun_at: int | None = 0  # the first line of the position being read, if known
 
     def skip_blanks(self) -> bool:
-        """Is a line left?"""
+        """Go on to the next line that is not blank, and say whether there is one."""
         while self.at < len(self.plain) and not self.plain[self.at]:
             self.at += 1
         return self.at < len(self.plain)
@@ -32,5 +67,7 @@ class Lines:
 
 
 class Form(NamedTuple):
+    """How to recognise one form, and how to read it."""
+
     starts_at: Callable[[Lines], object]  # true if the next lines have this form
-    read: Callable[[Lines], Iterator[Position]]  # as many as it takes. They are checked later
+    read: Callable[[Lines], Iterator[Position]]  # The caller checks the positions.

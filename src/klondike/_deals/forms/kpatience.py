@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
 from klondike._deals.forms import Form, Lines
 from klondike._game.cards import PACK, SUITS, Card
 from klondike._game.deal import COLUMNS, STOCK_SIZE
@@ -56,9 +59,6 @@ def _read(lines: Lines) -> Iterator[Position]:
 
 
 def _parsed(text: str) -> Element:
-    from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import fromstring
-
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"XML is limited to {MOST_CHARACTERS:,} characters")
     try:

@@ -8,11 +8,12 @@ from importlib.resources import files
 
 @cache
 def script() -> str:
+    """The page's JavaScript."""
     parts = (files("klondike._web") / name for name in ("cards/cards.js", "replay/controls.js"))
     return "".join(part.read_text("utf-8") for part in parts)
 
 
 @cache
 def script_hash() -> str:
-    """As a content security policy names it."""
+    """The script's hash, by which the card table's content security policy allows it."""
     return f"sha256-{b64encode(hashlib.sha256(script().encode()).digest()).decode()}"

@@ -1,4 +1,4 @@
-"""What the replay says."""
+"""Filling in the replay page: a story's games as frames, and its sentences."""
 
 import shlex
 from collections.abc import Sequence
@@ -7,8 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from klondike._audit import text
-from klondike._audit.best_play import best_play_in_words
+from klondike._audit import telling
 from klondike._audit.narration import opening_in_words, play_in_words
 from klondike._audit.story import YOU, Played, Story
 from klondike._game.moves import CardMove, Move
@@ -30,8 +29,8 @@ _INTRODUCTIONS = {
 }
 
 
-def story_as_page(story: Story, options: Sequence[str]) -> str:
-    """The options are those that give `klondike play` this deal and these rules."""
+def story_as_page(story: Story, options: Sequence[str], maker: str) -> str:
+    """The page. `options` give `klondike play` this deal, and `maker` is the command at work."""
     lines = [_game(story, game) for game in story.games if game.moves or game.player != SOLVER]
     if story.most_home and not lines and (moves := story.most_home.result.moves()):
         summary = "The line that brings the most cards home, found with every card known."
@@ -40,13 +39,14 @@ def story_as_page(story: Story, options: Sequence[str]) -> str:
         loader=PackageLoader("klondike._web", "."), autoescape=True, undefined=StrictUndefined
     )
     return templates.get_template("replay/page.html.jinja").render(
+        maker=maker,
         title=printable(story.chosen.title),
-        rules=text.rules_in_words(story),
-        opening=f"{opening_in_words(story.deal, story.rules)} {text.forecast_in_words(story)}",
-        verdict=text.verdict_in_words(story),
+        rules=telling.rules_in_words(story),
+        opening=f"{opening_in_words(story.deal, story.rules)} {telling.forecast_in_words(story)}",
+        verdict=telling.verdict_in_words(story),
         is_lost=story.verdict is Verdict.UNWINNABLE,
-        reasons=list(best_play_in_words(story)),
-        records=[printable(line) for line in text.records_in_words(story) if "DIFFERS" in line],
+        reasons=list(telling.best_play_in_words(story)),
+        records=[printable(line) for line in telling.records_in_words(story) if "DIFFERS" in line],
         command=printable(shlex.join(["klondike", "play", *options])),
         script=Markup(script()),
         story={
@@ -59,7 +59,7 @@ def story_as_page(story: Story, options: Sequence[str]) -> str:
 
 def _game(story: Story, game: Played) -> dict[str, Any]:
     name = _NAMES.get(game.player, game.player)
-    summary = f"{text.result_in_words(story, game)} {text.blame_in_words(story, game)}"
+    summary = f"{telling.result_in_words(story, game)} {telling.blame_in_words(story, game)}"
     line = _line(story, name, summary, game.moves, game.outcome.won)
     if game.player in _INTRODUCTIONS:
         line["introduction"] = f"“{name}” {_INTRODUCTIONS[game.player]}"

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
-from klondike._web.table.kept_deals import KEY
+_KEY = r"^[0-9a-f]{12}$"  # of a kept deal
 
 MOST_BYTES = 2**20  # in a request
 MOST_STEPS = 5000  # in a game
@@ -23,15 +23,17 @@ class Address(_Request):
     variant: _Name = "turn1"
     deal: _Name | None = None
     numbering: _Name | None = None
-    kept: Annotated[str, Field(pattern=KEY)] | None = None
+    kept: Annotated[str, Field(pattern=_KEY)] | None = None
 
 
-class SavedGame(_Request):
+class GameSoFar(_Request):
     address: Address
     steps: _Steps = []
 
 
-class Turn(SavedGame):
+class Turn(GameSoFar):
+    """More steps to take, or else the wish to finish. `reveal` shows the face-down cards."""
+
     more: Annotated[_Steps, Field(max_length=500)] = []
     finish: bool = False
     reveal: bool = False
@@ -45,10 +47,14 @@ class Upload(_Request):
 
 
 class Entry(_Request):
+    """A real game that the user has entered."""
+
     variant: _Name
     position: dict[str, Any]
 
 
 class Wish(_Request):
+    """A kind of deal to find."""
+
     variant: _Name
     grade: Literal["winnable", "easy", "medium", "hard", "expert"]

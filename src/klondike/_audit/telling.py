@@ -1,8 +1,9 @@
-"""A story in sentences, and as plain text."""
+"""Telling a deal's story: in sentences, which the replay page shares, and as JSON."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
 
-from klondike._audit.best_play import best_play_in_words
 from klondike._audit.narration import (
     ENDINGS_IN_WORDS,
     first_steps,
@@ -12,9 +13,12 @@ from klondike._audit.narration import (
     score_in_words,
 )
 from klondike._audit.story import YOU, Played, Story
+from klondike._deals.forms.json import position_as_data
 from klondike._deals.forms.piles import write_text
+from klondike._game.opening import opening_of
+from klondike._game.rules import payoff
 from klondike._game.table import RefereeTable
-from klondike._game.verdicts import SOLVER, Proof, Verdict
+from klondike._game.verdicts import HASTIEST, SOLVER, Best, Goal, Proof, Verdict
 from klondike._report.words import hurried_by, percent
 
 _PROOFS = {
@@ -29,6 +33,7 @@ _GENERAL_PROOFS = _PROOFS | {
 
 
 def story_as_text(story: Story, in_detail: bool) -> str:
+    """What `klondike audit` prints. In detail, it tells the first game alone, move by move."""
     parts = [
         f"{story.chosen.title}, at {rules_in_words(story)}",
         write_text(story.position),
@@ -52,7 +57,9 @@ def rules_in_words(story: Story) -> str:
 
 def forecast_in_words(story: Story) -> str:
     chances = ", ".join(f"{who} {percent(chance, 0)}" for who, chance in story.forecast.items())
-    return chances and f"The chance of a win, from the seven face-up cards alone: {chances}."
+    if not chances:
+        return ""
+    return f"The chance of a win, from the seven face-up cards alone: {chances}."
 
 
 def verdict_in_words(story: Story) -> str:
@@ -132,3 +139,118 @@ def _moves(story: Story, game: Played) -> Iterator[str]:
         fatal = "  <- the fatal move" if game.blame and game.blame.fatal_move == number else ""
         score = score_in_words(table.score, story.rules)
         yield f"{number:4}  {move!s:7} {score:>5}  {words}{fatal}"
+
+
+# A story's best play, and the reasons for its loss, in sentences.
+
+
+def best_play_in_words(story: Story) -> Iterator[str]:
+    if story.block:
+        yield from story.block.sentences
+    elif story.verdict is Verdict.UNWINNABLE:
+        yield f"Positions searched: {story.solution.nodes:,}."
+    if story.most_home:
+        yield _most_home_in_words(story, story.most_home)
+    if story.freer_verdicts:
+        yield _freer_rules(story.freer_verdicts)
+    if story.goal is Goal.FEWEST_MOVES and story.best.value is not None:
+        yield _fewest_moves(story.best)
+
+
+def _most_home_in_words(story: Story, best: Best) -> str:
+    assert best.value is not None
+    assert best.bound is not None
+
+    def paying(cards: int) -> str:
+        dollars = payoff(story.rules.scoring, cards)
+        return "" if dollars is None else f", for {score_in_words(dollars, story.rules)}"
+
+    every_card = story.rules.patience.cards
+    found = f"The best line brings {best.value} of {every_card} cards home{paying(best.value)}."
+    if best.value == best.bound:
+        return found if best.value == every_card else f"{found} None brings more."
+    return f"{found} One may bring up to {best.bound}{paying(best.bound)}; {_more(best)}"
+
+
+def _fewest_moves(best: Best) -> str:
+    found = f"The shortest win found takes {best.value} moves, with no redeal counted."
+    if best.value == best.bound:
+        return f"{found} None takes fewer."
+    return f"{found} None takes under {best.bound}; {_more(best)}"
+
+
+def _more(best: Best) -> str:
+    return f"a larger {'solver_memory_mb' if best.lacked_memory else '--max-nodes'} may tell."
+
+
+def _freer_rules(verdicts: dict[str, Verdict]) -> str:
+    leads = {
+        Verdict.WINNABLE: "It could be won with",
+        Verdict.UNWINNABLE: "It is lost even with",
+        Verdict.UNKNOWN: "A brief search cannot tell with",
+    }
+    return " ".join(
+        f"{lead} {', or with '.join(rules)}."
+        for verdict, lead in leads.items()
+        if (rules := [rule for rule in verdicts if verdicts[rule] is verdict])
+    )
+
+
+# A story as one JSON object. docs/audit.md lists its keys.
+
+
+def story_as_json(story: Story, in_detail: bool) -> dict[str, Any]:
+    about: dict[str, Any] = {
+        "seed": story.chosen.seed,
+        "deal": position_as_data(story.position),
+        "opening": story.deal and opening_of(story.deal, story.rules)._asdict(),
+        "variant": story.variant,
+        "rules": asdict(story.rules),
+        "verdict": story.verdict,
+        "proof": Proof.WINNING_LINE if story.verdict is Verdict.WINNABLE else story.solution.proof,
+        "nodes": story.solution.nodes,
+        "stuck": list(map(str, story.block.stuck)) if story.block else [],
+        "most_home": story.most_home and _most_home(story, story.most_home),
+        "with_freer_rules": story.freer_verdicts,
+        "reasons": list(best_play_in_words(story)),
+        "hasty_verdict": story.hasty_verdicts.get(HASTIEST),
+        "hasty_verdicts": story.hasty_verdicts,
+        "forecast": story.forecast,
+        "records": [{"file": str(c.path), "differences": c.differences} for c in story.checks],
+        "unrecorded": story.unrecorded,
+    }
+    if story.goal is not Goal.WIN:
+        about |= story.best.measures
+    games = [_game(story, game) for game in story.games]
+    return about | (games[0] if in_detail else {"grade": story.grade, "games": games})
+
+
+def _most_home(story: Story, best: Best) -> dict[str, int | None]:
+    return best.measures | {"dollars": payoff(story.rules.scoring, best.value or 0)}
+
+
+def _game(story: Story, game: Played) -> dict[str, Any]:
+    told = {
+        "player": game.player,
+        "knowledge": game.knowledge,
+        "effort": game.effort,
+        **game.outcome._asdict(),
+        "ending": game.ending,
+        "moves": list(map(str, game.moves)),
+        "still_winnable": _still_winnable(story, game),
+    }
+    if blame := game.blame:
+        told |= {
+            "fatal_move": blame.fatal_move,
+            "alive_after": blame.alive_after,
+            "lost_after": blame.lost_after,
+            "rescue": list(map(str, blame.rescue)),
+        }
+    return told
+
+
+def _still_winnable(story: Story, game: Played) -> bool | None:
+    if game.outcome.won or (game.blame and game.blame.alive_after == len(game.moves)):
+        return True
+    is_lost = story.verdict is Verdict.UNWINNABLE or (game.blame and game.blame.lost_after)
+    return False if is_lost else None

@@ -10,7 +10,7 @@ from klondike._game.table import RefereeTable
 
 
 def table_as_seen(table: RefereeTable) -> RefereeTable:
-    """With ?? for each face-down card, and each of the stock and waste that has not been seen."""
+    """The table with ?? for each face-down card, and each unseen one of the stock and waste."""
     unseen, replayed = set(table.start.unseen), RefereeTable(table.start, table.rules)
     unseen -= set(replayed.waste[-1:])
     for move in table.moves:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from klondike._audit.advice.sight import shows_unknown
 from klondike._classic.bridge import packed
 from klondike._classic.state import State
 from klondike._classic.successors import Line, intents_in, read_line
@@ -15,6 +14,7 @@ from klondike._game.errors import IllegalMoveError
 from klondike._game.intents import Intent, carry_out, stock_move
 from klondike._game.moves import Move, StockMove
 from klondike._game.table import RefereeTable
+from klondike._players.advice.sight import shows_unknown
 from klondike._players.planner.information_set import A_DRAW, NOTHING
 from klondike._players.planner.rollouts import QuickPlanner, search
 from klondike._players.planner.settings import NODES
@@ -33,7 +33,10 @@ class Trip(NamedTuple):
 
 
 def trip_at(table: RefereeTable) -> Trip | None:
-    """There is none if only buried cards are unknown: some tables show only a draw's top card."""
+    """The trip through the stock that shows its unknown cards, where passes are unlimited.
+
+    There is none if only buried cards are unknown, since some tables show only a draw's top card.
+    """
     if table.rules.passes:
         return None
     played, unseen, is_telling = table.copy(), (table.stock + table.waste).count(UNKNOWN), False
@@ -48,7 +51,7 @@ def trip_at(table: RefereeTable) -> Trip | None:
 
 
 def candidates_at(table: RefereeTable, planner: QuickPlanner) -> list[Moves]:
-    """The best first, by their learned values."""
+    """The plans to weigh, the best first by the planner's learned values."""
     has_holes = UNKNOWN in table.stock + table.waste
     by_guess = [list(_plans(table, planner)) for _ in range(_GUESSES if has_holes else 1)]
     plans = [plan for plan in chain(*zip_longest(*by_guess)) if plan]
@@ -60,6 +63,7 @@ def candidates_at(table: RefereeTable, planner: QuickPlanner) -> list[Moves]:
 
 
 def _to_next_unknown(table: RefereeTable) -> Moves:
+    """The draws that bring an unknown card to the top of the waste, or none if none can."""
     last_pass = table.passes + 1
     while not shows_unknown(table):
         move = stock_move(table)
@@ -70,6 +74,7 @@ def _to_next_unknown(table: RefereeTable) -> Moves:
 
 
 def _plans(table: RefereeTable, planner: QuickPlanner) -> Iterator[Moves]:
+    """The best plans of one search by the planner, on one guess at the unknown stock cards."""
     position, (workspace, tree, _) = packed(table, knows_stock=True), planner
     search(position.visible, position.memory, planner, NODES)
     choices = tree.choices[: tree.notes.choices]
@@ -91,6 +96,7 @@ def _plans(table: RefereeTable, planner: QuickPlanner) -> Iterator[Moves]:
 
 
 def _moves_for(table: RefereeTable, line: list[Intent], then_draws: bool) -> Moves:
+    """A search's line as real moves, as far as the first unknown card that they show."""
     for index, (card, _) in enumerate(line):
         is_out = table.column_showing(card) or card in table.foundations[card.suit]
         while not is_out and table.waste[-1:] != [card]:
@@ -100,11 +106,14 @@ def _moves_for(table: RefereeTable, line: list[Intent], then_draws: bool) -> Mov
         carry_out(table, line, index)
         if shows_unknown(table):
             return tuple(table.moves)
-    return (*table.moves, *[StockMove.DRAW] * bool(then_draws))
+    return (*table.moves, StockMove.DRAW) if then_draws else tuple(table.moves)
 
 
 def _in_stock_order(table: RefereeTable, line: list[Intent]) -> list[Intent]:
-    """To save trips, where every stock card is in reach and the search takes them in any order."""
+    """Reorder a line to take its stock cards as they come, which saves trips through the stock.
+
+    Where every stock card is in reach, the search takes them in any order.
+    """
     if table.rules.draw > 1 or table.rules.passes or UNKNOWN in table.stock + table.waste:
         return line
     covering = [column.face_up[0] for column in table.columns if column.face_down]

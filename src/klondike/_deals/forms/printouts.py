@@ -1,16 +1,19 @@
-"""A table as `play`, `advise` and Python draw it. A card that it does not show is unknown."""
+"""Reading back what we print: a drawn table, alone or amid all that a command said about it."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from klondike._deals.forms import Form, Lines
-from klondike._deals.forms.card_names import card_named, cards_in
-from klondike._deals.forms.pile_lines import MOST_PASSES_BEGUN
+from klondike._deals.forms import MOST_PASSES_BEGUN, Form, Lines, card_named, cards_in
+from klondike._deals.forms.piles import PILES
+from klondike._deals.forms.shuffles import SHUFFLE
 from klondike._game.cards import PACK, UNKNOWN
 from klondike._game.deal import COLUMN_COUNTS, packs_for
 from klondike._game.errors import InputError
 from klondike._game.position import ColumnCards, Position, checked_tops
 from klondike._io.numbers import whole_number
+
+# A table as `play`, `advise` and Python draw it. A card that it does not show is unknown.
 
 BACK = "##"
 
@@ -20,7 +23,7 @@ _TOP_ROW = re.compile(
 _STATUS = re.compile(r"Score\s(?:.{0,80}Pass\s++(\S+))?", re.I)
 
 
-def _read(lines: Lines) -> Iterator[Position]:
+def _read_drawn(lines: Lines) -> Iterator[Position]:
     top_row = _TOP_ROW.match(lines.next)
     assert top_row
     lines.at += 1
@@ -38,7 +41,7 @@ def _read(lines: Lines) -> Iterator[Position]:
 
 
 def _tableau(lines: Lines) -> tuple[ColumnCards, ...]:
-    """A card's column is told by where it stands. Raw lines are read, since # is a back here."""
+    """Read the columns, by where each card stands. Here # is a card's back, not a comment."""
     numbers = lines.next.split() if lines.skip_blanks() else []
     if numbers not in ([str(n + 1) for n in range(columns)] for columns in COLUMN_COUNTS):
         raise InputError("in a drawn table, the columns' numbers 1 to 7 come after the top row")
@@ -65,4 +68,39 @@ def _tableau(lines: Lines) -> tuple[ColumnCards, ...]:
     )
 
 
-DRAWN = Form(lambda lines: _TOP_ROW.match(lines.next), _read)
+DRAWN = Form(lambda lines: _TOP_ROW.match(lines.next), _read_drawn)
+
+
+# All that `audit`, `advise` or `play` printed: a title, a table, and sentences about it.
+
+_TITLE = re.compile(
+    r"(?:Deal|Position|The deal|The position) .{1,500}, at \S{1,50}: (?:[\w ]{1,20}, )??"
+    r"(?:draw (\d+)|(?:no )?returns)"
+)
+_OTHER_FORM = re.compile(
+    r"(?i)(?:column ?1|stock|talon|nalot|nolat|tableau\d|game) ?:|[\[{<]|\d{20}"
+)
+
+
+def _title(lines: Lines) -> re.Match[str] | None:
+    return _TITLE.match(lines.raw[lines.at].strip())
+
+
+def _read_printout(lines: Lines) -> Iterator[Position]:
+    title = _title(lines)
+    assert title
+    lines.at += 1
+    if not lines.skip_blanks():
+        raise InputError("no table follows its title")
+    for position in (DRAWN if DRAWN.starts_at(lines) else PILES).read(lines):
+        yield replace(position, draw=int(title[1][:3]) if title[1] else None)
+    while lines.skip_blanks() and not _starts_another(lines):
+        lines.at += 1
+
+
+def _starts_another(lines: Lines) -> bool:
+    is_table = DRAWN.starts_at(lines) or _OTHER_FORM.match(lines.next)
+    return bool(_title(lines) or is_table or SHUFFLE.starts_at(lines))
+
+
+PRINTOUT = Form(_title, _read_printout)

@@ -7,6 +7,8 @@ WON, DEAD = "won", "dead"
 
 @dataclass(frozen=True)
 class Plan:
+    """Some moves, and how the game is likely to end after them."""
+
     moves: list[str]  # up to the next unseen card
     chance: float  # of a win
     low: float  # with `high`, a 95% interval
