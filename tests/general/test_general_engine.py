@@ -10,7 +10,7 @@ import pytest
 from family_positions import CELLS
 from helpers import DATA, RELATIVES, VARIANTS, rules_of
 from klondike._classic.bridge import deal_from_row
-from klondike._deals.forms.own_json import position_as_data
+from klondike._deals.forms.json import position_as_data
 from klondike._deals.solvitaire import LAST_SEED, deal_from_seed
 from klondike._game.cards import PACK
 from klondike._game.deal import FAMILY

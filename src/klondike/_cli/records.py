@@ -14,7 +14,6 @@ from klondike._cli.options import (
     MaxNodes,
     NumberingName,
     RuleOptions,
-    check_writable,
     effort_from,
     many_deals,
     node_budget,
@@ -25,6 +24,7 @@ from klondike._deals.choice import DealList
 from klondike._game.position import Position
 from klondike._game.rules import Rules
 from klondike._game.verdicts import DEFAULT_MAX_NODES, goal_named
+from klondike._io.files import check_writable
 from klondike._io.terminal import printable, progress_bar
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ import numpy as np
 
 from klondike._classic.bridge import deal_rows
 from klondike._deals.choice import IN_FILE, DealList
-from klondike._deals.forms.own_json import write_json
+from klondike._deals.forms.json import write_json
 from klondike._deals.solvitaire import STUDY_NUMBERING
 from klondike._fingerprints import digest
 from klondike._game.errors import InputError, PlayerError
