@@ -22,7 +22,7 @@ full: $(READY)
 
 certify: $(READY)
 	$(BIN)/pytest --quiet -m certifying
-	@$(BIN)/python -P -m klondike._checks.certify $(ENGINES) --new $(NEW)
+	@$(BIN)/python -P -m klondike._stages.certify $(ENGINES) --new $(NEW)
 
 graph: $(READY)
 	$(BIN)/python scripts/draw_rule_graph.py

@@ -13,7 +13,6 @@ from random import Random
 import numpy as np
 from joblib import Parallel, delayed
 
-from klondike._config.files import load_config
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.moves import CardMove
 from klondike._game.outcome import replay
@@ -24,6 +23,7 @@ from klondike._players.catalogue import GUIDE, PLANNER
 from klondike._players.games import play_game
 from klondike._players.planner.rollouts import new_quick_planner
 from klondike._statistics import wilson
+from klondike._study.config import load_config
 
 DOCS = Path(__file__).parents[1] / "docs"
 RULES = {name: variant.rules for name, variant in load_config().variants.items()}

@@ -13,12 +13,12 @@ from statistics import mean
 
 from klondike._best_play.goals import pursue, solver_under
 from klondike._best_play.shortener import length_of
-from klondike._config.files import load_config
 from klondike._deals.files import parse_positions
 from klondike._deals.solvitaire import LAST_SEED, deal_from_seed
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import DEFAULT_MAX_NODES, Goal
 from klondike._io.numbers import seed_range
+from klondike._study.config import load_config
 
 ROOT = Path(__file__).parents[1]
 VARIANTS = {name: variant.rules for name, variant in load_config().variants.items()}

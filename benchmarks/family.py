@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from klondike._config.files import load_config
 from klondike._game.verdicts import Verdict
 from klondike._general.bridge import shuffle_for
 from klondike._general.solver.solver import ColumnSolver
+from klondike._study.config import load_config
 
 GRID = Path(__file__).parents[1] / "workflow/configs/house-rules.yaml"
 PRESETS = {"double": "gargantua-redeal", "easthaven": "east-haven"}

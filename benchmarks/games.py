@@ -8,10 +8,10 @@ import numpy as np
 import plain_simple
 
 from klondike._classic.shuffle import shuffle
-from klondike._config.files import load_config
-from klondike._pipeline.plan import game_task
 from klondike._players.catalogue import SIMPLE
-from klondike._records.compute import record_seeds, worker
+from klondike._stages.compute import record_seeds, worker
+from klondike._study.config import load_config
+from klondike._study.plan import game_task
 
 TARGET = 150
 

@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from klondike._config.files import load_config
+from klondike._study.config import load_config
 
 ONLY_THE_LARGE_STAGES = {
     "games": [{"players": ["simple", "guide"], "variants": ["turn1", "turn3"]}],

@@ -13,10 +13,10 @@ import numpy as np
 
 from klondike._classic.shuffle import shuffle
 from klondike._classic.solver.solver import Solver
-from klondike._config.files import load_config
 from klondike._deals.solvitaire import LAST_SEED
 from klondike._game.verdicts import Verdict
 from klondike._io.numbers import seed_range
+from klondike._study.config import load_config
 
 REFERENCE = Path(__file__).parents[1] / "tests/data/lonelybot-verdicts.csv"
 PEER_LINE = re.compile(r"Run \S+ (Solved|Unsolvable): \(.*?\) (\d+) ")

@@ -16,11 +16,11 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from klondike._classic.shuffle import shuffle
-from klondike._config.files import load_config
 from klondike._players.catalogue import PLANNER
 from klondike._players.games import play_games
 from klondike._report import style
 from klondike._statistics import wilson
+from klondike._study.config import load_config
 
 TABLE = Path(__file__).parents[1] / "docs/strength.csv"
 COLUMNS = ["variant", "player", "effort", "deals", "wins", "seconds"]

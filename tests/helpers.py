@@ -15,7 +15,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from klondike._cli.app import run
-from klondike._config.files import load_config
 from klondike._deals.forms.json import position_in_json
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.cards import PACK, parse_card
@@ -23,11 +22,12 @@ from klondike._game.deal import Deal
 from klondike._game.moves import parse_move
 from klondike._game.outcome import replay
 from klondike._game.rules import Rules, scoring_scheme
-from klondike._pipeline.plan import plan_study
 from klondike._players.catalogue import GUIDE
 from klondike._players.games import play_game
-from klondike._records.format import HASH_KEY
-from klondike._records.reader import content_hash_of
+from klondike._stages import task_from
+from klondike._store.parquet import HASH_KEY, content_hash, read_batches, read_metadata
+from klondike._study.config import load_config
+from klondike._study.plan import plan_study
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).parent / "data"
@@ -137,7 +137,7 @@ def python(code, env=None, cwd=None):
 def forge(shard, column, row, value):
     """As `tamper`, but as a faulty engine would: with the right hash inside, and no listing."""
     table = pq.read_table(tamper(shard, column, row, value))
-    content = content_hash_of(shard)
+    content = content_hash(read_batches(shard, task_from(read_metadata(shard)).columns))
     with pq.ParquetWriter(shard, table.schema) as writer:
         writer.write_table(table)
         writer.add_key_value_metadata({HASH_KEY: content})

@@ -11,14 +11,13 @@ import pytest
 
 from helpers import ROOT
 from klondike._analysis.tables import Tables
-from klondike._config.files import load_config
 from klondike._deals.files import parse_positions
 from klondike._deals.forms.piles import write_text
 from klondike._report.citation import citation
 from klondike._report.markdown import anchor
-from klondike._report.words import titles
 from klondike._report.picks import best_earner, ceiling_at, gambler_at
-from klondike._report.words import dollars, percent
+from klondike._report.words import dollars, percent, titles
+from klondike._study.config import load_config
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 REPORTS = [ROOT / "results/README.md", ROOT / "results/full/README.md"]

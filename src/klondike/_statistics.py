@@ -1,7 +1,7 @@
 """Intervals and tests, all at 95%. docs/method.md says which is used where."""
 
-from collections.abc import Mapping
 from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
 from math import ceil, floor, hypot, inf, sqrt
 from statistics import NormalDist
 from typing import NamedTuple

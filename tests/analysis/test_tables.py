@@ -8,26 +8,24 @@ from itertools import groupby
 
 import numpy as np
 import pytest
+from klondike._checks.best_lines import check_best_lines
+from klondike._checks.bounds import check_bounds
 from typer.testing import CliRunner
 
 import klondike as api
 from helpers import ROOT, cards, forge, klondike, read_csv, study
-from klondike._analysis.tables.layouts import FACTS
-from klondike._analysis.tables.layouts import chances_of, terms_of
 from klondike._analysis.tables import Tables
-from klondike._analysis.tables.layouts import fit
+from klondike._analysis.tables.layouts import FACTS, chances_of, fit, terms_of
 from klondike._analysis.tables.published import SITTING
-from klondike._checks.best_lines import check_best_lines
-from klondike._checks.bounds import check_bounds
 from klondike._classic.shuffle import shuffle
 from klondike._cli.app import app
-from klondike._config.files import load_config
 from klondike._game.cards import CARD_NUMBERS
 from klondike._game.errors import MismatchError
 from klondike._game.opening import opening_of
 from klondike._game.verdicts import HASTY_SOLVERS, Goal
-from klondike._pipeline.plan import plan_study
 from klondike._report.words import titles
+from klondike._study.config import load_config
+from klondike._study.plan import plan_study
 
 pytestmark = pytest.mark.xdist_group("analyses")
 

@@ -14,7 +14,6 @@ from klondike._audit.saved_games import read_game
 from klondike._audit.terminal import Sitting
 from klondike._best_play.losses import find_blame
 from klondike._classic.solver.solver import Solver
-from klondike._config.files import load_config
 from klondike._deals.choice import numbered_deal, position_in_file
 from klondike._deals.forms.piles import write_text
 from klondike._deals.solvitaire import deal_from_seed
@@ -24,6 +23,7 @@ from klondike._game.table import RefereeTable
 from klondike._game.verdicts import Verdict
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_game
+from klondike._study.config import load_config
 
 CONFIG, TURN3 = load_config(folder=ROOT), VARIANTS["turn3"]
 

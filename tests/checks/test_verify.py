@@ -10,18 +10,18 @@ from pathlib import Path
 import nbclient
 import nbformat
 import pytest
+from klondike._checks.verdicts import check_earlier_losses
+from klondike._pipeline.verify import verify
+from klondike._records.stored import stored_study
 
 import klondike as api
 from helpers import DATA, ROOT, edited_project, klondike, python, read_csv, shard_in, tamper
 from klondike._audit.story import Story
-from klondike._checks.verdicts import check_earlier_losses
-from klondike._config.files import load_config
 from klondike._deals.choice import numbered_deal
 from klondike._game.errors import MismatchError
-from klondike._pipeline.verify import verify
 from klondike._players.catalogue import PLAYERS
-from klondike._records.provenance import read_provenance, write_provenance
-from klondike._records.stored import stored_study
+from klondike._store.listing import read_provenance, write_provenance
+from klondike._study.config import load_config
 
 pytestmark = pytest.mark.xdist_group("workflow")
 
@@ -78,7 +78,7 @@ def test_later_code_with_one_more_rule_finds_the_same_records(folder, tmp_path):
     count = """
 from pathlib import Path
 from klondike._checks.verify import verified_records
-from klondike._records.provenance import read_provenance
+from klondike._store.listing import read_provenance
 print(len(verified_records(Path("results"), read_provenance(Path("results"))).shards))
 """
     found = python(count, edited_project(tmp_path / "project", rule), folder)

@@ -12,12 +12,12 @@ import klondike as api
 from helpers import RELATIVES, ROOT, forge, klondike, read_csv, rules_of, shard_in, study
 from klondike._analysis.literature import literature
 from klondike._audit.drawing import table_as_text
-from klondike._config.files import load_config
 from klondike._deals.files import WRITERS, parse_positions
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.errors import InputError
 from klondike._game.table import RefereeTable
-from klondike._pipeline.plan import plan_study
+from klondike._study.config import load_config
+from klondike._study.plan import plan_study
 
 FIRST_MOVE = """
 class First:

@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from helpers import DATA, VARIANTS, planned_shards, rules_of
-from klondike._config.files import load_config, parse_overrides
 from klondike._game.errors import InputError
+from klondike._study.config import load_config, parse_overrides
 
 
 @pytest.fixture

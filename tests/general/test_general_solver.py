@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from klondike._checks import second_opinion
 
 import family_positions
 from family_positions import CELLS, GROUPS, PRUNINGS, disagreements, stored
 from helpers import DATA, RELATIVES, VARIANTS, read_csv, rules_of
 from klondike._best_play.goals import short_moves
-from klondike._checks import second_opinion
 from klondike._classic.solver.solver import Solver
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import replay

@@ -8,14 +8,14 @@ import sys
 from pathlib import Path
 
 import pytest
-
-from helpers import ROOT, read_csv, shard_in, study
-from klondike._config.files import load_config
 from klondike._pipeline import runner
-from klondike._pipeline.plan import plan_study
 from klondike._pipeline.progress import cause_in
 from klondike._pipeline.resources import needs_of
 from klondike._pipeline.upkeep import locked
+
+from helpers import ROOT, read_csv, shard_in, study
+from klondike._study.config import load_config
+from klondike._study.plan import plan_study
 
 
 def test_resources_follow_the_task_and_survive_an_override_of_another_rule(tmp_path):

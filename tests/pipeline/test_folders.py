@@ -4,11 +4,11 @@ import shutil
 
 import pandas as pd
 import pytest
+from klondike._pipeline.ownership import check_folder, is_ours, leftovers
 
 from helpers import DATA, klondike, shard_in, study
-from klondike._config.files import load_config
-from klondike._pipeline.ownership import check_folder, is_ours, leftovers
-from klondike._pipeline.plan import plan_study
+from klondike._study.config import load_config
+from klondike._study.plan import plan_study
 
 
 @pytest.mark.parametrize(

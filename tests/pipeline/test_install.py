@@ -7,11 +7,11 @@ import tomllib
 from importlib.metadata import packages_distributions
 
 import pytest
+from klondike._sources import parse_module
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from helpers import ROOT, copy_project, read_csv
-from klondike._sources import parse_module
 from serving import Server
 
 NO_DEAL = {"variant": "turn1", "name": "a.json", "content": "e30="}

@@ -22,12 +22,12 @@ from helpers import (
     study,
     with_unseen_cards_shuffled,
 )
-from klondike._config.files import load_config
 from klondike._game.outcome import replay
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_game
 from klondike._players.own import view_of
 from klondike._players.own_files import is_unchanged, source_named
+from klondike._study.config import load_config
 
 CODE, CONFIG = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/add-a-player.md").read_text(), re.S)
 

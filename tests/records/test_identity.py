@@ -6,17 +6,17 @@ import sys
 from dataclasses import dataclass
 
 import pytest
-
-from helpers import ROOT, VARIANTS, edited_project, klondike, python, read_csv
 from klondike._checks.certify import certify, sample_tasks
-from klondike._config.files import load_config
-from klondike._config.model import ENGINES
-from klondike._pipeline.plan import plan_study
 from klondike._records.format import ContentHash
 from klondike._records.identity import engine_fingerprint, read_lock, record_id
 from klondike._records.reader import file_batches, shard_hash
 from klondike._records.tasks import Kind, Task
 from klondike._sources import parse_module
+
+from helpers import ROOT, VARIANTS, edited_project, klondike, python, read_csv
+from klondike._stages.settings import ENGINES
+from klondike._study.config import load_config
+from klondike._study.plan import plan_study
 
 FULL = plan_study(load_config([ROOT / "workflow/configs/full.yaml"]), ROOT / "results/full")
 IDS = "from klondike._records.identity import *; print(record_id('openings'), record_id('games'))"

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
-from klondike._config.files import load_config
 from klondike._game.rules import Spaces
 from klondike._report.words import title_of, titles
+from klondike._study.config import load_config
 
 RULES = {name: variant.rules for name, variant in load_config().variants.items()}
 

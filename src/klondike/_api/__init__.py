@@ -11,8 +11,6 @@ from klondike._api.values import Solution as Solution
 from klondike._api.values import Table as Table
 from klondike._audit.saved_games import SavedGame, parse_game
 from klondike._best_play.goals import pursue, solver_under
-from klondike._config.files import MOST_STORED_BYTES, load_config
-from klondike._config.model import Config
 from klondike._deals.choice import numbered_deal
 from klondike._deals.files import read_positions
 from klondike._game.deal import Deal as Deal
@@ -27,6 +25,8 @@ from klondike._io.text import read_text
 from klondike._players.advice import Advice as Advice
 from klondike._players.catalogue import MOST_EFFORT, PLAYERS
 from klondike._players.own import View as View
+from klondike._stages.settings import Config
+from klondike._study.config import MOST_STORED_BYTES, load_config
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -166,7 +166,7 @@ def load_records(
     From a folder: the openings; or, given a variant, the games of a player or of "solver".
     A variant with a layout of its own also has openings of its own.
     """
-    from klondike._records.frames import file_as_frame, series_as_frame
+    from klondike._study.loading import file_as_frame, series_as_frame
 
     if Path(path).is_dir():
         return series_as_frame(Path(path), variant, player)

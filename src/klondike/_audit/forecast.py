@@ -4,16 +4,15 @@ from pathlib import Path
 
 import numpy as np
 
-from klondike._analysis.layout_model import chances_of, terms_of
 from klondike._analysis.tables import Tables, table_file
-from klondike._analysis.tables.model import ModelWeight
-from klondike._config.files import stored_config
+from klondike._analysis.tables.layouts import ModelWeight, chances_of, terms_of
 from klondike._game.cards import CARD_NUMBERS
 from klondike._game.deal import Deal
 from klondike._game.errors import MismatchError
 from klondike._game.rules import Rules
 from klondike._io.files import PROJECT
-from klondike._records.provenance import PROVENANCE, read_provenance
+from klondike._store.listing import PROVENANCE, read_provenance
+from klondike._study.config import stored_config
 
 _FULL_STUDY = PROJECT / "results" / "full"
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from klondike._audit.narration import moves_in_short, play_in_words
 from klondike._best_play.goals import short_moves, solver_under
-from klondike._config.model import Config
 from klondike._game.cards import UNKNOWN
 from klondike._game.moves import CardMove, Move, StockMove, parse_move
 from klondike._game.table import RefereeTable
@@ -18,6 +17,7 @@ from klondike._players.advice.weighing import advice_at
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_from
 from klondike._report.words import dollars
+from klondike._stages.settings import Config
 
 HINT_NODES = 5_000_000
 

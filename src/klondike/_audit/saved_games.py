@@ -17,7 +17,6 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from klondike._config.model import Config, Variant
 from klondike._deals.choice import ChosenPosition, numbered_deal, position_in_file
 from klondike._deals.forms.json import position_in_json, write_json
 from klondike._game.errors import InputError
@@ -29,6 +28,7 @@ from klondike._io.files import check_replaceable
 from klondike._io.numbers import whole_number
 from klondike._io.terminal import printable
 from klondike._io.text import read_text, tidied, without_comments
+from klondike._stages.settings import Config, Variant
 
 MOST_BYTES = 2**20
 MOST_REPEATS = 100

@@ -1,12 +1,13 @@
 """One deal's story: its layout, the games played on it, and the solver's verdict."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from klondike._audit.forecast import forecast
 from klondike._audit.lists import Grade, grade_of, jury_wins
-from klondike._audit.stored import RecordCheck, Stored, check_record, find_record
 from klondike._audit.warm_up import PLANNING, SHORTENING, compiling
 from klondike._best_play.goals import (
     AnySolver,
@@ -16,9 +17,7 @@ from klondike._best_play.goals import (
     solver_under,
 )
 from klondike._best_play.losses import Blame, Block, explain_block, find_blame, verdicts_if_freer
-from klondike._checks.contradiction import contradiction
 from klondike._classic.bridge import deal_rows
-from klondike._config.model import Config
 from klondike._deals.choice import ChosenPosition
 from klondike._game.deal import Deal
 from klondike._game.errors import InputError, PlayerError
@@ -31,8 +30,13 @@ from klondike._game.table import RefereeTable
 from klondike._game.verdicts import HASTY_SOLVERS, SOLVER, Best, Goal, Proof, SearchResult, Verdict
 from klondike._players.catalogue import MAIN_PLAYERS, PLANNER, Knowledge, Player
 from klondike._players.games import play_game
-from klondike._records.solvers import solver_for
-from klondike._records.tasks import Kind, openings_task
+from klondike._stages.best_play import contradiction
+from klondike._stages.games import Games
+from klondike._stages.openings import Openings, openings_task
+from klondike._stages.settings import Config
+from klondike._stages.solves import Solves, solver_for
+from klondike._stages.stage import Stage
+from klondike._study.loading import StoredRecord, find_record
 
 YOU = "you"
 
@@ -41,6 +45,11 @@ _BLAME_NODES = 100_000
 _MOST_HOME_NODES = 2_000_000  # where it is not the goal
 
 _ONLY_CLASSIC = "Our other players, the grade and the forecast need classic rules."
+
+
+class RecordCheck(NamedTuple):
+    path: Path
+    differences: list[str]
 
 
 @dataclass(frozen=True)
@@ -92,9 +101,9 @@ class Story:
     def _settle(self, rules: Rules) -> Rules:
         """Fix the rules, which decide the deal, and check its opening against the stored one."""
         self._rules = rules
-        stored = self._find(Kind.OPENINGS, openings_task(self.variant, rules).variant)
+        stored = self._find(Openings, openings_task(self.variant, rules).variant)
         if self.deal and stored and (rules.is_classic or stored.task.rules == rules):
-            self.checks.append(check_record(stored, opening_of(self.deal, rules)._asdict()))
+            self.checks.append(_check_record(stored, opening_of(self.deal, rules)._asdict()))
         return rules
 
     @cached_property
@@ -164,7 +173,7 @@ class Story:
 
     def add_everyone(self) -> None:
         everyone = [*MAIN_PLAYERS, *map(self.config.player_named, self.config.players)]
-        self._settle_by(self._find(Kind.GAMES, self.variant, everyone[0].name))
+        self._settle_by(self._find(Games, self.variant, everyone[0].name))
         able = [player for player in everyone if player.can_play(self.rules)]
         with compiling(SHORTENING, self._solver_won):
             if self.rules.is_classic:
@@ -185,7 +194,7 @@ class Story:
             self.add_player(player)
 
     def add_player(self, player: Player) -> None:
-        stored = self._find_under_our_rules(Kind.GAMES, player.name)
+        stored = self._find_under_our_rules(Games, player.name)
         player.check_can_play(self.variant, self.rules)
         if stored and stored.task.source != player.source:
             self.notes.append(f"{player.name} has been edited since its record was stored.")
@@ -205,7 +214,7 @@ class Story:
             raise PlayerError(f"{self.chosen.title}, {error}") from error
         game = self._add(player.name, player.knowledge, moves, ending, player.effort)
         if stored:
-            self.checks.append(check_record(stored, game.outcome._asdict() | {"ending": ending}))
+            self.checks.append(_check_record(stored, game.outcome._asdict() | {"ending": ending}))
 
     def add_moves(self, moves: list[Move]) -> None:
         won = replay(self.position, self.rules, moves).won
@@ -213,13 +222,13 @@ class Story:
 
     def add_solver(self) -> None:
         if self.goal is Goal.WIN:
-            stored = self._find_under_our_rules(Kind.SOLVES)
+            stored = self._find_under_our_rules(Solves)
             with compiling(SHORTENING, self._solver_won):
                 if stored:
                     self._check_solution(stored, self.solution)
             moves = short_moves(self._table, self.solution)
         else:
-            if stored := self._find_under_our_rules(Kind.SOLVES, self.goal):
+            if stored := self._find_under_our_rules(Solves, self.goal):
                 fault = contradiction(stored.record, self.best)
                 self.checks.append(RecordCheck(stored.path, [fault] if fault else []))
             moves = self.solution.moves()
@@ -235,7 +244,7 @@ class Story:
             )
 
     def add_hasty_solvers(self) -> None:
-        records = {name: self._find_under_our_rules(Kind.SOLVES, name) for name in HASTY_SOLVERS}
+        records = {name: self._find_under_our_rules(Solves, name) for name in HASTY_SOLVERS}
         if self.rules.passes:
             raise InputError(f"--hasty needs unlimited passes, which {self.variant} lacks")
         for name, ranks in HASTY_SOLVERS.items():
@@ -245,7 +254,7 @@ class Story:
             if stored := records[name]:
                 self._check_solution(stored, solution)
 
-    def _check_solution(self, stored: Stored, solution: SearchResult) -> None:
+    def _check_solution(self, stored: StoredRecord, solution: SearchResult) -> None:
         """Compare with a stored solve. If they differ, solve again with the record's budget."""
         if _check_verdict(stored, solution).differences:
             solution = solver_for(stored.task).solve(self._table)
@@ -265,11 +274,11 @@ class Story:
     def _solver(self, max_nodes: int) -> AnySolver:
         return solver_under(self.rules, max_nodes, self.config.solver_memory_mb)
 
-    def _find(self, kind: Kind, *names: str) -> Stored | None:
+    def _find(self, stage: type[Stage], *names: str) -> StoredRecord | None:
         seed = self.chosen.seed
-        return None if seed is None else find_record(self.results, seed, kind, *names)
+        return None if seed is None else find_record(self.results, seed, stage, *names)
 
-    def _settle_by(self, stored: Stored | None) -> None:
+    def _settle_by(self, stored: StoredRecord | None) -> None:
         """The first record that is found settles the rules."""
         if stored and self._rules is None:
             rules = self._settle(stored.task.played_rules)
@@ -279,8 +288,8 @@ class Story:
                     f"These are the stored rules of {self.variant}, not the config's."
                 )
 
-    def _find_under_our_rules(self, kind: Kind, player: str = "") -> Stored | None:
-        stored = self._find(kind, self.variant, player)
+    def _find_under_our_rules(self, stage: type[Stage], player: str = "") -> StoredRecord | None:
+        stored = self._find(stage, self.variant, player)
         self._settle_by(stored)
         if stored and stored.task.rules == self.rules:
             return stored
@@ -289,7 +298,7 @@ class Story:
         return None
 
 
-def _from_earlier_player(stored: Stored) -> str:
+def _from_earlier_player(stored: StoredRecord) -> str:
     result = "won" if stored.record["won"] else f"brought {stored.record['cards_home']} cards home"
     return (
         f"The stored {stored.task.player} game came from an earlier player, which {result}. "
@@ -297,10 +306,19 @@ def _from_earlier_player(stored: Stored) -> str:
     )
 
 
-def _check_verdict(stored: Stored, solution: SearchResult) -> RecordCheck:
+def _check_verdict(stored: StoredRecord, solution: SearchResult) -> RecordCheck:
     found = {"verdict": solution.verdict, "nodes": solution.nodes, "proof": solution.proof}
     if stored.task.is_current:
-        return check_record(stored, found)
+        return _check_record(stored, found)
     # Another version of the solver may take other paths, but never to the opposite verdict.
     both_decided = Verdict.UNKNOWN not in (solution.verdict, stored.record["verdict"])
-    return check_record(stored, {"verdict": solution.verdict} if both_decided else {})
+    return _check_record(stored, {"verdict": solution.verdict} if both_decided else {})
+
+
+def _check_record(stored: StoredRecord, found: Mapping[str, Any]) -> RecordCheck:
+    differences = [
+        f"{column} is stored as {stored.record.get(column)}, but comes out as {value}"
+        for column, value in found.items()
+        if stored.record.get(column) != value
+    ]
+    return RecordCheck(stored.path, differences)

@@ -13,7 +13,6 @@ from klondike._audit.drawing import show_table
 from klondike._audit.game import GameInPlay
 from klondike._audit.narration import first_steps, moves_in_short
 from klondike._audit.saved_games import MOST_REPEATS, game_as_text, game_lost_by_saving, moves_in
-from klondike._config.model import Config
 from klondike._deals.choice import ChosenPosition
 from klondike._game.cards import Card, parse_card
 from klondike._game.errors import IllegalMoveError, InputError
@@ -23,6 +22,7 @@ from klondike._game.table import RefereeTable
 from klondike._io.files import home_expanded, save_text
 from klondike._io.numbers import whole_number
 from klondike._io.terminal import printable
+from klondike._stages.settings import Config
 
 if TYPE_CHECKING:
     from klondike._audit.hints import Hint

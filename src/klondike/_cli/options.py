@@ -32,7 +32,7 @@ from klondike._players.catalogue import MOST_EFFORT
 
 if TYPE_CHECKING:
     from klondike._audit.saved_games import SavedGame
-    from klondike._config.model import Config
+    from klondike._stages.settings import Config
 
 _USUAL_VARIANT, _TRIAL = "turn1", "from-options"
 _MOST_CORES = 100_000
@@ -73,7 +73,7 @@ MaxNodes = Annotated[
 def config_from(
     file: Path | None, more: Sequence[Path] = (), overrides: Mapping[str, Any] | None = None
 ) -> "Config":
-    from klondike._config.files import load_config
+    from klondike._study.config import load_config
 
     return load_config([*([file] if file else []), *more], overrides)
 

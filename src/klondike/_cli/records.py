@@ -85,16 +85,14 @@ def simulate(
     shard_of: ShardOf = None,
 ) -> None:
     """Have a player play each deal, and record how it went."""
-    from klondike._stages import stage_for
-    from klondike._stages.games import Games
+    from klondike._stages.games import games_task
 
     if shard_of:
         _record_shard(shard_of, out, seeds, chosen_rules.variant, player, effort_from(effort))
         return
     config, variant = chosen_rules.config_and_variant()
     seated = config.player_named(player).at_effort(effort_from(effort))
-    task = Games.by(seated, config.variant_named(variant), config)
-    task = stage_for(task.kind, task.variant, task.player)(**vars(task))
+    task = games_task(seated, config.variant_named(variant), config)
     check = partial(_check_playable, "simulate", task.played_rules)
     deals = many_deals(seeds, numbering, deal, check, task.played_rules)
     _record(task, deals, deal, out, replace, workers_from(cores))

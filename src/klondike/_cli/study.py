@@ -103,5 +103,3 @@ def clean(
                 remove_shard(path, results)
     done = "Would delete" if dry_run else "Deleted"
     print(f"{done} {len(unused):,} of its files, {size / 1e6:,.1f} MB.")
-
-

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-FAILURE = "error: "  # starts a message for the user in a job's log
+FAILURE = "Error: "  # starts a message for the user in a job's log
 
 
 def printable(text: str) -> str:

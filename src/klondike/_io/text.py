@@ -10,10 +10,11 @@ from klondike._game.errors import InputError
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 # What word processors and web pages put in place of plain spaces and quotes.
-_PLAIN = str.maketrans("\u00a0\u202f\u201c\u201d\u2018\u2019", "  \"\"''", "\ufeff\u200b\x1a")
+_PLAIN = str.maketrans("\u00a0\u202f\u201c\u201d\u2018\u2019", "  \"\"''")
 
-# What comes along with text that is pasted: a Markdown fence, or a terminal's colour codes.
-_PASTED = re.compile(r"^```[\w-]* *$|\x1b\[[\d;]*m", re.MULTILINE)
+# What comes along with text that is pasted: a Markdown fence, a terminal's colour codes, and marks
+# that do not show.
+_PASTED = re.compile(r"^```[\w-]* *$|\x1b\[[\d;]*m|[\ufeff\u200b\x1a]", re.MULTILINE)
 
 # A text in double quotes, which runs to the end of its line if it is never closed. The possessive
 # group must never fail halfway, since Python before 3.11.5 would keep what it had matched.
@@ -46,7 +47,12 @@ def decoded(raw: bytes, name: str) -> str:
 
 def tidied(text: str) -> str:
     """Pasted cards or moves, with plain quotes and spaces, and no fences or colour codes."""
-    return _PASTED.sub("", text.translate(_PLAIN))
+    return unpasted(text.translate(_PLAIN))
+
+
+def unpasted(text: str) -> str:
+    """Without what pasting brings along, and otherwise as it was written."""
+    return _PASTED.sub("", text)
 
 
 def without_comments(text: str) -> list[str]:

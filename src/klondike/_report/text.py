@@ -6,11 +6,6 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
 
-from klondike._report.figures import figure_file, figures_in
-from klondike._stages.series import Study
-from klondike._stages.solves import LOSSES_CONFIRMED, LOSSES_TRIED
-from klondike._stages.stage import Check
-from klondike._store.listing import read_listing
 from klondike._analysis.literature import literature
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.layouts import FACTS
@@ -19,7 +14,12 @@ from klondike._io.files import read_rows
 from klondike._players.catalogue import HEADLINE_EFFORT
 from klondike._report import GENERATED, TEMPLATES, markdown, picks, words
 from klondike._report.citation import citation
+from klondike._report.figures import figure_file, figures_in
+from klondike._stages.series import Study
+from klondike._stages.solves import LOSSES_CONFIRMED, LOSSES_TRIED
+from klondike._stages.stage import Check
 from klondike._statistics import LEVEL
+from klondike._store.listing import read_listing
 
 _CONTENTS = "[contents]"
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import floor, log10
 
 from klondike._analysis.tables import Tables
-from klondike._analysis.tables.ceilings import Freedom, BestPayoff, Winnability
+from klondike._analysis.tables.ceilings import BestPayoff, Freedom, Winnability
 from klondike._analysis.tables.players import Pair, WinRate
 from klondike._analysis.tables.published import Comparison, Streak
 from klondike._game.deal import KLONDIKE

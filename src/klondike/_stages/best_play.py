@@ -37,7 +37,10 @@ _Search = Callable[[AnySolver, RefereeTable], Best]
 def _rows(task: Task, search: _Search, tables: Iterable[RefereeTable]) -> NDArray[Any]:
     solver, rows = solver_for(task), []
     for best in (search(solver, table) for table in tables):
-        verdict, proof = list(Verdict).index(best.result.verdict), list(Proof).index(best.result.proof)
+        verdict, proof = (
+            list(Verdict).index(best.result.verdict),
+            list(Proof).index(best.result.proof),
+        )
         measures = (NO_VALUE if value is None else value for value in best.measures.values())
         rows.append((verdict, best.result.nodes, proof, *measures))
     names = "verdict", "nodes", "proof", *MEASURES[Goal(task.player)]
@@ -94,7 +97,7 @@ class BestPlay(Solves):
 
     def is_settled(self, batch: Batch) -> NDArray[np.bool_]:
         value, bound = MEASURES[self.goal]
-        return super().is_settled(batch) & (batch[value] == batch[bound])
+        return np.logical_and(super().is_settled(batch), batch[value] == batch[bound])
 
     def is_reusable(self, batch: Batch) -> NDArray[np.bool_]:
         return Stage.is_reusable(self, batch)  # how the nodes are spent depends on the budget
@@ -145,7 +148,9 @@ class BestPlay(Solves):
         witnesses = [each for each in study.of(Games) if each.task.played_rules.plays_like(rules)]
         for games in witnesses:
             deals = shared_deals(series, games)
-            for ours, theirs in zip(series.batches((), deals), games.batches((), deals), strict=True):
+            for ours, theirs in zip(
+                series.batches((), deals), games.batches((), deals), strict=True
+            ):
                 for seed in ours["seed"][self.passes_bound(theirs, ours[bound])].tolist():
                     raise series.mismatch(seed, f"its {bound} is passed in {games.task}")
         if witnesses:
@@ -172,7 +177,10 @@ class FewestMoves(BestPlay):
 
     name = "fewest_moves"
     goal, sample_deals, measure = Goal.FEWEST_MOVES, 25, "moves to a win"
-    columns = {**Solves.columns, **dict.fromkeys(MEASURES[goal], Column("int32", may_be_empty=True))}
+    columns = {
+        **Solves.columns,
+        **dict.fromkeys(MEASURES[goal], Column("int32", may_be_empty=True)),
+    }
     engines = (Engine("goals-fewest-moves", _fewest_moves_worker),)
     sections = {"fewest_moves": SolvesEntry}
 
@@ -180,7 +188,7 @@ class FewestMoves(BestPlay):
         return len(end.moves) - (end.passes - 1) if end.won else None
 
     def passes_bound(self, games: Batch, bounds: NDArray[Any]) -> NDArray[np.bool_]:
-        return np.logical_and(games["won"], games["moves"] - (games["passes"] - 1) < bounds)
+        return np.asarray(games["won"] & (games["moves"] - (games["passes"] - 1) < bounds))
 
     @property
     def seconds_a_deal(self) -> float:

@@ -4,9 +4,7 @@ import argparse
 import json
 import sys
 import tempfile
-from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 
 from klondike._io.files import save_text

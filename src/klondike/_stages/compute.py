@@ -148,7 +148,7 @@ def _positions_at(deals: DealList, places: NDArray[Any]) -> list[Position]:
 
 
 def _digest_of(positions: Sequence[Position]) -> str:
-    from klondike._deals.forms.own_json import write_json
+    from klondike._deals.forms.json import write_json
 
     if all(position.is_fresh for position in positions):
         return digest(deal_rows(positions).tobytes().hex())

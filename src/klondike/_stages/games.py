@@ -115,13 +115,6 @@ class Games(Stage):
     wins_column = "won"
 
     @classmethod
-    def by(cls, player: Player, variant: str, config: Config) -> Self:
-        rules = config.rules_of(variant)
-        player.check_can_play(variant, rules)
-        stream = config.random_stream if player.uses_chance else 0
-        return cls(cls.kind, variant, rules, player.name, player.effort, stream, None, player.source)
-
-    @classmethod
     def claims(cls, variant: str, player: str) -> bool:
         return player not in _WITHOUT_A_TIP
 
@@ -147,7 +140,7 @@ class Games(Stage):
                 if entries and player.can_play(rules) and cls.claims(variant, name):
                     efforts = [entry.effort for entry in entries if isinstance(entry, GamesEntry)]
                     effort = None if player.effort is None else max(efforts)
-                    yield Planned(cls.by(player.at_effort(effort), variant, config), entries)
+                    yield Planned(games_task(player.at_effort(effort), variant, config), entries)
 
     @classmethod
     def certifying_sample(cls) -> Iterator[tuple[Self, int]]:
@@ -265,6 +258,15 @@ class Tips(Games):
     @classmethod
     def claims(cls, variant: str, player: str) -> bool:
         return player in _WITHOUT_A_TIP
+
+
+def games_task(player: Player, variant: str, config: Config) -> Games:
+    rules, stage = config.rules_of(variant), Tips if player.name in _WITHOUT_A_TIP else Games
+    player.check_can_play(variant, rules)
+    stream = config.random_stream if player.uses_chance else 0
+    return stage(
+        stage.kind, variant, rules, player.name, player.effort, stream, None, player.source
+    )
 
 
 def _requests(config: Config) -> Iterator[tuple[Entry, list[str]]]:

@@ -50,7 +50,10 @@ class OutFile:
             kept = f"{path} has these from a budget of {self._stored.budget:,} nodes, and is kept"
             return f"{self._summary_of(path)}. {kept}"
         is_reusable = self._stored and replace(self._stored, budget=task.budget) == task
-        with atomically(path) as draft, tempfile.TemporaryDirectory(".draft", ".", path.parent) as spare:
+        with (
+            atomically(path) as draft,
+            tempfile.TemporaryDirectory(".draft", ".", path.parent) as spare,
+        ):
             records = Path(spare, "records") if is_export(path) else draft
             earlier = [path] if is_reusable else []
             record_deals(task, self._deals, self._origin, records, earlier, cores, advance)
@@ -69,7 +72,9 @@ class OutFile:
         except InputError as error:
             raise InputError(f"{error}, so it is left alone") from error
         if stored.kind != task.kind:
-            raise InputError(f"{self._path} holds {stored.kind}, not {task.kind}, so it is left alone")
+            raise InputError(
+                f"{self._path} holds {stored.kind}, not {task.kind}, so it is left alone"
+            )
         if str(stored) != str(task):
             return f"the records of {stored}"
         efforts: dict[str, Any] = {"engine_digest": task.engine_digest}
@@ -97,7 +102,9 @@ class OutFile:
         kind, columns = self._task.kind, exported_columns(self._path)
         ours = [list(stage.columns) for stage in STAGES if stage.kind == kind]
         if not is_export(self._path) or columns not in ours:
-            raise InputError(f"{self._path} exists and is not a file of {kind}, so it is left alone")
+            raise InputError(
+                f"{self._path} exists and is not a file of {kind}, so it is left alone"
+            )
         if columns != list(self._task.columns):
             return "records with other columns"
         wanted = stored_seeds(self._origin)

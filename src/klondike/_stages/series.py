@@ -125,7 +125,11 @@ class Series:
             while size >= (wanted := min(BATCH_SIZE, left)):
                 joined = {name: np.concatenate([each[name] for each in held]) for name in batch}
                 yield part_of(joined, slice(wanted))
-                held, size, left = [part_of(joined, slice(wanted, None))], size - wanted, left - wanted
+                held, size, left = (
+                    [part_of(joined, slice(wanted, None))],
+                    size - wanted,
+                    left - wanted,
+                )
                 if not left:
                     return
 

@@ -21,11 +21,10 @@ from klondike._deals.solvitaire import LAST_SEED
 from klondike._game.deal import FAMILY, KLONDIKE, STOCK_SIZE
 from klondike._game.errors import InputError, pick_name, unknown_name
 from klondike._game.rules import Build, Rules, Scoring, Spaces, scoring_scheme
-from klondike._game.verdicts import DEFAULT_MAX_NODES, HASTIEST, MOST_NODES, SOLVER
+from klondike._game.verdicts import HASTIEST, SOLVER
 from klondike._io.numbers import whole_number
-from klondike._players.catalogue import HEADLINE_EFFORT, MOST_EFFORT, PLAYERS, Player, Source
+from klondike._players.catalogue import PLAYERS, Player, Source
 from klondike._players.own_files import source_named
-from klondike._players.planner.settings import TRAININGS
 
 MOST_DEALS = LAST_SEED + 1
 MOST_PASSES = 100

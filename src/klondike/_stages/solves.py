@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,6 +75,9 @@ def _general_worker(task: Task) -> Worker:
     return ColumnSolver(task.played_rules, *limits_of(task)).solve_deals
 
 
+_CLASSIC, _GENERAL = Engine("solves", _classic_worker), Engine("column_solves", _general_worker)
+
+
 @dataclass(frozen=True)
 class Solves(Stage):
     kind: str = "solves"
@@ -85,7 +88,7 @@ class Solves(Stage):
         "nodes": Column("int64"),
         "proof": label_column(Proof),
     }
-    engines = (Engine("solves", _classic_worker), Engine("column_solves", _general_worker))
+    engines: ClassVar[tuple[Engine, ...]] = (_CLASSIC, _GENERAL)
     sections = {"solves": list[SolvesEntry]}
     unnamed_player = SOLVER
     wins_column = "verdict"
@@ -240,9 +243,8 @@ class Solves(Stage):
         for other in study.series:
             carries_over = other.task.played_rules.wins_carry_over_to(self.played_rules)
             if other.task.wins_column and other != series and carries_over:
-                witnesses["other variants" if other.task.kind == self.kind else "players"].append(
-                    other
-                )
+                is_solver = other.task.kind == self.kind
+                witnesses["other variants" if is_solver else "players"].append(other)
         for name, others in witnesses.items():
             if others:
                 losses = max(_hold_losses(series, other) for other in others)
@@ -253,7 +255,7 @@ class Haste(Solves):
     """The solver again, made to send low cards home at once."""
 
     name = "haste"
-    engines = Solves.engines[:1]
+    engines = (_CLASSIC,)
     sections = {"haste": HasteEntry}
 
     @classmethod

@@ -85,7 +85,9 @@ def write_records(
     schema = pa.schema(types, {METADATA_KEY: about})
     options = {
         "compression": "zstd",
-        "use_dictionary": [name for name in columns if types[name] != pa.uint64() and name != "seed"],
+        "use_dictionary": [
+            name for name in columns if types[name] != pa.uint64() and name != "seed"
+        ],
         "column_encoding": {"seed": "DELTA_BINARY_PACKED"},
         "write_statistics": ["seed"],
         "write_page_checksum": True,
@@ -188,8 +190,8 @@ def _from_arrow(array: Any, column: Column) -> NDArray[Any]:
     if column.labels:
         array = array if pa.types.is_dictionary(array.type) else array.dictionary_encode()
         places = {label: place for place, label in enumerate(column.labels)}
-        numbers = np.array([places.get(each, NO_VALUE) for each in array.dictionary.to_pylist()])
-        return np.asarray(numbers[np.from_dlpack(array.indices)], column.dtype)
+        numbers = [places.get(each, NO_VALUE) for each in array.dictionary.to_pylist()]
+        return np.asarray(numbers, column.dtype)[np.from_dlpack(array.indices).astype(np.intp)]
     if pa.types.is_boolean(array.type):
         bits = np.unpackbits(np.frombuffer(array.buffers()[1], np.uint8), bitorder="little")
         return bits[array.offset :][: len(array)].view(bool)

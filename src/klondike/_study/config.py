@@ -16,7 +16,7 @@ from pydantic import BeforeValidator, Field, ValidationError, create_model
 from klondike._fingerprints import bytes_digest, digest
 from klondike._game.errors import InputError, pick_name
 from klondike._io.files import PROJECT, home_expanded
-from klondike._io.text import read_text
+from klondike._io.text import read_text, unpasted
 from klondike._players.catalogue import Source
 from klondike._players.own_files import source_named, stored_player_file
 from klondike._stages import ENGINES, STAGES
@@ -33,7 +33,8 @@ _SECTIONS = {name: model for stage in STAGES for name, model in stage.sections.i
 # What a word processor puts around a value, and in place of the spaces that YAML gives a meaning.
 _CURLY_QUOTED = re.compile(r"[\u201c\u2018](.*)[\u201d\u2019]")
 _HARD_SPACES = re.compile(
-    r"(?:^|(?<=[-:,\[{]))[ \xa0\u202f]+|[\xa0\u202f](?=\d{3}\b|[ \xa0]{0,9}(?:[#\]}]|$))", re.MULTILINE
+    r"(?:^|(?<=[-:,\[{]))[ \xa0\u202f]+|[\xa0\u202f](?=\d{3}\b|[ \xa0]{0,9}(?:[#\]}]|$))",
+    re.MULTILINE,
 )
 
 
@@ -53,14 +54,16 @@ def load_config(
     for path in reversed([_DEFAULTS, local, *files] if is_own else [_DEFAULTS, *files]):
         if not layers[0].is_whole:
             layers.insert(0, _read(path))
-    return _checked(_with_dependencies(reduce(_merged, (layer.settings for layer in layers))), layers)
-
-
+    return _checked(
+        _with_dependencies(reduce(_merged, (layer.settings for layer in layers))), layers
+    )
 
 
 def stored_config(settings: dict[str, Any], path: Path) -> Config:
     """From a study's provenance. A key that is gone is dropped, and a later stage stays off."""
-    defaults = {key: value for key, value in _read(_DEFAULTS).settings.items() if key not in _SECTIONS}
+    defaults = {
+        key: value for key, value in _read(_DEFAULTS).settings.items() if key not in _SECTIONS
+    }
     return _checked(defaults | settings, [_Layer(str(path), settings)], STORED)
 
 
@@ -136,7 +139,7 @@ def _blamed(layers: list[_Layer], key: object = None) -> str:
 
 
 def _read(path: Path) -> _Layer:
-    text = read_text(path, MOST_STORED_BYTES)
+    text = unpasted(read_text(path, MOST_STORED_BYTES))
     match _json_in(text):
         case {"format_version": _, "config": dict(stored)}:
             return _provenance_layer(stored, path)
@@ -206,7 +209,9 @@ def _state_of(name: str, folder: Path) -> object:
         return bytes_digest(path.read_bytes())
     if path.is_dir():
         files = (f for f in sorted(path.rglob("*")) if f.is_file() and f.suffix != ".pyc")
-        return [(file.relative_to(path).as_posix(), _state_of(file.name, file.parent)) for file in files]
+        return [
+            (file.relative_to(path).as_posix(), _state_of(file.name, file.parent)) for file in files
+        ]
     try:
         return metadata.version(name)
     except (metadata.PackageNotFoundError, ValueError):
@@ -241,7 +246,7 @@ class _Loader(yaml.BaseLoader):
 
     def construct_document(self, node: yaml.Node) -> Any:
         _check_size(node)
-        return super().construct_document(node)  # type: ignore[no-untyped-call]
+        return super().construct_document(node)
 
     def compose_scalar_node(self, anchor: Any) -> yaml.ScalarNode:
         node = super().compose_scalar_node(anchor)
@@ -266,7 +271,7 @@ class _Loader(yaml.BaseLoader):
 
 
 _MERGE = "tag:yaml.org,2002:merge"
-_Loader.add_implicit_resolver(_MERGE, re.compile("<<$"), "<")  # type: ignore[no-untyped-call]
+_Loader.add_implicit_resolver(_MERGE, re.compile("<<$"), "<")
 
 
 def _check_size(document: yaml.Node) -> None:
@@ -284,5 +289,3 @@ def _check_size(document: yaml.Node) -> None:
             raise InputError(f"holds more than {_MOST_VALUES:,} values")
         if characters > _MOST_CHARACTERS:
             raise InputError(f"its aliases stand for more than {_MOST_CHARACTERS:,} characters")
-
-

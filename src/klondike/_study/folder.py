@@ -18,7 +18,7 @@ from typing import IO
 
 from klondike._analysis.tables import table_recipes
 from klondike._fingerprints import PACKAGE, bytes_digest, digest
-from klondike._game.errors import InputError, StudyFailedError
+from klondike._game.errors import InputError
 from klondike._io.files import PROJECT, atomically, save_text
 from klondike._io.terminal import printable
 from klondike._report import GENERATED, MARK
@@ -46,9 +46,21 @@ _SET_ASIDE = f"{WORK}/set-aside"
 
 # The first release listed no published file. These are its tables, each with its number of columns.
 FIRST_RELEASE_TABLES = {
-    **{"budgets": 7, "calibration": 8, "comparison": 21, "endings": 5, "haste": 11, "layouts": 13},
-    **{"model": 6, "model_tests": 8, "openings": 12, "original": 21, "pairs": 13, "rules": 11},
-    **{"tips": 13, "win_rates": 16, "winnability": 15},
+    "budgets": 7,
+    "calibration": 8,
+    "comparison": 21,
+    "endings": 5,
+    "haste": 11,
+    "layouts": 13,
+    "model": 6,
+    "model_tests": 8,
+    "openings": 12,
+    "original": 21,
+    "pairs": 13,
+    "rules": 11,
+    "tips": 13,
+    "win_rates": 16,
+    "winnability": 15,
 }
 
 _DRAFT = re.compile(r"\.[0-9a-f]{12}\.draft")
@@ -113,7 +125,9 @@ def is_edited(results: Path, name: str) -> bool:
     if (results / _RECEIPTS / name).exists():
         return not is_as_written(results, name)
     provenance = provenance_if_any(results)
-    return bool(provenance and name in provenance.files and not provenance.vouches_for(results, name))
+    return bool(
+        provenance and name in provenance.files and not provenance.vouches_for(results, name)
+    )
 
 
 # Whose a file is
@@ -157,7 +171,9 @@ def is_ours(results: Path, name: str) -> bool:
 def first_release_files(results: Path) -> list[str]:
     """Those that it would have written here. Its figures have a title, and name no software."""
     starts = {path.name: path.read_bytes()[:500] for path in sorted(results.glob("figures/*.png"))}
-    figures = [n for n, start in starts.items() if b"tEXtTitle" in start and b"tEXtSoftware" not in start]
+    figures = [
+        n for n, start in starts.items() if b"tEXtTitle" in start and b"tEXtSoftware" not in start
+    ]
     return [
         *(LISTING, CHECKS, REPORT_TEXT, REPORT_PAGE, PROVENANCE),
         *(f"tables/{name}.csv" for name in FIRST_RELEASE_TABLES),

@@ -13,12 +13,12 @@ from klondike._stages.stage import Stage
 from klondike._store.listing import LISTING, PROVENANCE, Listed, listed_hashes, read_listing
 from klondike._store.parquet import (
     Record,
+    arrow_batches,
     content_hash,
     is_parquet,
     part_of,
     read_batches,
     read_metadata,
-    arrow_batches,
     records_in,
     written_hash,
 )
@@ -97,7 +97,9 @@ def find_record(results: Path, seed: int, stage: type[Stage], *names: str) -> St
     paths = [path for path in stored if seed in seeds_in(path.name)]
     if not paths:
         return None
-    path = max(paths, key=lambda p: (p.relative_to(results).as_posix() in listed, p.stat().st_mtime))
+    path = max(
+        paths, key=lambda p: (p.relative_to(results).as_posix() in listed, p.stat().st_mtime)
+    )
     try:
         task = task_from(read_metadata(path))
         for batch in read_batches(path, task.columns, range(seed, seed + 1)):

@@ -36,7 +36,6 @@ PLAN_VARIABLE, RUN_VARIABLE, SOURCES_VARIABLE = "KLONDIKE_PLAN", "KLONDIKE_RUN",
 PARENT_VARIABLE = "KLONDIKE_PARENT"  # the process of `klondike study`, if that started the run
 
 
-
 def plan_study(config: Config, results: Path) -> Study:
     planned: list[Planned] = []
     for stage in STAGES:
@@ -134,7 +133,9 @@ def stored_study(results: Path, provenance: Provenance) -> Study:
     for folder, rows in by_folder.items():
         task = planned_task(planned, rows[0]) if folder in absent else _stored_task(results, rows)
         seeds = range(rows[0].seeds.start, rows[-1].seeds.stop)
-        each = Series(with_player_found(task, results, provenance), seeds, rows[0].deals, results, folder)
+        each = Series(
+            with_player_found(task, results, provenance), seeds, rows[0].deals, results, folder
+        )
         is_whole = len(seeds[:: each.shard_size]) == len(rows)
         if not is_whole or [shard.name for shard in each.shards] != [row.shard for row in rows]:
             raise MismatchError(f"{results / LISTING} does not list each seed of {task} once")
@@ -177,5 +178,7 @@ def with_player_found(task: Stage, results: Path, provenance: Provenance) -> Sta
     """A shard has only the name of an own player's file, and the provenance has its path."""
     match task.source, provenance.config.get("players", {}).get(task.player):
         case source, {"source": {"path": str(path)}} if source:
-            return replace(task, source=replace(source, path=str(stored_player_file(path, results))))
+            return replace(
+                task, source=replace(source, path=str(stored_player_file(path, results)))
+            )
     return task

@@ -12,12 +12,15 @@ from logging import ERROR, LogRecord
 from pathlib import Path
 from statistics import fmean
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from klondike._io.terminal import FAILURE, printable
+
+if TYPE_CHECKING:
+    from rich.console import Group
 
 # By a rule's name, or its last word. A shard's stage says for itself what it does.
 _DOING = {
@@ -153,7 +156,7 @@ class JobBoard:
         guess = _FIRST_GUESSES.get(rule, _USUAL_GUESS)
         return fmean(self._seconds.get(rule) or [guess])
 
-    def __rich__(self) -> object:
+    def __rich__(self) -> "Group":
         """Drawn from another thread, which is why `_running` is replaced and never changed."""
         from rich.console import Group
         from rich.progress_bar import ProgressBar

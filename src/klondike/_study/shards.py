@@ -52,5 +52,3 @@ def cost_so_far() -> str:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
     return f"Done in {time.process_time():.2f} CPU seconds, with at most {megabytes:.0f} MB."
-
-

@@ -5,33 +5,28 @@ Each step works on the plan of the run that started it, which it finds in the en
 
 import argparse
 import os
-import resource
 import shutil
 import sys
 import tempfile
-import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from klondike._study.plan import PLAN_VARIABLE, SOURCES_VARIABLE
-from klondike._study.plan import check_run_is_latest
-from klondike._study.shards import CODE_EDITED, cost_so_far, make_shard, shard_at
 from klondike._analysis.tables import Tables, table_file, tables_in
 from klondike._game.errors import InputError, MismatchError, StudyFailedError
-from klondike._io.files import atomically, read_rows, write_rows
+from klondike._io.files import read_rows, write_rows
 from klondike._io.processes import start_lean
 from klondike._io.terminal import FAILURE
 from klondike._kernels.folder import cache_folder
-from klondike._stages.series import Shard, Study
+from klondike._stages.series import Series, Study
 from klondike._stages.stage import Check
-from klondike._store.listing import LISTING, listed_hashes, provenance_if_any
 from klondike._study import published
 from klondike._study.folder import (
     is_as_written,
     sources_digest,
     writing,
 )
-from klondike._study.plan import read_plan
+from klondike._study.plan import PLAN_VARIABLE, SOURCES_VARIABLE, check_run_is_latest, read_plan
+from klondike._study.shards import CODE_EDITED, cost_so_far, make_shard, shard_at
 
 # The steps. Each is given the names of its outputs, within the results folder.
 
@@ -61,7 +56,7 @@ def _referee(study: Study, outputs: list[str], given: argparse.Namespace) -> Non
 def _cross_check(study: Study, outputs: list[str], given: argparse.Namespace) -> None:
     names = [_name(study, Path(word)) for word in given.words]
     _check_inputs(study, names)
-    passed = {}
+    passed: dict[Series, list[Check]] = {}
     for name, group in zip(names, published.referee_groups(study).values(), strict=True):
         checks = read_rows(study.results / name, Check)
         passed |= {s: [c for c in checks if c.variant == s.task.variant] for s in group}

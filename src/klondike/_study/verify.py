@@ -76,8 +76,12 @@ def verify_shard(results: Path, name: str) -> str:
     provenance, typed = read_provenance(results), Path(name.strip()).as_posix()
     row = next((r for r in read_listing(results) if f"/{typed}".endswith(f"/{r.shard}")), None)
     if row is None:
-        raise InputError(f"unknown shard {name!r}. The first column of {results / LISTING} has them")
-    task = with_player_found(planned_task(planned_tasks(results, provenance), row), results, provenance)
+        raise InputError(
+            f"unknown shard {name!r}. The first column of {results / LISTING} has them"
+        )
+    task = with_player_found(
+        planned_task(planned_tasks(results, provenance), row), results, provenance
+    )
     with tempfile.TemporaryDirectory() as scratch:
         if record_seeds(task, row.seeds, Path(scratch, "fresh")) != row.sha256:
             older = "" if task.is_current else ", which other code made"
@@ -166,7 +170,11 @@ def _wrong_records(shard: Shard) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as scratch:
         record_seeds(shard.task, shard.seeds, Path(scratch, "fresh"))
         stored, fresh = (
-            (record for batch in read_batches(path, columns) for record in records_in(batch, columns))
+            (
+                record
+                for batch in read_batches(path, columns)
+                for record in records_in(batch, columns)
+            )
             for path in (shard.path, Path(scratch, "fresh"))
         )
         for theirs, ours in zip(stored, fresh, strict=True):
@@ -295,10 +303,15 @@ class _Remake(Tables):
             return False
         if twin not in files or not self._can_make(name):
             return True
-        sources = [twin, *(file for file in files if file.endswith(".csv") and self._can_make(file))]
+        sources = [
+            twin,
+            *(file for file in files if file.endswith(".csv") and self._can_make(file)),
+        ]
         if twin in (REPORT_TEXT, REPORT_PAGE):
             sources = list(filter(self._can_make, files))
-        return any(published.code_behind(self._study, each) != files[each].made_by for each in sources)
+        return any(
+            published.code_behind(self._study, each) != files[each].made_by for each in sources
+        )
 
     def _fault_in_first_release(self, name: str) -> dict[str, str]:
         """It stored no hashes, so only what its tables say can be checked. They have grown since."""
@@ -323,7 +336,9 @@ class _Remake(Tables):
             yield f"Checked only by hash, since other code made them: {names}."
         elif names:
             yield f"Not checked, since their release stored no hash of them: {names}."
-        tables, figures = (sum(n.startswith(k) for n in self.confirmed) for k in ("tables/", "figures/"))
+        tables, figures = (
+            sum(n.startswith(k) for n in self.confirmed) for k in ("tables/", "figures/")
+        )
         report = ", and the report" if {REPORT_TEXT, REPORT_PAGE} <= set(self.confirmed) else ""
         yield f"{tables} tables come out of the records as stored. So do {figures} figures{report}."
 
@@ -331,5 +346,7 @@ class _Remake(Tables):
 def _first_release_rows(name: str, path: Path) -> list[list[str]]:
     """With only the columns that it had. Its test of a subset lacked a correction, so is left out."""
     width = FIRST_RELEASE_TABLES.get(Path(name).stem)
-    rows = (row[:width] for row in csv.reader(content_of(path).decode(errors="replace").splitlines()))
+    rows = (
+        row[:width] for row in csv.reader(content_of(path).decode(errors="replace").splitlines())
+    )
     return [row[: row.index(SUBSET_TEST)] if SUBSET_TEST in row else row for row in rows]

@@ -30,7 +30,19 @@ from klondike._stages.series import Series, Shard
 from klondike._store.listing import PROVENANCE, keep_first_listing, listed_hashes
 from klondike._store.tasks import RECORDS
 from klondike._study import folder, published
-from klondike._study.plan import LATEST_RUN, PARENT_VARIABLE, PLAN_VARIABLE, RUN_VARIABLE, SOURCES_VARIABLE, check_run_is_latest, WORK, note_unfinished, plan_study, read_plan, save_plan
+from klondike._study.plan import (
+    LATEST_RUN,
+    PARENT_VARIABLE,
+    PLAN_VARIABLE,
+    RUN_VARIABLE,
+    SOURCES_VARIABLE,
+    WORK,
+    check_run_is_latest,
+    note_unfinished,
+    plan_study,
+    read_plan,
+    save_plan,
+)
 
 _COMPILED = f"{WORK}/compiled"
 _STALE = f"{WORK}/stale"
@@ -124,7 +136,9 @@ class Run:
     @property
     def names_a_figure(self) -> bool:
         asked = self._workflow.dag_settings
-        return bool(asked) and any(str(t).endswith(".png") for t in (*asked.targets, *asked.forcerun))
+        return bool(asked) and any(
+            str(t).endswith(".png") for t in (*asked.targets, *asked.forcerun)
+        )
 
     # Shards
 
@@ -243,10 +257,9 @@ class Run:
 
     def _check_is_offered(self, name: str) -> None:
         file = PurePosixPath(published.other_forms().get(name, name))
-        if str(file) in published.possible_files() and file.parent.name:
-            if str(file) not in self.published:
-                what = file.parent.name.removesuffix("s")
-                raise InputError(f"this study has nothing for the {what} {file.stem} to show")
+        if file.parent.name in ("tables", "figures") and str(file) not in self.published:
+            what = file.parent.name.removesuffix("s")
+            raise InputError(f"this study has nothing for the {what} {file.stem} to show")
 
     def _is_recorded(self, name: str) -> bool:
         """Are the params that Snakemake has stored those of this very file?

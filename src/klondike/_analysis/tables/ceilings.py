@@ -8,16 +8,15 @@ from math import inf
 
 import numpy as np
 
-from klondike._store.parquet import NO_VALUE
-from klondike._analysis.tables import TableRecipe
 from klondike._analysis.literature import literature
-from klondike._analysis.tables import Tables
+from klondike._analysis.tables import TableRecipe, Tables
 from klondike._game.rules import Rules, payoff, scoring_scheme
 from klondike._game.verdicts import MEASURES, Goal, Proof, Verdict
 from klondike._stages.best_play import FewestMoves, MostHome
 from klondike._stages.series import Series, Study, side_by_side
 from klondike._stages.solves import Haste, Solves
 from klondike._statistics import bootstrap_mean, mean, quantile, wilson, wilson_with_unknowns
+from klondike._store.parquet import NO_VALUE
 
 # The ceiling: how many deals can be won with every card known.
 

@@ -8,15 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike._stages.stage import Stage
-from klondike._analysis.tables import TableRecipe
-from klondike._analysis.tables import Tables
+from klondike._analysis.tables import TableRecipe, Tables
 from klondike._game.cards import ACE, KING, PACK, RANKS
 from klondike._game.deal import COLUMNS
 from klondike._stages.games import Games
 from klondike._stages.openings import Openings
 from klondike._stages.series import Series, Study
 from klondike._stages.solves import Solves
+from klondike._stages.stage import Stage
 from klondike._statistics import wilson, wilson_with_unknowns
 
 # The facts of an opening layout that win rates are sorted by.

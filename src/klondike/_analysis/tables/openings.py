@@ -3,10 +3,9 @@
 from dataclasses import dataclass, fields
 from fractions import Fraction
 
-from klondike._analysis.tables import TableRecipe
 from klondike._analysis import exact
 from klondike._analysis.literature import literature
-from klondike._analysis.tables import Tables
+from klondike._analysis.tables import TableRecipe, Tables
 from klondike._game.rules import Rules, Scoring
 from klondike._stages.openings import FamilyOpenings, Openings
 from klondike._stages.series import Series, Study

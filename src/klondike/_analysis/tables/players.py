@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from klondike._stages.series import shared_deals
-from klondike._analysis.tables import TableRecipe
-from klondike._analysis.tables import Tables
+
+from klondike._analysis.tables import TableRecipe, Tables
 from klondike._game.outcome import Ending
 from klondike._players.catalogue import GUIDE
 from klondike._stages.games import Games, Tips
-from klondike._stages.series import Series, Study, side_by_side
+from klondike._stages.series import Series, Study, shared_deals, side_by_side
 from klondike._statistics import (
     bootstrap_mean,
     chance_of_positive_sum,

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from klondike._analysis.tables import TableRecipe
 from klondike._analysis.literature import PublishedFigure, literature
-from klondike._analysis.tables import Tables
+from klondike._analysis.tables import TableRecipe, Tables
 from klondike._analysis.tables.ceilings import OURS, Winnability, winnability
 from klondike._analysis.tables.openings import OpeningRate, opening_rates
 from klondike._analysis.tables.players import WinRate, win_rate

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-
-from klondike._report.figures import FigureRecipe
-from klondike._analysis.tables import table_recipes
-from klondike._analysis.tables.layouts import modelled
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.ceilings import OURS, budgets_within
 from klondike._analysis.tables.published import Comparison
 from klondike._game.rules import Build, Rules, Spaces
 from klondike._report import style
+from klondike._report.figures import FigureRecipe
 from klondike._report.picks import (
     blake_and_gents,
     draws_among,
@@ -169,8 +166,6 @@ def _draw_bar(axes: Axes, place: float, won: float, unknown: float, deals: int, 
 
 
 # The spread of the shortest wins, beside the published ones.
-
-
 
 
 def draw_fewest_moves(tables: Tables) -> Figure:

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-
-from klondike._report.figures import FigureRecipe
-from klondike._analysis.tables import table_recipes
-from klondike._analysis.tables.layouts import modelled
 from klondike._analysis.tables import Tables
-from klondike._analysis.tables.layouts import FACTS, Fact
+from klondike._analysis.tables.layouts import FACTS, Fact, modelled
 from klondike._report import style
+from klondike._report.figures import FigureRecipe
 from klondike._report.picks import layout_rows, lead_variants, leads_among
 from klondike._report.words import counted, percent, titles
 from klondike._stages.series import Study
 from klondike._statistics import LEVEL
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # The opening layouts, beside their exact chances.
@@ -29,8 +25,6 @@ _DISTRIBUTIONS = {
     "opening_moves": "Moves among the face-up cards",
 }
 _RAREST_SHOWN = 0.001
-
-
 
 
 def draw_openings(tables: Tables) -> Figure:
@@ -110,15 +104,11 @@ def _first_step(tables: Tables, variant: str, fact: Fact) -> str:
 # Win rates by what a player can see of the first layout.
 
 
-
-
 def draw_visible(tables: Tables) -> Figure | None:
     return facts_chart(tables, [fact for fact in FACTS if fact.is_visible], "What a player can see")
 
 
 # Win rates by what no player sees of the first layout.
-
-
 
 
 def draw_hidden(tables: Tables) -> Figure | None:

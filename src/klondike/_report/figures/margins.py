@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
 from collections.abc import Callable
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-
-from klondike._report.figures import FigureRecipe
-from klondike._analysis.tables import table_recipes
-from klondike._analysis.tables.layouts import modelled
-from klondike._analysis.tables import Tables, tips
+from klondike._analysis.tables import Tables, table_recipes
 from klondike._report import style
+from klondike._report.figures import FigureRecipe
 from klondike._report.words import dollars, shared_rules, tip_in, titles
 from klondike._stages.games import Games
 from klondike._stages.series import Study
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # Amounts on either side of zero, as dots with intervals.
@@ -57,8 +52,6 @@ def dot_chart(
 # What each tip is worth.
 
 
-
-
 def draw_tips(tables: Tables) -> Figure:
     margins = [
         Margin(
@@ -80,8 +73,6 @@ def draw_tips(tables: Tables) -> Figure:
 
 
 # What each rule is worth to the ceiling.
-
-
 
 
 def draw_rules(tables: Tables) -> Figure:

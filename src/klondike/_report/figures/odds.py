@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
 from collections.abc import Mapping
 from textwrap import fill
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-
-from klondike._report.figures import FigureRecipe
-from klondike._analysis.tables import table_recipes
-from klondike._analysis.tables.layouts import modelled
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.ceilings import Winnability
 from klondike._analysis.tables.players import WinRate
@@ -19,6 +14,7 @@ from klondike._game.deal import KLONDIKE
 from klondike._game.rules import Rules
 from klondike._game.verdicts import SOLVER
 from klondike._report import style
+from klondike._report.figures import FigureRecipe
 from klondike._report.figures.margins import Margin, dot_chart
 from klondike._report.picks import (
     BASELINES,
@@ -46,7 +42,6 @@ from klondike._stages.series import Study
 from klondike._stages.solves import Solves
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # Win rates as bars: ours, and the published ones.
@@ -134,15 +129,11 @@ def odds_chart(tables: Tables, variants: list[str]) -> Figure:
 # Our win rates in the main variants, beside the published ones.
 
 
-
-
 def draw_odds(tables: Tables) -> Figure:
     return odds_chart(tables, main_variants(tables))
 
 
 # Our win rates in Klondike's relatives, beside the published ones.
-
-
 
 
 def draw_relatives(tables: Tables) -> Figure:
@@ -170,8 +161,6 @@ def _others(variants: Mapping[str, Rules], solved: list[str]) -> list[str]:
 
 
 # The study in one picture: our players beneath the ceiling, in the main variants.
-
-
 
 
 def draw_summary(tables: Tables) -> Figure:
@@ -205,8 +194,6 @@ def _rows_at(tables: Tables, variant: str) -> dict[str, WinRate | Winnability]:
 
 
 # The original study's three figures, beside ours.
-
-
 
 
 def draw_original(tables: Tables) -> Figure:

@@ -15,7 +15,6 @@ from platformdirs import user_data_path
 
 from klondike._audit.game import GameInPlay
 from klondike._audit.narration import play_in_words
-from klondike._config.model import Config
 from klondike._deals.choice import ChosenPosition, numbered_deal, numbered_deals, position_in_text
 from klondike._deals.forms.json import position_as_data, position_from_data, position_in_json
 from klondike._deals.numberings import NUMBERINGS
@@ -29,6 +28,7 @@ from klondike._game.table import RefereeTable
 from klondike._io.files import save_text
 from klondike._io.text import decoded
 from klondike._players.catalogue import PLANNER, SIMPLE
+from klondike._stages.settings import Config
 from klondike._web.frames import frame_of, layout_of
 from klondike._web.table.requests import (
     MOST_BYTES,

@@ -29,9 +29,9 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from klondike._config.model import Config
 from klondike._game.errors import InputError
 from klondike._io.processes import start_lean
+from klondike._stages.settings import Config
 from klondike._web.replay import script_hash
 from klondike._web.table import answers
 from klondike._web.table.answers import Answer
