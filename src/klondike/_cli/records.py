@@ -65,6 +65,11 @@ def openings(
     config, variant = chosen_rules.config_and_variant()
     rules = config.rules_of(variant)
     deals = many_deals(seeds, numbering, deal, partial(_check_fresh, rules), rules)
+    if rules.is_classic and chosen_rules != RuleOptions(chosen_rules.config):
+        print(
+            "These rules have no effect: all classic variants have the same openings.",
+            file=sys.stderr,
+        )
     _record(openings_task(config.variant_named(variant), rules), deals, deal, out, replace, 1)
 
 

@@ -25,7 +25,7 @@ from klondike._stages.settings import Config
 from klondike._stages.solves import Solves, SolvesEntry, limits_of, solver_for
 from klondike._stages.stage import Check, Planned, Stage
 from klondike._store.identity import Engine, Worker
-from klondike._store.parquet import NO_VALUE, Batch, Column, Record
+from klondike._store.parquet import NO_VALUE, Batch, ColumnType, Record
 from klondike._store.tasks import Task
 
 # Each line that the referee replays is searched for again, which can take seconds.
@@ -161,7 +161,7 @@ class BestPlay(Solves):
 class MostHome(BestPlay):
     name = "most_home"
     goal, sample_deals, measure = Goal.MOST_HOME, 100, "cards home"
-    columns = {**Solves.columns, **dict.fromkeys(MEASURES[goal], Column("int32"))}
+    columns = {**Solves.columns, **dict.fromkeys(MEASURES[goal], ColumnType("int32"))}
     engines = (Engine("goals-most-home", _most_home_worker),)
     sections = {"most_home": SolvesEntry}
 
@@ -179,7 +179,7 @@ class FewestMoves(BestPlay):
     goal, sample_deals, measure = Goal.FEWEST_MOVES, 25, "moves to a win"
     columns = {
         **Solves.columns,
-        **dict.fromkeys(MEASURES[goal], Column("int32", may_be_empty=True)),
+        **dict.fromkeys(MEASURES[goal], ColumnType("int32", may_be_empty=True)),
     }
     engines = (Engine("goals-fewest-moves", _fewest_moves_worker),)
     sections = {"fewest_moves": SolvesEntry}

@@ -50,7 +50,7 @@ def record_deals(
     cores: int,
     advance: Callable[[int], None],
 ) -> None:
-    """Record deals of any numbering or file, on any cores. `advance` hears of those that are done."""
+    """Record deals of any numbering or file, on any cores. `advance` is told of progress."""
 
     def rows_for(seeds: NDArray[Any]) -> NDArray[Any]:
         size = min(ceil(_SECONDS_A_PIECE / task.seconds_a_deal), ceil(len(seeds) / cores))

@@ -31,7 +31,7 @@ from klondike._stages.series import Series
 from klondike._stages.settings import DEPENDENCIES_MARK, Config, Entry, Names, whole
 from klondike._stages.stage import SEED, Check, Planned, Stage, shares
 from klondike._store.identity import Engine, Worker
-from klondike._store.parquet import Batch, Column, Record, label_column
+from klondike._store.parquet import Batch, ColumnType, Record, label_column
 from klondike._store.tasks import Task
 
 _WITHOUT_A_TIP = [player.name for player in GUIDE_WITHOUT.values()]
@@ -102,13 +102,13 @@ class Games(Stage):
     name = "games"
     doing = "Playing games"
     columns = SEED | {
-        "won": Column("bool"),
-        "cards_home": Column("int32"),
-        "moves": Column("int32"),
-        "passes": Column("int32"),
-        "score": Column("int32"),
+        "won": ColumnType("bool"),
+        "cards_home": ColumnType("int32"),
+        "moves": ColumnType("int32"),
+        "passes": ColumnType("int32"),
+        "score": ColumnType("int32"),
         "ending": label_column(Ending),
-        "trace": Column("uint64"),
+        "trace": ColumnType("uint64"),
     }
     engines = (_CLASSIC, *_PLANNERS.values(), _GENERAL)
     sections = {"games": list[GamesEntry]}

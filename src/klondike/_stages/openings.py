@@ -13,7 +13,7 @@ from klondike._stages.series import Series
 from klondike._stages.settings import Config, Entry
 from klondike._stages.stage import SEED, Check, Planned, Stage, shares
 from klondike._store.identity import Engine, Worker
-from klondike._store.parquet import Batch, Column
+from klondike._store.parquet import Batch, ColumnType
 from klondike._store.tasks import Task
 
 _COUNTS = "hidden_aces ace_depth buried_kings face_up_aces face_up_kings opening_moves"
@@ -41,8 +41,8 @@ class Openings(Stage):
     doing = "Inspecting layouts"
     columns = (
         SEED
-        | dict.fromkeys(_COUNTS.split(), Column("int32"))
-        | dict.fromkeys(_FLAGS.split(), Column("bool"))
+        | dict.fromkeys(_COUNTS.split(), ColumnType("int32"))
+        | dict.fromkeys(_FLAGS.split(), ColumnType("bool"))
     )
     engines = (Engine("openings", _classic_worker),)
 

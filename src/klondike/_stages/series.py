@@ -63,7 +63,7 @@ class Shard:
         return content_hash(self.batches())
 
     def fault(self, listed_hash: str | None) -> str | None:
-        """Why it cannot be trusted: it is damaged, or has changed since it was written or listed."""
+        """Why it cannot be trusted: it is damaged, or not as it was written and listed."""
         try:
             content = self.content_hash()
             is_edited = has_changed(self.path, content)
@@ -115,7 +115,7 @@ class Series:
         return Shard(self.task, seeds, self.results, name)
 
     def batches(self, names: Sequence[str] = (), first: int | None = None) -> Iterator[Batch]:
-        """Of its first so many deals. They are cut alike whatever the shard size, so can be zipped."""
+        """Of its first so many deals. Whatever its shards, two series can be zipped."""
         left = min(first or len(self.seeds), len(self.seeds))
         held: list[Batch] = []
         size = 0

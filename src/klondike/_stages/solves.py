@@ -32,7 +32,7 @@ from klondike._stages.series import Series, Study, side_by_side
 from klondike._stages.settings import Config, Entry, Flag, whole
 from klondike._stages.stage import SEED, Check, Planned, Stage, shares
 from klondike._store.identity import Engine, Worker
-from klondike._store.parquet import Batch, Column, Record, label_column
+from klondike._store.parquet import Batch, ColumnType, Record, label_column
 from klondike._store.tasks import Task
 
 LOSSES_TRIED = "losses tried by the general solver"
@@ -85,7 +85,7 @@ class Solves(Stage):
     doing = "Solving deals"
     columns = SEED | {
         "verdict": label_column(Verdict),
-        "nodes": Column("int64"),
+        "nodes": ColumnType("int64"),
         "proof": label_column(Proof),
     }
     engines: ClassVar[tuple[Engine, ...]] = (_CLASSIC, _GENERAL)

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from klondike._game.position import Position
 from klondike._stages.settings import Config, Entry
 from klondike._store.identity import Engine, Worker
-from klondike._store.parquet import Batch, Column, Columns
+from klondike._store.parquet import Batch, ColumnType, Schema
 from klondike._store.tasks import Task
 
 if TYPE_CHECKING:
     from klondike._stages.series import Series, Study
 
-SEED = {"seed": Column("int64")}
+SEED = {"seed": ColumnType("int64")}
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Stage(Task):
 
     name: ClassVar[str]  # as the rule files call it
     doing: ClassVar[str]  # for a progress display
-    columns: ClassVar[Columns]
+    columns: ClassVar[Schema]
     engines: ClassVar[tuple[Engine, ...]]
     sections: ClassVar[Mapping[str, Any]] = {}  # of the config: each an Entry, or a list of them
     unnamed_player: ClassVar[str] = ""  # who made the records whose `player` is empty

@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from klondike._game.errors import InputError
-from klondike._store.parquet import Batch, Columns, arrow_batches, batch_from, records_in
+from klondike._store.parquet import Batch, Schema, arrow_batches, batch_from, records_in
 
 _CSV, _JSON_LINES = ".csv", ".jsonl"
 
@@ -16,7 +16,7 @@ def is_export(path: Path) -> bool:
     return path.suffix.lower() in (_CSV, _JSON_LINES)
 
 
-def export(records: Path, columns: Columns, suffix: str, path: Path) -> None:
+def export(records: Path, columns: Schema, suffix: str, path: Path) -> None:
     """Write a Parquet file's rows in the form that a suffix stands for."""
     from pyarrow import csv
 
@@ -39,7 +39,7 @@ def exported_columns(path: Path) -> list[str]:
         return first_line.strip().split(",")
 
 
-def read_export(path: Path, columns: Columns) -> Iterator[Batch]:
+def read_export(path: Path, columns: Schema) -> Iterator[Batch]:
     from pyarrow import csv
     from pyarrow import json as json_lines
 

@@ -37,7 +37,7 @@ class MissingFileError(InputError):
     """A file of records is not on disk."""
 
 
-class Column(NamedTuple):
+class ColumnType(NamedTuple):
     dtype: str  # as NumPy names it
     labels: tuple[str, ...] = ()  # a content hash counts their places, so a new one goes last
     may_be_empty: bool = False
@@ -48,14 +48,14 @@ class Column(NamedTuple):
         return self.labels[number] if self.labels and number != NO_VALUE else number
 
 
-Columns = Mapping[str, Column]
+Schema = Mapping[str, ColumnType]
 
 
-def label_column(labels: Iterable[str]) -> Column:
-    return Column("int8", tuple(map(str, labels)))
+def label_column(labels: Iterable[str]) -> ColumnType:
+    return ColumnType("int8", tuple(map(str, labels)))
 
 
-def records_in(batch: Batch, columns: Columns) -> Iterator[Record]:
+def records_in(batch: Batch, columns: Schema) -> Iterator[Record]:
     for row in zip(*(values.tolist() for values in batch.values()), strict=True):
         yield {name: columns[name].decoded(value) for name, value in zip(batch, row, strict=True)}
 
@@ -77,7 +77,7 @@ def content_hash(batches: Iterable[Batch]) -> str:
 
 
 def write_records(
-    path: Path, columns: Columns, metadata: Mapping[str, Any], batches: Iterable[Batch]
+    path: Path, columns: Schema, metadata: Mapping[str, Any], batches: Iterable[Batch]
 ) -> str:
     """Write a file of records, and return its content hash."""
     types = {name: _arrow_type(column) for name, column in columns.items()}
@@ -105,12 +105,12 @@ def write_records(
     return content
 
 
-def _arrow_type(column: Column) -> Any:
+def _arrow_type(column: ColumnType) -> Any:
     numbers = pa.type_for_alias(column.dtype)
     return pa.dictionary(numbers, pa.string()) if column.labels else numbers
 
 
-def _to_arrow(values: NDArray[Any], column: Column) -> Any:
+def _to_arrow(values: NDArray[Any], column: ColumnType) -> Any:
     data = _as_bits(values) if column.dtype == "bool" else values.astype(column.dtype)
     present = pa.py_buffer(_as_bits(values != NO_VALUE)) if column.may_be_empty else None
     buffers = [present, pa.py_buffer(data)]
@@ -159,7 +159,7 @@ def has_changed(path: Path, content: str) -> bool:
     return written_hash(path) != content and "fingerprint" in read_metadata(path)
 
 
-def read_batches(path: Path, columns: Columns, seeds: range | None = None) -> Iterator[Batch]:
+def read_batches(path: Path, columns: Schema, seeds: range | None = None) -> Iterator[Batch]:
     """Given `seeds`, the parts of the file that hold none of them are skipped."""
     with _opened(path) as parquet:
         groups = [
@@ -176,13 +176,13 @@ def arrow_batches(path: Path) -> Iterator[pa.RecordBatch]:
         yield from parquet.iter_batches(BATCH_SIZE, use_threads=False)
 
 
-def batch_from(rows: pa.RecordBatch, columns: Columns) -> Batch:
+def batch_from(rows: pa.RecordBatch, columns: Schema) -> Batch:
     if not set(columns) <= set(rows.column_names):
         raise ValueError("it lacks a column")
     return {name: _from_arrow(rows[name], column) for name, column in columns.items()}
 
 
-def _from_arrow(array: Any, column: Column) -> NDArray[Any]:
+def _from_arrow(array: Any, column: ColumnType) -> NDArray[Any]:
     if array.null_count:
         if not column.may_be_empty:
             raise ValueError("a value is missing")

@@ -10,7 +10,7 @@ import re
 import shutil
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import fields
 from pathlib import Path
@@ -187,9 +187,10 @@ def _has_our_heading(path: Path) -> bool:
     return bool(heading) and content_of(path).startswith(f"{heading}\n".encode())
 
 
-def requested_files(results: Path) -> list[str]:
-    """Those that someone once asked for. A whole run keeps them as fresh as the rest."""
-    return [name for name in other_forms() if is_ours(results, name)]
+def requested_files(results: Path, among: Collection[str] | None = None) -> list[str]:
+    """The other forms that someone once asked for, of these files or of any."""
+    forms = (name for name, twin in other_forms().items() if among is None or twin in among)
+    return [name for name in forms if is_ours(results, name)]
 
 
 def set_aside(results: Path, name: str) -> Path:

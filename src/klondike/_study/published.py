@@ -46,6 +46,7 @@ def published_files(study: Study) -> list[str]:
     return [LISTING, CHECKS, *tables, *figures, REPORT_TEXT, REPORT_PAGE]
 
 
+@cache
 def possible_files() -> list[str]:
     """All that a whole run of some study leaves."""
     from klondike._report.figures import figure_file, figure_recipes
@@ -54,6 +55,7 @@ def possible_files() -> list[str]:
     return [LISTING, CHECKS, *tables, *figures, REPORT_TEXT, REPORT_PAGE, PROVENANCE]
 
 
+@cache
 def other_forms() -> dict[str, str]:
     """The files that are made only on request, each with the one that it is another form of."""
     forms = {".csv": [".tex"], ".png": [".svg", ".pdf"]}

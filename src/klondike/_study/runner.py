@@ -76,7 +76,7 @@ def _check_is_not_the_studys(path: Path, results: Path) -> None:
 
 
 def run_study(study: Study, cores: int | None, slurm: bool, words: Sequence[str]) -> int:
-    """Returns Snakemake's exit status. Given words it speaks for itself: they may ask it to print."""
+    """Returns Snakemake's exit status. Given words, which may ask it to print, it is not quiet."""
     check_folder(study)
     results = study.results.absolute()
     profile = PROJECT / "profiles" / ("slurm" if slurm else "default")

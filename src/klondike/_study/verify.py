@@ -1,4 +1,4 @@
-"""`klondike verify`: a stored study's records, and then each published file made again from them."""
+"""`klondike verify`: a stored study's records, and each published file made again from them."""
 
 import csv
 import shutil
@@ -100,7 +100,7 @@ def _raise_faults(faults: list[str]) -> None:
 
 
 def verified_records(results: Path, provenance: Provenance) -> Study:
-    """The study, once its provenance, its listing and the shards that are here are seen to agree."""
+    """The study, once its provenance, its listing and its shards are seen to agree."""
     provenance.check_seal(results)
     listing = read_listing(results)
     if provenance.files and not provenance.vouches_for(results, LISTING):
@@ -127,8 +127,8 @@ def _on_records(study: Study, here: Study) -> Iterator[str]:
     if present:
         yield f"{present:,} records are there, each seed once, with the committed hashes."
     yield (
-        f"Not checked: {every - present:,} records, in {len(study.series) - len(here.series)} series "
-        "that are not in this folder. Run the study to make them, or recompute a shard with --shard."
+        f"Not checked: {every - present:,} records whose series are not in this folder. Run the "
+        "study to make them, or recompute one shard with --shard."
     )
 
 
@@ -217,7 +217,7 @@ def _edit_in(results: Path, name: str, provenance: Provenance) -> str | None:
 
 
 class _Remake(Tables):
-    """A stored study's files, made again in another folder. A table is made when it is first read."""
+    """A stored study's files, made again in another folder. A table is made when it is read."""
 
     def __init__(
         self, study: Study, scratch: Path, provenance: Provenance, checks: list[Check] | None
@@ -314,7 +314,7 @@ class _Remake(Tables):
         )
 
     def _fault_in_first_release(self, name: str) -> dict[str, str]:
-        """It stored no hashes, so only what its tables say can be checked. They have grown since."""
+        """It stored no hashes, so only its tables can be checked. They have grown since."""
         if not name.endswith(".csv"):
             self._by_other_code.append(name)
             return {}
@@ -344,7 +344,7 @@ class _Remake(Tables):
 
 
 def _first_release_rows(name: str, path: Path) -> list[list[str]]:
-    """With only the columns that it had. Its test of a subset lacked a correction, so is left out."""
+    """With only the columns that it had. Its test of a subset lacked a correction."""
     width = FIRST_RELEASE_TABLES.get(Path(name).stem)
     rows = (
         row[:width] for row in csv.reader(content_of(path).decode(errors="replace").splitlines())

@@ -1,23 +1,17 @@
-"""What the rule files ask of a run: the study's files, each job's needs, and what to do at its start.
-
-Snakemake decides what is fresh, by file times and by each rule's params. It can do that only for
-a file that it has itself recorded, and that is still as it was. `Run.guard_rules` sees to the rest.
-"""
+"""What the rule files ask of a run: the study's files, and each job's params and resources."""
 
 import os
 import re
 import secrets
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from math import ceil
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from threading import Thread
 from typing import Any
-
-from snakemake.io import IOFile
 
 from klondike._analysis.tables import table_file, tables_in
 from klondike._fingerprints import digest, fingerprint
@@ -27,9 +21,9 @@ from klondike._io.processes import start_lean
 from klondike._io.terminal import FAILURE, printable
 from klondike._kernels.folder import cache_folder
 from klondike._stages.series import Series, Shard
-from klondike._store.listing import PROVENANCE, keep_first_listing, listed_hashes
-from klondike._store.tasks import RECORDS
+from klondike._store.listing import keep_first_listing
 from klondike._study import folder, published
+from klondike._study.freshness import Inspector
 from klondike._study.plan import (
     LATEST_RUN,
     PARENT_VARIABLE,
@@ -45,7 +39,6 @@ from klondike._study.plan import (
 )
 
 _COMPILED = f"{WORK}/compiled"
-_STALE = f"{WORK}/stale"
 
 _PROCESS_MB, _STARTING_MINUTES = 1000, 10
 _SLOWER_NODE = 5  # times the benchmarks' machine
@@ -61,9 +54,6 @@ class Run:
         start_lean()
         self._workflow, self._held = workflow, ExitStack()
         self._is_main: bool = workflow.is_main_process  # or else one job, on a cluster
-        self._is_publishing = False
-        self._edited: set[str] = set()
-        self._faults: dict[Shard, str | None] = {}
         with _ending_on_error():
             self.plan = os.environ.get(PLAN_VARIABLE) or self._plan_for_bare_snakemake()
             self.study = read_plan(Path(self.plan))
@@ -74,6 +64,7 @@ class Run:
                 check_run_is_latest(self.study.results)
         if self._is_main and (parent := os.environ.pop(PARENT_VARIABLE, None)):
             Thread(target=_end_with, args=[int(parent)], daemon=True).start()
+        self._inspector = Inspector(self.study, workflow)
         self._groups = published.referee_groups(self.study)
         self._by_identity = {each.task.digest: each for each in self.study.series}
 
@@ -108,7 +99,7 @@ class Run:
         with _ending_on_error():
             for shard in shards if self._is_main else ():
                 if not shard.task.is_current:
-                    self._require(shard)
+                    self._inspector.require(shard)
         return self.paths(shard.name for shard in shards)
 
     def groups_of(self, stages: Iterable[str] | None = None) -> list[str]:
@@ -130,8 +121,7 @@ class Run:
 
     def requested(self) -> list[str]:
         """The other forms that were once asked for, so that none of them is left stale."""
-        forms = published.other_forms()
-        return [n for n in folder.requested_files(self.study.results) if forms[n] in self.published]
+        return folder.requested_files(self.study.results, self.published)
 
     @property
     def names_a_figure(self) -> bool:
@@ -154,9 +144,8 @@ class Run:
 
     def kernels_for_shard(self, wildcards: Wildcards) -> list[str]:
         """None for a shard that is there, or every compile would have every shard made again."""
-        series = self._by_identity[wildcards.identity]
         is_there = self.shard(wildcards).path.exists()
-        return [] if is_there else self.kernels_for([series])
+        return [] if is_there else self.kernels_for([self._by_identity[wildcards.identity]])
 
     def kernels_for(self, series: Iterable[Series]) -> list[str]:
         """The stamps of the compile jobs that these need, unless the cache has their work."""
@@ -221,118 +210,32 @@ class Run:
         deals = sum(len(each.seeds) for each in self.study.series)
         return self.minutes(attempt, deals * _SECONDS_TO_READ)
 
-    # What Snakemake cannot see
+    # Before the first job, and after the last. A dry run does neither.
 
     def guard_rules(self) -> None:
         """Give each rule one more input, which is there only if its output cannot be trusted."""
         for rule in self._workflow.rules if self._is_main else ():
             patterns = [str(Path(output).relative_to(self.study.results)) for output in rule.output]
             if patterns and not patterns[0].startswith(_COMPILED):
-                rule.set_input(self._guard(patterns))
+                rule.set_input(partial(self._guard, patterns))
 
-    def _guard(self, patterns: list[str]) -> Callable[[Wildcards], list[str]]:
-        def guard(wildcards: Wildcards) -> list[str]:
-            # A pattern's wildcards carry their constraints, after a comma.
-            names = [re.sub(r"\{(\w+).*?\}", lambda m: wildcards[m[1]], each) for each in patterns]
-            with _ending_on_error():
-                doubted = [name for name in names if not self._is_trusted(name)]
-            paths = [self.study.results / name for name in doubted]
-            return self._newer_than([path for path in paths if path.exists()])
-
-        return guard
-
-    def _is_trusted(self, name: str) -> bool:
-        results = self.study.results
-        if name.startswith(RECORDS):
-            shard = self.study.shard_named(name)
-            if shard is None:
-                raise InputError(f"{self.path(name)} is not a shard of this study")
-            return self._fault_in(shard) is None and shard.task.is_repeatable
-        self._check_is_offered(name)
-        folder.check_replaceable(results, name)
-        self._is_publishing |= name == PROVENANCE
-        if folder.is_edited(results, name):
-            self._edited.add(name)
-        return folder.is_as_written(results, name) and self._is_recorded(name)
-
-    def _check_is_offered(self, name: str) -> None:
-        file = PurePosixPath(published.other_forms().get(name, name))
-        if file.parent.name in ("tables", "figures") and str(file) not in self.published:
-            what = file.parent.name.removesuffix("s")
-            raise InputError(f"this study has nothing for the {what} {file.stem} to show")
-
-    def _is_recorded(self, name: str) -> bool:
-        """Are the params that Snakemake has stored those of this very file?
-
-        They are not after a clone, a killed run, or a run from another working folder.
-        """
-        record = self._workflow.persistence.metadata(IOFile(self.path(name), rule=None))
-        return bool(record) and record.endtime == (self.study.results / name).stat().st_mtime
-
-    def _fault_in(self, shard: Shard) -> str | None:
-        """Each stored shard that a run needs is read once, before any job reads it."""
-        if shard not in self._faults:
-            listed = self._listed_hashes.get(shard.name)
-            if not shard.task.is_repeatable and shard.path.exists():
-                listed = None  # a later run than the listing's may have made other rows
-            self._faults[shard] = shard.fault(listed)
-        return self._faults[shard]
-
-    @cached_property
-    def _listed_hashes(self) -> dict[str, str]:
-        return listed_hashes(self.study.results)
-
-    def _require(self, shard: Shard) -> None:
-        """For a shard that today's code cannot make."""
-        if fault := self._fault_in(shard):
-            task = shard.task
-            raise (InputError if shard.path.exists() else MismatchError)(
-                f"{fault}, and only the earlier engine {task.engine_digest} can make it. To "
-                f"compute them afresh, set earlier_engines: {{{task.engine.name}: current}}"
-            )
-
-    def _newer_than(self, paths: list[Path]) -> list[str]:
-        for path in paths:
-            if path.stat().st_mtime_ns >= self._stale_since:
-                os.utime(path, (1, 1))  # its time was another machine's. Snakemake takes 0 for none
-        return [self.path(_STALE)] if paths else []
-
-    @cached_property
-    def _stale_since(self) -> int:
-        """The content is new too, since Snakemake overlooks an input whose checksum is the same."""
-        save_text(self.study.results / _STALE, os.environ[RUN_VARIABLE])
-        return (self.study.results / _STALE).stat().st_mtime_ns
-
-    # Before the first job, and after the last. A dry run does neither.
+    def _guard(self, patterns: list[str], wildcards: Wildcards) -> list[str]:
+        # A wildcard in a pattern may carry its constraint, after a comma.
+        names = [re.sub(r"\{(\w+).*?\}", lambda m: wildcards[m[1]], each) for each in patterns]
+        with _ending_on_error():
+            return self._inspector.inputs_to_force(names)
 
     def start(self) -> None:
         if self._workflow.local_exec:
             # It is there to spare a cluster's queue. Each job leaves it one more timer that never
             # ends, and in a long run those take a whole core. No option switches it off.
             self._workflow.scheduler.job_rate_limiter = None
-        results = self.study.results
-        save_text(results / LATEST_RUN, os.environ[RUN_VARIABLE])
-        note_unfinished(Path(self.plan), True)
-        keep_first_listing(results)
-        for line in self._set_aside_what_has_changed():
-            print(printable(line), file=sys.stderr)
-        if self._is_publishing:
-            wanted = {*self.published, *self.requested(), PROVENANCE}
-            for name in {*published.possible_files(), *published.other_forms()} - wanted:
-                if folder.is_ours(results, name):
-                    folder.remove_output(results, name)
-
-    def _set_aside_what_has_changed(self) -> Iterator[str]:
-        """Yield a line on each file. None is deleted, since it may hold a user's work."""
-        results = self.study.results
-        faults = {name: f"{results / name} has been edited" for name in sorted(self._edited)}
-        faults |= {shard.name: fault for shard, fault in self._faults.items() if fault}
-        for name, fault in faults.items():
-            if (results / name).exists():
-                kept = folder.set_aside(results, name)
-                yield f"{fault}. It will be made again, and is kept in {kept}."
-            elif name in self._listed_hashes and (results / name).parent.exists():
-                yield f"{fault}. It will be made again."  # but not each of a fresh clone's
+        with _ending_on_error():
+            save_text(self.study.results / LATEST_RUN, os.environ[RUN_VARIABLE])
+            note_unfinished(Path(self.plan), True)
+            keep_first_listing(self.study.results)
+            for line in self._inspector.clear_the_way():
+                print(printable(line), file=sys.stderr)
 
     def finish(self) -> None:
         note_unfinished(Path(self.plan), not published.is_published(self.study))
