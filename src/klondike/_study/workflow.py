@@ -184,11 +184,13 @@ class Run:
 
     # Resources. Each further attempt asks for that much again.
 
-    def memory_mb(self, attempt: int, series: Iterable[Series] = ()) -> int:
+    @staticmethod
+    def memory_mb(attempt: int, series: Iterable[Series] = ()) -> int:
         """A search's tables are of a fixed size, so they get no more."""
         return attempt * _PROCESS_MB + max((each.task.tables_mb for each in series), default=0)
 
-    def minutes(self, attempt: int, seconds: float = 0) -> int:
+    @staticmethod
+    def minutes(attempt: int, seconds: float = 0) -> int:
         return attempt * (_STARTING_MINUTES + ceil(_SLOWER_NODE * seconds / 60))
 
     def shard_memory_mb(self, wildcards: Wildcards, attempt: int) -> int:

@@ -12,7 +12,13 @@ from pathlib import Path
 
 import pytest
 
+import klondike as api
 from helpers import DATA, copy_project, forge, jobs_due, klondike, read_csv, shard_in, study, tamper
+from klondike._game.errors import InputError, MismatchError
+from klondike._study.config import load_config
+from klondike._study.plan import plan_study
+from klondike._study.published import all_checks
+from klondike._study.runner import read_arguments, run_study
 
 pytestmark = pytest.mark.xdist_group("workflow")
 
@@ -52,38 +58,25 @@ def test_unlike_figures_get_no_test_and_say_how_they_differ(finished):
     assert tests["unplayable_turn3"] == "binomial test"
 
 
-def test_a_fresh_clone_recomputes_the_same_tables_with_other_shards_and_cores(folder):
+def test_a_fresh_clone_makes_a_table_again_and_the_same_with_other_shards_and_cores(folder):
     committed = tables(folder)
     for ignored in ("records", ".work", "logs", ".snakemake"):
         shutil.rmtree(folder / "results" / ignored)
-    study(
-        folder,
-        "--cores",
-        1,
-        "--",
-        "tables/layouts.csv",
-        "tables/win_rates.csv",
-        "--config",
-        "shard_size=130",
-    )
-    assert {path.name for path in shard_times(folder)} == {
-        "1-60.parquet",
-        "1-100.parquet",
-        "1-130.parquet",
-        "131-200.parquet",
-    }
+    study(folder, "--cores", 1, "--", "tables/win_rates.csv", "--config", "shard_size=130")
+    names = {path.name for path in shard_times(folder)}
+    assert names == {"1-100.parquet", "1-130.parquet", "131-200.parquet"}
     assert tables(folder) == committed
 
 
 def test_more_deals_reuse_the_shards_and_clean_keeps_an_unfinished_runs(folder):
-    before, first_tables = shard_times(folder), tables(folder)
-    study(folder, "--", "tables/win_rates.csv", "--config", "deals=250", "study_variants=turn1")
+    before = shard_times(folder)
+    study(folder, "--", "tables/openings.csv", "--config", "deals=250")
     assert before.items() < shard_times(folder).items()
-    assert read_csv(folder / "results/tables/win_rates.csv")[0]["deals"] == "250"
-    study(folder, "--", "results/tables/win_rates.csv")
-    assert tables(folder) == first_tables
-    assert "Deleted 0 of" in klondike("clean", cwd=folder)  # that run never finished
-    assert "201-250.parquet" in klondike("clean", "--config", "config.yaml", cwd=folder)
+    assert read_csv(folder / "results/tables/openings.csv")[0]["deals"] == "250"
+    assert jobs_due(folder, "results/tables/openings.csv") == {"referee", "openings_table"}
+    for configs in ([], ["--config", "config.yaml"]):
+        assert "Deleted 0 of" in klondike("clean", *configs, cwd=folder)
+    assert "201-250.parquet" in klondike("clean", "--unfinished", cwd=folder)
     assert shard_times(folder) == before
 
 
@@ -129,12 +122,13 @@ def test_a_wrong_record_fails_the_study_and_is_named(folder):
     assert tables(folder)["win_rates.csv"] == before
 
 
-def test_a_loss_that_a_player_won_fails_the_study(folder):
+def test_a_loss_that_a_player_won_is_found(folder):
     won = next(row for row in read_csv(DATA / "simple-player.csv") if row["vegas3"] == "52")
     forge(shard_in(folder, "solves/*/*/*/*"), "verdict", int(won["seed"]) - 1, "unwinnable")
-    # With so small a sample, the second opinion does not get there first.
-    told = study(folder, "--", "checks", "--config", "referee={others: 1}", status=1)
-    assert f"seed {won['seed']}: stored as unwinnable, but won in games" in told
+    planned = plan_study(load_config(folder=folder), folder / "results")
+    fault = f"seed {won['seed']}: stored as unwinnable, but won in games"
+    with pytest.raises(MismatchError, match=fault):
+        all_checks(planned, lambda _series: [])
 
 
 def test_bare_snakemake_makes_a_named_file_and_only_what_it_needs(tmp_path):
@@ -144,6 +138,7 @@ def test_bare_snakemake_makes_a_named_file_and_only_what_it_needs(tmp_path):
 
     results = copy_project(tmp_path) / "results"
     small = ("--config", "deals=2e1", "games=[{players: [simple], variants: [turn1]}]")
+    small += ("tips={variants: [turn1]}",)
     snakemake("results/tables/win_rates.tex", *small).check_returncode()
     assert {path.parts[-3] for path in results.rglob("*.parquet")} == {"simple", "guide"}
     assert {path.name for path in (results / "tables").iterdir()} == {
@@ -151,6 +146,12 @@ def test_bare_snakemake_makes_a_named_file_and_only_what_it_needs(tmp_path):
         "win_rates.tex",
     }
     assert r"mean\_cards\_home" in (results / "tables/win_rates.tex").read_text()
+
+    # A run from inside the folder keeps its own records of params, which these know nothing of.
+    study(tmp_path, "--", "tables/variants.csv", *small)
+    snakemake("results/tables/variants.csv", "--config", "study_variants=turn3").check_returncode()
+    assert jobs_due(tmp_path, "tables/variants.csv", *small) == {"variants_table"}
+
     targets = "all checks figures publish records report tables weights"
     assert set(targets.split()) <= set(snakemake("--list-target-rules").stdout.split())
     refused = snakemake("--config", "dealz=5")
@@ -164,41 +165,86 @@ def test_other_forms_come_on_request_and_are_then_kept_fresh(folder, tmp_path):
     svg.write_text(svg.read_text().replace("#0072b2", "#000000"))
     told = klondike("verify", cwd=folder, status=1)
     assert ("vegas.svg" in told, "vegas.pdf" in told) == (True, False)
-    assert jobs_due(folder) == {"vegas_figure", "provenance"}
+    assert jobs_due(folder) == {"figure", "provenance"}
+
+
+def test_a_file_that_the_study_has_nothing_for_is_neither_made_nor_offered(folder):
     assert "nothing for the figure tips" in study(folder, "--", "figures/tips.svg", status=2)
+    assert all(len(content.splitlines()) > 1 for content in tables(folder).values())
 
 
-def test_snakemakes_own_report_holds_the_results(folder, tmp_path):
-    study(folder, "--", "--report", tmp_path / "run.zip")
-    held = {name.rpartition("/")[2] for name in zipfile.ZipFile(tmp_path / "run.zip").namelist()}
+def test_snakemakes_own_report_holds_the_results_and_goes_where_the_user_says(folder):
+    study(folder, "--", "--report", "run.zip")
+    held = {name.rpartition("/")[2] for name in zipfile.ZipFile(folder / "run.zip").namelist()}
     assert {"win_rates.csv", "summary.png", "provenance.json"} <= held
 
 
-def test_a_killed_run_resumes_and_a_second_live_one_is_refused(folder):
-    before, kept = tables(folder), shard_times(folder / "results/records/games")
+def test_snakemakes_own_report_never_replaces_the_studys(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert read_arguments(["--report"], Path()).words[-1] == f"--report={tmp_path}/run.html"
+    with pytest.raises(InputError, match="is the study's own file"):
+        read_arguments(["--report", "results/report.html"], Path("results"))
+
+
+def started(folder):
+    """A run that is at work on the openings."""
     shutil.rmtree(folder / "results/records/openings")
     (folder / "results/tables/openings.csv").unlink()
-    command = [sys.executable, "-m", "klondike", "study"]
-    with subprocess.Popen(
-        command, cwd=folder, stderr=subprocess.PIPE, start_new_session=True
-    ) as run:
-        assert any(b"Inspecting" in line for line in run.stderr)
-        assert "another study is running" in study(folder, status=2)
-        os.killpg(run.pid, signal.SIGKILL)
+    run = subprocess.Popen(
+        [sys.executable, "-m", "klondike", "study", "--cores", "1"],
+        cwd=folder,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    )
+    assert any("Inspecting" in line for line in run.stderr)
+    return run
+
+
+def test_a_killed_run_ends_whole_and_resumes_and_a_second_live_one_is_refused(folder):
+    before, kept = tables(folder), shard_times(folder / "results/records/games")
+    with started(folder) as run:
+        with pytest.raises(InputError, match=f"another study is running .* process {run.pid} "):
+            run_study(plan_study(load_config(folder=folder), folder / "results"), 1, False, [])
+        run.kill()  # only `klondike` itself
+        assert "Writing the report" not in run.stderr.read()  # which ends when all of its own have
     study(folder, "--", "tables/openings.csv")
     assert tables(folder).items() <= before.items()  # it may have been killed while making another
     assert "openings.csv" in tables(folder)
     assert shard_times(folder / "results/records/games") == kept
 
 
-def test_a_changed_shard_of_the_first_release_is_remade_once_it_is_no_longer_listed(tmp_path):
-    stored = shutil.copytree(DATA / "format-1", tmp_path / "moved")
-    study(stored, "--", "shards.csv", "--config", "study_variants=casino")
-    tamper(shard_in(stored, "games/turn1/simple/*/1-120.parquet"), "moves", 1, 1)
-    told = study(stored, "--", "-n", "records")
-    assert sorted(re.findall(r"output: records/(?!solves)(.*?)/\w{12}/.*?([\d-]+)\.par", told)) == [
-        ("games/turn1/planner", "1-10"),  # an earlier player's
-        ("games/turn1/simple", "1-120"),
-    ]
-    (stored / "results/records/first-release.csv").unlink()
-    assert "solves_shard" in jobs_due(stored, "records")
+def test_ctrl_c_is_no_failure(folder):
+    with started(folder) as run:
+        os.killpg(run.pid, signal.SIGINT)
+        told = run.stderr.read()
+    assert ("Run the same command to go on" in told, "Error" in told) == (True, False)
+
+
+def test_an_own_player_that_reads_a_file_is_never_stale(tmp_path):
+    def endings():
+        study(tmp_path, "--", "tables/endings.csv")
+        return [row["ending"] for row in read_csv(tmp_path / "results/tables/endings.csv")]
+
+    (tmp_path / "mine.py").write_text(READING_PLAYER)
+    (tmp_path / "config.yaml").write_text(
+        "{deals: 3, games: [], tips: {variants: []}, study_variants: turn1, players: {mine: mine.py}}"
+    )
+    (tmp_path / "mood").write_text("resign")
+    assert endings() == ["resigned"]
+    (tmp_path / "mood").write_text("draw")
+    assert endings() == ["repeated_position"]
+    (shard,) = tmp_path.rglob("*.parquet")
+    assert api.load_records(shard).attrs["source"]["path"] == "mine.py"
+
+
+READING_PLAYER = """
+from pathlib import Path
+
+class Mine:
+    knowledge = "face-up"
+
+    def choose(self, view, moves):
+        return None if Path(__file__).with_name("mood").read_text() == "resign" else moves[-1]
+"""

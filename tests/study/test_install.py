@@ -1,5 +1,6 @@
 """Installed outside the checkout, the study runs in an empty folder."""
 
+import ast
 import os
 import subprocess
 import sys
@@ -7,7 +8,6 @@ import tomllib
 from importlib.metadata import packages_distributions
 
 import pytest
-from klondike._sources import parse_module
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -43,11 +43,13 @@ def test_an_installed_study_runs_in_an_empty_folder(tmp_path, source, monkeypatc
     empty.mkdir()
     installed = files_in(site)
     (empty / "config.yaml").write_text("{deals: 50, games: [], solves: [], tips: {variants: []}}")
-    environment = os.environ | {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    only = [] if source == "wheel" else ["--", "results/tables/openings.csv"]
+    environment = os.environ | {"PYTHONPATH": str(site)}
+    only = [] if source == "wheel" else ["--", "results/tables/variants.csv"]
     run(site / "bin/klondike", "study", *only, cwd=empty, env=environment)
+    assert (empty / "results/tables/variants.csv").exists()
+    if source == "git":
+        return  # pip has built the same wheel, which the other case tries in full
     assert read_csv(empty / "results/tables/openings.csv")[0]["deals"] == "50"
-    assert list((tmp_path / "cache").glob("*/*/shuffle.*.nbi"))
     assert (site / "klondike/_bundled/Snakefile").exists()
     assert (site / "klondike/_bundled/results/full/tables/model.csv").exists()
     assert (site / "snakemake_logger_plugin_klondike").exists()
@@ -63,11 +65,11 @@ def test_an_installed_study_runs_in_an_empty_folder(tmp_path, source, monkeypatc
 def test_every_library_that_is_imported_is_declared():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     names = {canonicalize_name(Requirement(line).name) for line in declared}
-    imported = {
-        name.partition(".")[0]
-        for path in (ROOT / "src").rglob("*.py")
-        for name in parse_module(path.stem, path).imports
-    }
+    sources = (ROOT / "src").rglob("*.py")
+    nodes = [node for path in sources for node in ast.walk(ast.parse(path.read_bytes()))]
+    modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    modules += [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
+    imported = {name.partition(".")[0] for name in modules}
     providers = packages_distributions()
     for name in imported - sys.stdlib_module_names - {"klondike"}:
         assert names & set(map(canonicalize_name, providers[name])), name

@@ -4,15 +4,13 @@ import codecs
 import json
 import random
 import re
+import shlex
 import shutil
 from pathlib import Path
 
 import nbclient
 import nbformat
 import pytest
-from klondike._checks.verdicts import check_earlier_losses
-from klondike._pipeline.verify import verify
-from klondike._records.stored import stored_study
 
 import klondike as api
 from helpers import DATA, ROOT, edited_project, klondike, python, read_csv, shard_in, tamper
@@ -20,8 +18,12 @@ from klondike._audit.story import Story
 from klondike._deals.choice import numbered_deal
 from klondike._game.errors import MismatchError
 from klondike._players.catalogue import PLAYERS
-from klondike._store.listing import read_provenance, write_provenance
+from klondike._stages.solves import Solves
+from klondike._store.listing import read_provenance
 from klondike._study.config import load_config
+from klondike._study.plan import stored_study
+from klondike._study.published import write_provenance
+from klondike._study.verify import verify
 
 pytestmark = pytest.mark.xdist_group("workflow")
 
@@ -60,13 +62,11 @@ def test_later_code_says_what_it_could_check_only_by_hash(folder, tmp_path):
     later = edited_project(
         tmp_path / "project",
         ("_players/simple.py", "longest_first=True", "longest_first=False"),
-        ("_analysis/statistics.py", "LEVEL = 0.05", "LEVEL = 0.1"),
-        ("_config/model.py", "    search_shard_size: Count\n", ""),
+        ("_statistics.py", "LEVEL = 0.05", "LEVEL = 0.1"),
+        ("_stages/settings.py", "    search_shard_size: Count\n", ""),
     )
     defaults = tmp_path / "project/config.yaml"
     defaults.write_text(re.sub("search_shard_size.*", "", defaults.read_text()))
-    tables = tmp_path / "project/src/klondike/_analysis/tables"
-    shutil.copy(tables / "endings.py", tables / "new.py")
     told = klondike("verify", cwd=folder, env=later)
     assert "only by hash: games/turn1/simple: its games came from an earlier player" in told
     assert re.search("only by hash, since other code made them: .*tables/win_rates.csv", told)
@@ -77,7 +77,7 @@ def test_later_code_with_one_more_rule_finds_the_same_records(folder, tmp_path):
     rule = ("_game/rules.py", "= Spaces.KINGS\n", "= Spaces.KINGS\n    new: int = 0\n")
     count = """
 from pathlib import Path
-from klondike._checks.verify import verified_records
+from klondike._study.verify import verified_records
 from klondike._store.listing import read_provenance
 print(len(verified_records(Path("results"), read_provenance(Path("results"))).shards))
 """
@@ -87,7 +87,7 @@ print(len(verified_records(Path("results"), read_provenance(Path("results"))).sh
 
 def test_any_edit_to_any_published_file_is_named(folder):
     results = folder / "results"
-    shutil.rmtree(results / "records")  # hashes need none, and so each trial is quick
+    shard_in(folder).unlink()  # which ends each trial soon, and every edit must be named beside it
     names = [*read_provenance(results).files, "provenance.json"]
     assert set(names) == {
         path.relative_to(results).as_posix()
@@ -124,7 +124,7 @@ def test_the_first_releases_study_verifies_without_its_player(tmp_path):
     results = shutil.copytree(DATA / "format-1/results", tmp_path / "alone")
     told = "\n".join(verify(results))
     assert "Checked only by hash: games/turn1/eager" in told
-    assert "Checked only in part, since their release stored no hash of them: README.md" in told
+    assert "Not checked, since their release stored no hash of them: README.md" in told
     assert "15 tables come out" in told
     shard = read_csv(results / "shards.csv")[0]["shard"]
     assert "has the committed hash" in klondike("verify", results, "--shard", shard)
@@ -132,18 +132,15 @@ def test_the_first_releases_study_verifies_without_its_player(tmp_path):
 
 def test_edits_to_the_first_releases_study_are_named(tmp_path):
     results = shutil.copytree(DATA / "format-1", tmp_path / "moved") / "results"
-    for page in ("README.md", "report.html"):
-        replace_in(results / page, "90.5% hide", "59.0% hide")
     replace_in(results / "tables/endings.csv", "won,72", "won,73")
-    (results / "figures/vegas.png").unlink()
+    (results / "report.html").unlink()
     (results / "tables/pairs.csv").write_text("variant\n" + "turn1\n" * 6)
     with pytest.raises(MismatchError) as faults:
         list(verify(results))
     for fault in (
-        "README.md, line",
         "endings.csv, line 2",
         "pairs.csv, line 1",
-        "vegas.png is missing",
+        "report.html is missing",
     ):
         assert fault in str(faults.value)
     replace_in(results / "provenance.json", '"deals": 200', '"deals": 2000')
@@ -155,8 +152,28 @@ def test_an_earlier_solvers_false_loss_is_found(folder):
     verdicts = api.load_records(folder / "results", "vegas3", "solver").verdict.tolist()
     tamper(shard_in(folder, "solves/*/*/*/*"), "verdict", verdicts.index("winnable"), "unwinnable")
     stored = stored_study(folder / "results", read_provenance(folder / "results"))
+    (series,) = stored.of(Solves)
     with pytest.raises(MismatchError, match="stored as unwinnable, but now won"):
-        check_earlier_losses(stored.solves[0], 60)
+        series.task.check_earlier_losses(series, 60)
+
+
+def test_a_fresh_clone_is_checked_as_far_as_its_records_go(folder):
+    results = folder / "results"
+    for kind in ("openings", "games"):
+        shutil.rmtree(results / "records" / kind)
+    told = klondike("verify", results)
+    assert "60 records are there" in told
+    assert "Not checked: 700 records" in told
+    assert re.search("since their records are not here: .*win_rates", told)
+    assert "winnability" not in told
+
+    with pytest.raises(api.InputError, match="klondike study") as refusal:
+        api.load_records(results, "turn1", "random")
+    klondike(*shlex.split(str(refusal.value).partition("with: klondike ")[2]))
+    assert len(api.load_records(results, "turn1", "random")) == 100
+
+    tamper(shard_in(folder, "solves/*/*/*/*"), "nodes", 0, 7)
+    assert "seed 1: nodes is stored as 7" in klondike("verify", results, status=1)
 
 
 @pytest.mark.parametrize(
@@ -168,7 +185,6 @@ def test_an_earlier_solvers_false_loss_is_found(folder):
         ),
         (lambda shard: tamper(shard, "seed", 7, 107), "seed 107 stands where seed 108 belongs"),
         (lambda shard: shard.unlink(), "101-200.parquet is missing"),
-        (lambda shard: shutil.rmtree(shard.parents[4] / "openings"), "Run the study to make them"),
         (lambda shard: shard.write_bytes(shard.read_bytes()[:999]), "101-200.parquet is damaged"),
         (lambda shard: shutil.copy(shard.with_name("1-100.parquet"), shard), "holds other records"),
         (

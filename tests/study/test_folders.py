@@ -4,11 +4,13 @@ import shutil
 
 import pandas as pd
 import pytest
-from klondike._pipeline.ownership import check_folder, is_ours, leftovers
 
 from helpers import DATA, klondike, shard_in, study
+from klondike._game.errors import InputError
 from klondike._study.config import load_config
+from klondike._study.folder import check_folder, is_ours
 from klondike._study.plan import plan_study
+from klondike._study.runner import run_study
 
 
 @pytest.mark.parametrize(
@@ -19,15 +21,17 @@ def test_a_users_own_file_stops_the_study_before_anything_is_written(tmp_path, n
     path = tmp_path / name
     path.parent.mkdir(exist_ok=True)
     path.write_text("Mine")
-    assert f"would overwrite {path}" in klondike("study", "--out", tmp_path, status=2)
+    with pytest.raises(InputError, match=f"would overwrite {path}"):
+        run_study(plan_study(load_config(), tmp_path), 1, False, [])
     assert [found for found in tmp_path.rglob("*") if found.is_file()] == [path]
     assert path.read_text() == "Mine"
 
 
-@pytest.mark.parametrize("name", ["tables/variants.tex", "weights/turn1.npz"])
-def test_so_does_one_that_is_made_only_on_request(tmp_path, name):
-    (tmp_path / name).parent.mkdir()
-    (tmp_path / name).write_text("My klondike study")
+def test_so_does_one_that_is_made_only_on_request(tmp_path):
+    for name in ("tables/variants.tex", "weights/turn1.npz"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text("My klondike study")
+        assert not is_ours(tmp_path, name)
     assert "would overwrite" in study(tmp_path, "--out", ".", "--", "-F", name, status=2)
     assert (tmp_path / name).read_text() == "My klondike study"
 
@@ -38,7 +42,7 @@ def test_a_stored_study_owns_only_what_it_published(tmp_path):
     (results / "figures/tips.png").write_text("Mine")
     planned = plan_study(load_config(overrides={"study_variants": "turn1"}, folder=stored), results)
     check_folder(planned)
-    assert leftovers(planned) == ["figures/other_variants.png", "figures/vegas.png"]
+    assert [is_ours(results, f"figures/{name}.png") for name in ("vegas", "tips")] == [True, False]
     (results / "provenance.json").unlink()
     (results / "tables/variants.csv").write_text("Mine")
     assert [is_ours(results, f"tables/{name}.csv") for name in ("pairs", "variants")] == [
@@ -70,3 +74,13 @@ def test_a_receipt_alone_owns_no_other_content_and_a_table_is_known_by_its_headi
     assert not is_ours(results, "tables/openings.csv")
     shutil.rmtree(results / ".work")
     assert is_ours(results, "tables/variants.csv")
+
+
+def test_naming_a_config_to_clean_only_keeps_more(tmp_path):
+    stored = shutil.copytree(DATA / "release-0.2", tmp_path / "moved")
+    for name in ("shards.csv", "provenance.json"):  # as if it had only been partly run
+        (stored / "results" / name).unlink()
+    (stored / "other.yaml").write_text("{games: [], solves: []}")
+    assert "Would delete 0 of" in klondike(
+        "clean", "--config", "other.yaml", "--dry-run", cwd=stored
+    )

@@ -1,4 +1,4 @@
-"""The first release's promises: its commands, its Python names, and what users stored with it.
+"""What released versions promised: their commands, their Python names, and what users stored.
 
 Only the public surface is used here. Add to this file, and never loosen it.
 """
@@ -6,13 +6,14 @@ Only the public surface is used here. Add to this file, and never loosen it.
 import csv
 import inspect
 import json
+import re
 import shutil
 
 import pandas as pd
 import pytest
 
 import klondike as api
-from helpers import DATA, klondike, read_csv
+from helpers import DATA, jobs_due, klondike, read_csv, shard_in, study, tamper
 
 STORED = DATA / "format-1"
 RESULTS = STORED / "results"
@@ -129,18 +130,25 @@ def test_a_stored_file_of_solves_is_taken_further(stored):
     assert "unknown" not in after.verdict.tolist()
 
 
+def shard_times(folder):
+    """But for an own player's shards, which every run makes again."""
+    ours = (path for path in folder.rglob("*.parquet") if "eager" not in path.parts)
+    return {path: path.stat().st_mtime_ns for path in ours}
+
+
 def test_the_stored_config_gives_the_stored_figures_again(stored):
-    shards = {path: path.stat().st_mtime_ns for path in stored.rglob("*.parquet")}
+    shards = shard_times(stored)
     # Today's solver and planner are stronger, so the figures need the first ones' records.
     engines = json.loads((RESULTS / "provenance.json").read_text())["engine_digests"]
     earlier = json.dumps({name: engines[name] for name in ("solves", "planner-turn1")})
     with (stored / "config.yaml").open("a") as config:
         print(f"earlier_engines: {earlier}\nfewest_moves: {{variants: []}}", file=config)
     klondike("study", cwd=stored)
-    assert {path: path.stat().st_mtime_ns for path in stored.rglob("*.parquet")} == shards
+    assert shard_times(stored) == shards
     assert "<code>eager</code>" in (stored / "results/report.html").read_text()
     for table in (RESULTS / "tables").iterdir():
-        before, after = read_csv(table), read_csv(stored / "results/tables" / table.name)
+        again = stored / "results/tables" / table.name  # one with no rows is no longer written
+        before, after = read_csv(table), read_csv(again) if again.exists() else []
         assert len(before) == len(after)
         assert all(old.items() <= new.items() for old, new in zip(before, after, strict=True))
     assert str(stored) not in (stored / "results/provenance.json").read_text()
@@ -158,3 +166,64 @@ def test_the_stored_config_as_it_is_loses_no_record_and_no_verdict(stored):
     for before, after in zip(*tables, strict=True):
         assert (before["variant"], before["deals"]) == (after["variant"], after["deals"])
         assert all(int(before[key]) <= int(after[key]) for key in ("winnable", "unwinnable"))
+
+
+def test_a_changed_shard_of_the_first_release_is_remade_once_it_is_no_longer_listed(stored):
+    study(stored, "--", "shards.csv", "--config", "study_variants=casino", "solves=[]")
+    tamper(shard_in(stored, "games/turn1/simple/*/1-120.parquet"), "moves", 1, 1)
+    told = study(stored, "--", "-n", "records")
+    assert sorted(re.findall(r"output: records/(?!solves)(.*?)/\w{12}/.*?([\d-]+)\.par", told)) == [
+        ("games/turn1/eager", "1-10"),
+        ("games/turn1/planner", "1-10"),  # an earlier player's
+        ("games/turn1/simple", "1-120"),
+    ]
+    (stored / "results/records/first-release.csv").unlink()
+    assert "openings_shard" in jobs_due(stored, "records")
+
+
+# Version 0.2 also wrote format 1, with more kinds of record.
+
+SECOND = DATA / "release-0.2"
+
+
+def test_every_record_of_version_0_2_opens_whole():
+    series = {}
+    for row in read_csv(SECOND / "results/shards.csv"):
+        frame = pd.read_parquet(SECOND / "results" / row["shard"])
+        series.setdefault((row["variant"] or None, row["player"] or None), []).append(frame)
+    assert len(series) == 15
+    for key, frames in series.items():
+        whole = pd.concat(frames, ignore_index=True)
+        pd.testing.assert_frame_equal(api.load_records(SECOND / "results", *key), whole)
+    for goal in ("most-home", "fewest-moves"):
+        path = SECOND / f"{goal}.parquet"
+        pd.testing.assert_frame_equal(api.load_records(path), pd.read_parquet(path))
+
+
+def test_a_study_of_version_0_2_verifies_and_runs_on_to_the_same_tables(tmp_path):
+    stored = shutil.copytree(SECOND, tmp_path / "moved")
+    told = klondike("verify", cwd=stored)
+    assert "22 tables come out of the records as stored" in told
+    assert "Checked only by hash: " not in told
+
+    def hashes(folder):
+        return {row["shard"]: row["sha256"] for row in read_csv(folder / "results/shards.csv")}
+
+    for kind in (
+        "solves/turn3/*-*",
+        "solves/casino/most-home",
+        "games/turn3/planner",
+        "openings/yukon",
+    ):
+        for series in stored.glob(f"results/records/{kind}"):
+            shutil.rmtree(series)  # so that every rule for a shard is run
+    kept = shard_times(stored)
+    study(stored)
+    assert kept.items() < shard_times(stored).items()
+    assert hashes(stored) == hashes(SECOND)
+    for table in (SECOND / "results/tables").iterdir():
+        again = stored / "results/tables" / table.name
+        assert read_csv(table) == (read_csv(again) if again.exists() else [])
+    checks = (read_csv(folder / "results/checks.csv") for folder in (SECOND, stored))
+    before, after = (sorted(tuple(row.values()) for row in rows) for rows in checks)
+    assert before == after

@@ -2,12 +2,15 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
+import yaml
 
-from helpers import DATA, VARIANTS, planned_shards, rules_of
+from helpers import DATA, RELATIVES, VARIANTS, planned_shards, rules_of
 from klondike._game.errors import InputError
 from klondike._study.config import load_config, parse_overrides
+from klondike._study.plan import plan_study
 
 
 @pytest.fixture
@@ -90,6 +93,65 @@ def test_anchors_and_merge_keys(load):
     assert config.variants["b"].rules == rules_of(2, 4)
 
 
+def test_a_merge_key_does_what_pyyaml_does(load):
+    text = """variants:
+      a: &a {draw: 2, scoring: {like: vegas, stake: 40}}
+      b: &b {draw: 4, passes: 2, returns: false}
+      overridden: {<<: *a, scoring: {like: vegas}}
+      both: &both {<<: [*a, *b], passes: 3}
+      again: {<<: *both, draw: 5}
+    """
+    config = load(text)
+    assert config == load(json.dumps(yaml.safe_load(text)))
+    assert config.rules_of("overridden").scoring.stake == 52
+    assert (config.rules_of("both").draw, config.rules_of("again").passes) == (2, 3)
+
+
+@pytest.mark.parametrize(("name", "draw"), [("double", 3), ("yukon", 1), ("easthaven", 1)])
+def test_an_entry_changes_a_relative_key_by_key(load, name, draw):
+    rules = load(f"variants: {{{name}: {{draw: {draw}}}}}").rules_of(name)
+    assert rules == replace(RELATIVES[name], draw=draw, scoring=rules.scoring)
+
+
+def test_a_stored_variant_that_is_klondike_stays_so_whatever_its_name(tmp_path):
+    provenance = json.loads((DATA / "format-1/results/provenance.json").read_text())
+    provenance["config"] |= {"players": {}}
+    provenance["config"]["variants"]["double"] = {"draw": 2}
+    (tmp_path / "provenance.json").write_text(json.dumps(provenance))
+    assert load_config([tmp_path / "provenance.json"]).rules_of("double") == rules_of(2)
+
+
+@pytest.mark.parametrize("name", ["Ann\u2019s bot.py", "\u201cbest\u201d\u00a0bot.py"])
+@pytest.mark.parametrize("quotes", ["{}", '"{}"', "\u201c{}\u201d"])
+def test_a_path_is_taken_as_it_is_written(load, tmp_path, name, quotes):
+    shutil.copy(DATA / "format-1/eager.py", tmp_path / name)
+    config = load(f"players:\n  mine:\n    file: {quotes.format(name)}\n")
+    assert config.players["mine"].source.path == str(tmp_path / name)
+
+
+def test_a_config_that_was_pasted_from_a_page(load):
+    text = "```yaml\ndeals:\xa01\u202f000\nvariants:\n\xa0\xa0x: {draw: \u201c2\u201d}\u200b\n```\n"
+    assert load(text) == load("deals: 1000\nvariants: {x: {draw: 2}}")
+
+
+def test_what_an_own_player_depends_on_is_part_of_its_identity(load, tmp_path):
+    def shards(more):
+        config = load(f"players: {{mine: {{file: eager.py, variants: [turn1]{more}}}}}")
+        (series,) = (each for each in plan_study(config, tmp_path).series if each.task.source)
+        return series.folder, series.task.is_repeatable
+
+    shutil.copy(DATA / "format-1/eager.py", tmp_path)
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/weights.json").write_text("1")
+    listed = ", depends_on: [data, numpy]"
+    before = shards(listed)
+    assert (shards("")[1], before[1], shards(listed)) == (False, True, before)
+    (tmp_path / "data/weights.json").write_text("2")
+    assert shards(listed) != before
+    with pytest.raises(InputError, match=r"'wieghts\.json', which is not in"):
+        shards(", depends_on: [wieghts.json]")
+
+
 def test_a_provenance_pins_its_study_and_may_hold_keys_that_are_gone(tmp_path):
     stored = shutil.copytree(DATA / "format-1", tmp_path / "moved")
     without_later_stages = {"fewest_moves": {"variants": []}}
@@ -140,6 +202,8 @@ BOMB = "a: &a [x, x, x, x]\n" + "".join(
         ("deals: [", "not valid YAML"),
         ("deals: " + "[" * 5000, "nested too deeply"),
         (BOMB, "more than 20,000 values"),
+        ("a: &a {<<: *a}", "more than 20,000 values"),
+        ("variants: {x: {<<: 3}}", "expected a mapping or list of mappings for merging"),
         (f"deals: [&a {'x' * 50_000}{', *a' * 1000}]", "more than 1,000,000 characters"),
         (f"deals: {'x' * 50_000}", "xx [...] xx"),
         ("\t\n" * 90_000 + "deals: 0", "not '0'"),

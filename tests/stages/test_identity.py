@@ -1,0 +1,144 @@
+"""Fingerprints, the lock and certifying."""
+
+import ast
+import os
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from klondike._checks.certify import certify, sample_tasks
+from klondike._records.identity import read_lock
+from klondike._records.tasks import Task
+
+from helpers import ROOT, VARIANTS, edited_project, klondike, python, read_csv
+from klondike._stages import ENGINES
+from klondike._stages.certify import certify, sample_tasks
+from klondike._stages.games import Games
+from klondike._store.identity import read_lock
+from klondike._store.parquet import content_hash
+from klondike._store.tasks import Task
+from klondike._study.config import load_config
+from klondike._study.plan import plan_study
+
+FULL = plan_study(load_config([ROOT / "workflow/configs/full.yaml"]), ROOT / "results/full")
+IDS = "from klondike._stages import ENGINES; print([e.record_id() for e in ENGINES.values()][:2])"
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_todays_code_is_certified(engine):
+    fingerprints = [f for entry in read_lock()[engine].values() for f in entry["fingerprints"]]
+    assert ENGINES[engine].fingerprint in fingerprints, "run `make certify`"
+
+
+def test_the_full_studys_costly_records_are_committed_and_serve_todays_code():
+    hashes = {row["shard"]: row["sha256"] for row in read_csv(FULL.results / "shards.csv")}
+    costly = [shard for shard in FULL.shards if shard.task.budget is not None]
+    assert [s.name for s in costly if s.name not in hashes] == [], "run `make full`"
+    assert all(shard.content_hash() == hashes[shard.name] for shard in costly)
+
+    quick = next(shard for shard in costly if shard.task.variant == "same-suit-none")
+    assert "has the committed hash" in klondike("verify", FULL.results, "--shard", quick.name)
+
+
+def test_the_planners_certified_sample_is_the_start_of_its_committed_records():
+    sizes = dict(sample_tasks().values())
+    committed = [s for s in FULL.of(Games) if s.task.player == "planner" and s.task in sizes]
+    assert len(committed) == 3  # the others have rules, or an effort, that the sample lacks
+    for series in committed:
+        task, content = series.task, content_hash(series.batches(first=sizes[series.task]))
+        sample = read_lock()[task.engine.name][task.engine.record_id()]["sample"]
+        assert content.startswith(sample[str(task)])
+
+
+def test_every_player_that_uses_chance_is_certified_on_two_streams():
+    for name, (task, _) in sample_tasks().items():
+        if isinstance(task, Games) and task.seated.uses_chance and not task.random_stream:
+            sample = read_lock()[task.engine.name][task.engine.record_id()]["sample"]
+            assert sample[name] != sample[f"{name} on stream 1"]
+
+
+def engines_changed_in(project):
+    code = "from klondike._stages import ENGINES; print(*(e.fingerprint for e in ENGINES.values()))"
+    fingerprints = python(code, {"PYTHONPATH": str(project / "src")}).split()
+    pairs = zip(ENGINES.values(), fingerprints, strict=True)
+    return {engine.name for engine, fingerprint in pairs if engine.fingerprint != fingerprint}
+
+
+def test_an_edit_to_a_player_or_to_weights_decertifies_that_engine_alone(tmp_path):
+    edited_project(tmp_path, ("_players/simple.py", "idle_passes=1", "idle_passes=2"))
+    weights = tmp_path / "src/klondike/_players/planner/weights/vegas1.npz"
+    np.savez(weights, weights=np.load(weights)["weights"] + 1)
+    assert engines_changed_in(tmp_path) == {"games", "planner-vegas1"}
+
+
+def test_an_edit_to_the_shuffle_decertifies_every_engine(tmp_path):
+    edited_project(tmp_path, ("_classic/shuffle.py", "1812433253", "1812433254"))
+    assert engines_changed_in(tmp_path) == set(ENGINES)
+
+
+def test_no_sentence_for_a_user_is_in_any_engines_fingerprint(tmp_path):
+    def is_sentence(node):
+        return isinstance(node, ast.Constant) and re.search("[a-z] [a-z]+ [a-z]", str(node.value))
+
+    edited_project(tmp_path)
+    for path in (tmp_path / "src/klondike").rglob("*.py"):
+        if path.parent.name not in ("_store", "_stages"):  # where lists of names read as sentences
+            tree = ast.parse(path.read_bytes())
+            for node in filter(is_sentence, ast.walk(tree)):
+                node.value += " "
+            path.write_text(ast.unparse(tree))
+    assert engines_changed_in(tmp_path) == set()
+
+
+def test_an_edit_to_either_solver_decertifies_no_player(tmp_path):
+    edited_project(tmp_path)
+    for path in (tmp_path / "src/klondike").glob("*/solver/*.py"):
+        path.write_text(path.read_text() + "\nassert True\n")  # which counts wherever it is used
+    changed = engines_changed_in(tmp_path)
+    assert changed == {"solves", "column_solves", "goals-most-home", "goals-fewest-moves"}
+
+
+def test_a_new_field_moves_no_record_until_it_is_set():
+    @dataclass(frozen=True)
+    class Later(Task):
+        goal: str = "win"
+
+    task = Task("solves", "turn3", VARIANTS["turn3"])
+    assert Later(**vars(task)).digest == task.digest != Later(**vars(task), goal="other").digest
+
+
+def run_certify(env, *arguments):
+    command = [sys.executable, "-m", "klondike._stages.certify", *arguments]
+    return subprocess.run(command, env=os.environ | env, capture_output=True, text=True)
+
+
+def test_a_renamed_function_needs_certifying_and_nothing_else(tmp_path):
+    edited = edited_project(tmp_path, ("_classic/openings.py", "_inspect_all", "_inspect_each"))
+    assert python(IDS, edited) != python(IDS)
+    assert "openings: certified" in run_certify(edited, "openings").stdout
+    assert python(IDS, edited) == python(IDS)
+    assert "starts the new record ID" in run_certify(edited, "--new", "openings").stdout
+    assert python(IDS, edited) != python(IDS)
+
+
+def test_an_edit_that_changes_a_few_records_is_refused(tmp_path):
+    edit = (
+        "face_up |= 1 << deal[top]\n",
+        "face_up |= 1 << deal[top] if deal[0] + deal[1] > 1 else 1\n",
+    )
+    edited = edited_project(tmp_path, ("_classic/openings.py", *edit))
+    before, done = python(IDS, edited), run_certify(edited, "openings")
+    assert done.returncode == 1
+    assert "openings: REFUSED. Its records differ in openings" in done.stdout
+    assert python(IDS, edited) == before != python(IDS)
+
+
+def test_code_that_goes_back_to_its_old_behaviour_gets_its_old_id():
+    certified = {"a": {"fingerprints": ["a"], "sample": {"simple": "1"}}}
+    assert certify(certified, "b", {"simple": "2"}, afresh=False) == ["simple"]
+    assert certify(certified, "c", {"simple": "1", "new": "3"}, afresh=False) == []
+    assert [entry["fingerprints"] for entry in certified.values()] == [["a", "c"], ["b"]]
+    assert certify(certified, "d", {"simple": "1", "new": "4"}, afresh=False) == ["simple"]
