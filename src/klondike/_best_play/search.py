@@ -59,7 +59,7 @@ from klondike._general.solver.transpositions import (
     share_key,
     with_value,
 )
-from klondike._kernels.bits import count
+from klondike._kernels.bits import count, widened
 from klondike._kernels.compile import Array, Struct, inlined, kernel
 
 EXHAUSTED, CAME_ROUND, PAUSED, OUT_OF_ROOM = range(4)
@@ -221,7 +221,8 @@ def _rebuilt(search: ShorteningSearch, entry: int) -> _Node:
         entry, parent = search.descent[index], path[depth]
         depth += 1
         shown = shown_in_this_pass(search.problem, parent.state)
-        _step_to(search.problem, parent, entries[entry].step, shown, path[depth], search.made)
+        step = widened(entries[entry].step)
+        _step_to(search.problem, parent, step, shown, path[depth], search.made)
         path[depth].entry = entry
     search.progress.depth = depth
     node: _Node = path[depth]

@@ -49,6 +49,12 @@ def prefetch(array: Array) -> None:
 
 
 @inlined
+def widened(number: Any) -> int:
+    """As an int64. A kernel is compiled all over again for each narrower type that it is given."""
+    return int(np.int64(number))
+
+
+@inlined
 def lowest(bits: int) -> int:
     return int(_trailing_zeros(bits))
 

@@ -23,6 +23,9 @@ _OPTIONS = {
     "_nrt": False,  # no reference counting, which costs more than a move does
 }
 
+# How the names start of a function's environment, and of an address that rules out caching.
+_NUMBAS_VARIABLES = ("_ZN08NumbaEnv", "numba.dynamic.globals")
+
 
 def kernel(function: F) -> F:
     """Compile a function. A kernel cannot allocate: its caller brings every buffer."""
@@ -128,13 +131,14 @@ class _ToIR(compiler.Compiler):  # type: ignore[misc]
 
 class _IRLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
-        self._shared_module = self._final_module.clone()
-        for function in self._shared_module.functions:
+        """Set the code aside for callers to link. Numba is left only the variables that it sets."""
+        code = self._shared_module = self._final_module
+        for function in code.functions:
             if not function.is_declaration and function.linkage == binding.Linkage.external:
                 function.linkage = binding.Linkage.linkonce_odr
-        for function in self._final_module.functions:
-            if not function.is_declaration:
-                function.linkage = binding.Linkage.available_externally  # so no code is made
+        variables = [str(v) for v in code.global_variables if v.name.startswith(_NUMBAS_VARIABLES)]
+        self._final_module = binding.parse_assembly("\n".join(variables))
+        self._final_module.triple, self._final_module.data_layout = code.triple, code.data_layout
 
 
 def _plain(kind: Any) -> Any:

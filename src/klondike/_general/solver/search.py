@@ -44,6 +44,7 @@ from klondike._general.solver.transpositions import (
     new_key_set,
     share_key,
 )
+from klondike._kernels.bits import widened
 from klondike._kernels.compile import Array, Struct, inlined, kernel
 
 NONE = -1  # as an entry of the frontier
@@ -214,7 +215,7 @@ def advance(search: ColumnSearch, nodes: int) -> int:
             search.states[_CURRENT] = search.states[_ROOT]
         else:
             restore(search.stored[entry.parent], state)
-            take_step(problem, state, entry.step, search.made)
+            take_step(problem, state, widened(entry.step), search.made)
         if is_won(problem, state):
             progress.winner = index
             return WON

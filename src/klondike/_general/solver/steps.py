@@ -41,7 +41,7 @@ from klondike._general.solver.state import (
     twins_are_alike,
     wants_every_card,
 )
-from klondike._kernels.bits import count, lowest, without_lowest
+from klondike._kernels.bits import count, lowest, widened, without_lowest
 from klondike._kernels.compile import Array, Struct, inlined, kernel
 
 LOOSE = WASTE + 1  # as a place
@@ -249,7 +249,7 @@ def list_steps(problem: ColumnProblem, state: ColumnState, steps: Array) -> int:
     while places:
         place = lowest(places)
         places = without_lowest(places)
-        card = int(problem.hidden.stock[place])
+        card = widened(problem.hidden.stock[place])
         needy, in_reach = needy | 1 << card, in_reach | 1 << card
         if 1 << card & problem.loose_when_uncovered:
             steps[found] = card_move(card, WASTE, place, LOOSE)
