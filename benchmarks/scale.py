@@ -23,7 +23,7 @@ ONLY_THE_LARGE_STAGES = {
     "tips": {"variants": []},
 }
 SHARD_STEPS = ("openings", "games")
-STEPS = {"compiled": "compile", "checks.csv.log": "checks", "shards.csv.log": "checks"}
+STEPS = {"checks.log": "checks", "shards.log": "checks", "figures.log": "figures"}
 
 
 class Job(NamedTuple):

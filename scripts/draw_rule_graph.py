@@ -1,5 +1,6 @@
 """Draws docs/rule-graph.svg from Snakemake's own rule graph. It needs Graphviz."""
 
+import os
 import re
 import subprocess
 import sys
@@ -9,14 +10,18 @@ from pathlib import Path
 PICTURE = Path(__file__).parents[1] / "docs/rule-graph.svg"
 
 # By the last word of a rule's name. These are Okabe and Ito's colours, made pale.
-COLOURS = {"shard": "#CCE3F0", "check": "#CCECE3", "table": "#FAECCC", "figure": "#F5E4ED"}
+COLOURS = {"shard": "#CCE3F0", "referee": "#CCECE3", "table": "#FAECCC", "figures": "#F5E4ED"}
 
 
 def rule_graph():
     """Its rules, and its edges by name, for the default study in an empty folder."""
     with tempfile.TemporaryDirectory() as empty:
         command = [sys.executable, "-m", "klondike", "study", "--", "--rulegraph"]
-        dot = subprocess.run(command, cwd=empty, capture_output=True, text=True, check=True).stdout
+        # With nothing compiled, so that the rule which compiles is in it.
+        cold = os.environ | {"NUMBA_CACHE_DIR": empty}
+        dot = subprocess.check_output(
+            command, cwd=empty, env=cold, text=True, stderr=subprocess.PIPE
+        )
     names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
     edges = [(names[start], names[end]) for start, end in re.findall(r"(\d+) -> (\d+)", dot)]
     return sorted(names.values()), sorted(edges)

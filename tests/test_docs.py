@@ -19,7 +19,7 @@ from klondike._report.picks import best_earner, ceiling_at, gambler_at
 from klondike._report.words import dollars, percent, titles
 from klondike._study.config import load_config
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 REPORTS = [ROOT / "results/README.md", ROOT / "results/full/README.md"]
 README, FULL = PAGES[0].read_text(), Tables(ROOT / "results/full")
 

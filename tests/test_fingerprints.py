@@ -87,4 +87,4 @@ def test_messages_and_a_templates_attributes_count_where_they_are_output(fingerp
 def test_a_fingerprint_is_the_same_on_every_python(fingerprint):
     """The digest is that of Python 3.11, 3.12 and 3.13, whose `ast.dump` of this differs."""
     code = 'def f(x=None): return f"{x!r:>{x}} é" u"{}" f"{x:.2f}", b"", ...'
-    assert fingerprint(code) == "PENDING"
+    assert fingerprint(code) == "9eda803fed4e"

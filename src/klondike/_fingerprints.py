@@ -10,10 +10,13 @@ import ast
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from klondike._io.cache import read_cached, write_cached
 
 PACKAGE = Path(__file__).resolve().parent
 
@@ -47,29 +50,14 @@ def fingerprint(
     says never counts. The sentences of a function that returns a `Message` count only if asked for.
     `attributes` are those that something other than Python, such as a template, may read.
     """
-    waiting = [each for root in roots for each in _root(root)]
-    reached: dict[_Definition, object] = {}
-    mentioned, methods = set(attributes), set()
-    while waiting:
-        definition = waiting.pop()
-        if definition not in reached:
-            outline = _outline(definition, with_messages)
-            uses = _uses(definition, with_messages)
-            bound = sorted(
-                (name, each if isinstance(each, str) else _outline(each, with_messages).digest)
-                for name, each in uses
-            )
-            reached[definition] = digest(outline.digest, bound)
-            mentioned |= outline.attributes
-            methods |= {_Definition(definition.module, method) for method in outline.methods}
-            waiting += [each for _, each in uses if isinstance(each, _Definition)]
-            waiting += _module(definition.module).always_run
-        if not waiting:
-            waiting = [m for m in methods - reached.keys() if _name_of(m.node) in mentioned]
-    return digest(sorted(map(str, reached.values())))
-
-
-# Finding definitions
+    names = sorted(r if isinstance(r, str) else f"{r.__module__}:{r.__qualname__}" for r in roots)
+    asked = names, with_messages, sorted(attributes)
+    # Working one out takes longer than many a job, so it is kept until any source file changes.
+    note = f"{digest(SOURCES.digest, *asked)}.fingerprint"
+    if len(found := (read_cached(note) or b"").decode("ascii", "ignore")) != len(SOURCES.digest):
+        found = SOURCES.fingerprint(*asked)
+        write_cached(note, found.encode())
+    return found
 
 
 class _Definition(NamedTuple):
@@ -84,38 +72,118 @@ class _Module:
     always_run: list[_Definition] = field(default_factory=list)  # whatever is used of the module
 
 
-def _root(root: Callable[..., Any] | str) -> list[_Definition]:
-    text = root if isinstance(root, str) else f"{root.__module__}:{root.__qualname__}"
-    module, _, name = text.partition(":")
-    found = [each for each in _resolve((module, name.partition(".")[0])) if each != text]
-    if not found or not _file_of(module):
-        raise LookupError(f"{text} is not defined in this package")
-    return [each for each in found if isinstance(each, _Definition)]
+class _Step(NamedTuple):
+    """What reaching one definition adds to a fingerprint."""
+
+    digest: str
+    needs: list[_Definition]
+    attributes: set[str]  # that it names
+    methods: list[_Definition]  # of a class: those that count only once they are named
 
 
-@cache
-def _file_of(module: str) -> Path | None:
-    path = PACKAGE.parent.joinpath(*module.split("."))
-    files = (path / "__init__.py", path.with_suffix(".py")) if module.startswith("klondike") else ()
-    return next(filter(Path.is_file, files), None)
+class Sources:
+    """A package's code, as it was when this was made."""
+
+    def __init__(self, package: Path) -> None:
+        self._files = {}
+        for file in sorted(package.rglob("[!.]*.py")):
+            parts = file.relative_to(package.parent).with_suffix("").parts
+            self._files[".".join(parts).removesuffix(".__init__")] = file, file.read_bytes()
+        self.digest = digest(
+            [(name, bytes_digest(code)) for name, (_, code) in self._files.items()]
+        )
+        self._module, self._outline = cache(self._read_module), cache(self._read_outline)
+        self._step = cache(self._read_step)
+
+    def are_unedited(self) -> bool:
+        """If not, a module that was imported later may not be the one that is fingerprinted."""
+        with suppress(OSError):
+            return all(file.read_bytes() == code for file, code in self._files.values())
+        return False
+
+    def fingerprint(
+        self, roots: Iterable[str], with_messages: bool = False, attributes: Iterable[str] = ()
+    ) -> str:
+        waiting = [each for root in roots for each in self._root(root)]
+        reached: dict[_Definition, str] = {}
+        named, methods = set(attributes), set()
+        while waiting:
+            definition = waiting.pop()
+            if definition not in reached:
+                step = self._step(definition, with_messages)
+                reached[definition] = step.digest
+                waiting += step.needs
+                named |= step.attributes
+                methods.update(step.methods)
+            if not waiting:
+                waiting = [m for m in methods - reached.keys() if _name_of(m.node) in named]
+        return digest(sorted(reached.values()))
+
+    def _root(self, root: str) -> list[_Definition]:
+        module, _, name = root.partition(":")
+        found = self._resolve((module, name.partition(".")[0]))
+        if definitions := [each for each in found if isinstance(each, _Definition)]:
+            return definitions
+        raise LookupError(f"{root} is not defined in this package")
+
+    def _read_module(self, name: str) -> _Module:
+        module, (file, code) = _Module(), self._files[name]
+        statements = ast.parse(code, file).body
+        for node in statements:
+            if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+                statements += node.body
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                module.imports |= _imports_in(node)
+            elif not _is_docstring(node):
+                names = _names_defined(node)
+                for defined in names:
+                    module.definitions.setdefault(defined, []).append(_Definition(name, node))
+                if not names or _may_register(node):
+                    module.always_run.append(_Definition(name, node))
+        return module
+
+    def _read_outline(self, definition: _Definition, with_messages: bool) -> "_Outline":
+        methods = _optional_methods(definition.node, self._module(definition.module).imports)
+        return _Outline(definition.node, methods, with_messages)
+
+    def _read_step(self, definition: _Definition, with_messages: bool) -> _Step:
+        """A local name may pass for a global one here, which only makes it cover too much."""
+        outline, needs = self._outline(definition, with_messages), []
+        bindings = []  # so that it counts which of two definitions a name stands for
+        for name, attribute in outline.names:
+            imported = outline.imports.get(name, (definition.module, name))
+            for each in self._resolve(imported, attribute):
+                if isinstance(each, str):
+                    bindings.append((name, each))
+                else:
+                    bindings.append((name, self._outline(each, with_messages).digest))
+                    needs.append(each)
+        return _Step(
+            digest(outline.digest, sorted(set(bindings))),
+            needs + self._module(definition.module).always_run,
+            outline.attributes,
+            [_Definition(definition.module, method) for method in outline.methods],
+        )
+
+    def _resolve(self, imported: _Import, attribute: str = "") -> Iterator[_Definition | str]:
+        """The definitions behind a name. One from a library is given as its full name."""
+        module, name = imported
+        if f"{module}.{name}" in self._files:
+            module, name = f"{module}.{name}", attribute
+        if module not in self._files:
+            yield f"{module}.{name}"
+        elif module not in _NOT_FOLLOWED:
+            own = self._module(module)
+            for each in [name] if name else [*own.definitions, *own.imports]:
+                yield from own.definitions.get(each, ())
+                if each in own.imports:
+                    yield from self._resolve(own.imports[each], attribute)
 
 
-@cache
-def _module(name: str) -> _Module:
-    module, file = _Module(), _file_of(name)
-    statements = ast.parse(file.read_bytes(), file).body if file else []
-    for node in statements:
-        if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
-            statements += node.body
-        elif isinstance(node, ast.Import | ast.ImportFrom):
-            module.imports |= _imports_in(node)
-        elif not _is_docstring(node):
-            names = _names_defined(node)
-            for defined in names:
-                module.definitions.setdefault(defined, []).append(_Definition(name, node))
-            if not names or _may_register(node):
-                module.always_run.append(_Definition(name, node))
-    return module
+SOURCES = Sources(PACKAGE)
+
+
+# Reading a module
 
 
 def _names_defined(node: ast.stmt) -> list[str]:
@@ -142,45 +210,17 @@ def _imports_in(node: ast.Import | ast.ImportFrom) -> dict[str, _Import]:
     return {each.asname or each.name: (node.module or "", each.name) for each in node.names}
 
 
-def _resolve(imported: _Import, attribute: str = "") -> Iterator[_Definition | str]:
-    """The definitions behind a name. One from a library is given as its full name."""
-    module, name = imported
-    if name and _file_of(f"{module}.{name}"):
-        module, name = f"{module}.{name}", attribute
-    if module in _NOT_FOLLOWED:
-        return
-    if not _file_of(module):
-        yield f"{module}.{name}"
-        return
-    own = _module(module)
-    for each in [name] if name else [*own.definitions, *own.imports]:
-        yield from own.definitions.get(each, ())
-        if each in own.imports:
-            yield from _resolve(own.imports[each], attribute)
-
-
-@cache
-def _uses(definition: _Definition, with_messages: bool) -> list[tuple[str, _Definition | str]]:
-    """What each name in it stands for. A local name may pass for a global one, which is safe."""
-    outline = _outline(definition, with_messages)
-    return [
-        (name, each)
-        for name, attribute in outline.names
-        for each in _resolve(outline.imports.get(name, (definition.module, name)), attribute)
-    ]
-
-
 # Reading one definition
 
 
 class _Outline:
     """A definition's syntax tree as plain data, since `ast.dump` differs between Pythons."""
 
-    def __init__(self, node: ast.stmt, with_messages: bool) -> None:
+    def __init__(self, node: ast.stmt, methods: list[ast.stmt], with_messages: bool) -> None:
         self.names: set[tuple[str, str]] = set()  # each with the attribute that is read from it
         self.attributes: set[str] = set()
         self.imports: dict[str, _Import] = {}
-        self.methods = _optional_methods(node)
+        self.methods = methods
         returns = getattr(node, "returns", None)
         self._drops_text = not with_messages and "Message" in ast.unparse(returns or ast.Pass())
         self.digest = digest(self._read(node))
@@ -224,20 +264,19 @@ class _Outline:
         return not _is_docstring(node) and node not in self.methods
 
 
-@cache
-def _outline(definition: _Definition, with_messages: bool) -> _Outline:
-    return _Outline(definition.node, with_messages)
-
-
-def _optional_methods(node: ast.stmt) -> list[ast.stmt]:
+def _optional_methods(node: ast.stmt, imports: dict[str, _Import]) -> list[ast.stmt]:
     """Those that run only where they are named. A library may call any method of its subclass."""
-    if not isinstance(node, ast.ClassDef) or any(isinstance(b, ast.Attribute) for b in node.bases):
+    if not isinstance(node, ast.ClassDef):
         return []
+    for base in node.bases:
+        module, _ = imports.get(ast.unparse(base).partition(".")[0], ("klondike", ""))
+        if module.partition(".")[0] not in ("klondike", "enum", "typing"):
+            return []
     return [
         method
         for method in node.body
         if isinstance(method, ast.FunctionDef)
-        if not (method.name.startswith("__") or _may_register(method))
+        if not (method.name.endswith("_") or _may_register(method))
     ]
 
 

@@ -8,9 +8,9 @@ import numba
 import pytest
 
 from helpers import ROOT, python
+from klondike._io.cache import UNUSED_DAYS, cache_folder
 from klondike._kernels import bits, cache
 from klondike._kernels.compile import kernel
-from klondike._kernels.folder import UNUSED_DAYS, cache_folder
 
 KERNELS = """
 from klondike._kernels.compile import kernel

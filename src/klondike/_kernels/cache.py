@@ -23,7 +23,7 @@ from llvmlite import binding
 from numba.core import caching, compiler, serialize, sigutils, types
 
 from klondike._fingerprints import PACKAGE, bytes_digest, digest, fingerprint
-from klondike._kernels.folder import cache_folder, prune
+from klondike._io.cache import cache_folder, prune
 
 # The package's code as this process found it: when each file last changed, and a digest of all.
 _SOURCES = {file: file.stat().st_ctime_ns for file in PACKAGE.rglob("[!.]*.py")}

@@ -17,11 +17,11 @@ from pathlib import Path
 from typing import IO
 
 from klondike._analysis.tables import table_recipes
-from klondike._fingerprints import PACKAGE, bytes_digest, digest
+from klondike._fingerprints import SOURCES, bytes_digest, digest
 from klondike._game.errors import InputError
 from klondike._io.files import PROJECT, atomically, save_text
 from klondike._io.terminal import printable
-from klondike._report import GENERATED, MARK
+from klondike._report import GENERATED, MARK, TEMPLATES
 from klondike._stages.series import Study
 from klondike._store.listing import (
     LISTING,
@@ -93,9 +93,9 @@ def locked(results: Path) -> Iterator[IO[str]]:
 
 def sources_digest() -> str:
     """Of the bytes of all that a job may run. It is quick, unlike a fingerprint."""
-    code = sorted(path for form in ("py", "jinja") for path in PACKAGE.rglob(f"[!.]*.{form}"))
-    files = *code, PROJECT / "workflow/published.yaml", PROJECT / "CITATION.cff"
-    return digest([bytes_digest(path.read_bytes()) for path in files])
+    templates = sorted(TEMPLATES.glob("[!.]*.jinja"))
+    files = *templates, PROJECT / "workflow/published.yaml", PROJECT / "CITATION.cff"
+    return digest(SOURCES.digest, [bytes_digest(path.read_bytes()) for path in files])
 
 
 # Receipts

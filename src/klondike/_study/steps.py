@@ -13,10 +13,10 @@ from pathlib import Path
 
 from klondike._analysis.tables import Tables, table_file, tables_in
 from klondike._game.errors import InputError, MismatchError, StudyFailedError
+from klondike._io.cache import write_cached
 from klondike._io.files import read_rows, write_rows
 from klondike._io.processes import start_lean
 from klondike._io.terminal import FAILURE
-from klondike._kernels.folder import cache_folder
 from klondike._stages.series import Series, Study
 from klondike._stages.stage import Check
 from klondike._study import published
@@ -38,8 +38,7 @@ def _compile(study: Study, outputs: list[str], given: argparse.Namespace) -> Non
         task.warm_up()
     stamp = study.results / outputs[0]
     stamp.touch()
-    if folder := cache_folder():
-        (folder / stamp.name).touch()  # so that no other study has a job for these
+    write_cached(stamp.name, b"")  # so that no other study has a job for these
 
 
 def _record(study: Study, outputs: list[str], _given: argparse.Namespace) -> None:

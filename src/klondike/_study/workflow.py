@@ -16,10 +16,10 @@ from typing import Any
 from klondike._analysis.tables import table_file, tables_in
 from klondike._fingerprints import digest, fingerprint
 from klondike._game.errors import InputError, MismatchError, StudyFailedError
+from klondike._io.cache import read_cached
 from klondike._io.files import save_text
 from klondike._io.processes import start_lean
 from klondike._io.terminal import FAILURE, printable
-from klondike._kernels.folder import cache_folder
 from klondike._stages.series import Series, Shard
 from klondike._store.listing import keep_first_listing
 from klondike._study import folder, published
@@ -151,9 +151,8 @@ class Run:
         """The stamps of the compile jobs that these need, unless the cache has their work."""
         if not self._is_main:
             return []
-        cache = cache_folder()
         stamps = {self._stamps[each.task.kernels] for each in series if not each.task.source}
-        due = sorted(stamp for stamp in stamps if not (cache and (cache / stamp).exists()))
+        due = sorted(stamp for stamp in stamps if read_cached(stamp) is None)
         return self.paths(f"{_COMPILED}/{stamp}" for stamp in due)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The folder in which compiled kernels are kept, and clearing it out. This loads no Numba."""
+"""The user's cache folder, which holds compiled kernels and fingerprints, and clearing it out."""
 
 import os
 import re
@@ -21,6 +21,24 @@ def cache_folder() -> Path | None:
     """The folder, or None if it cannot be written to. `prune` may delete any file in it."""
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("klondike"))
     return _if_writable(root.absolute() / "klondike-kernels")  # other programs may share the root
+
+
+def read_cached(name: str) -> bytes | None:
+    if folder := cache_folder():
+        with suppress(OSError):
+            os.utime(folder / name)  # so that it is not pruned
+        with suppress(OSError):
+            return (folder / name).read_bytes()
+    return None
+
+
+def write_cached(name: str, content: bytes) -> None:
+    """No other process ever sees it half written. A failure costs only the work of making it."""
+    if folder := cache_folder():
+        draft = folder / f"{os.urandom(8).hex()}.draft"
+        with suppress(OSError):
+            draft.write_bytes(content)
+            draft.replace(folder / name)
 
 
 def prune(folder: Path) -> None:
