@@ -18,7 +18,9 @@ rule referee:
         runtime=pipeline.referee_minutes,
     params:
         code=pipeline.referee_code,
-        series=lambda wildcards: pipeline.summed_up([(s.folder, s.seeds) for s in pipeline.in_group(wildcards)]),
+        series=lambda wildcards: pipeline.summed_up(
+            [(s.folder, s.seeds) for s in pipeline.in_group(wildcards)]
+        ),
         sample_sizes=study.settings["referee"],
     shell:
         STEP + " referee {wildcards.group} --out {output:q}" + LOGGED
