@@ -6,8 +6,6 @@ import re
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from helpers import DATA, deal_from_data
 from klondike import read_deals
@@ -22,7 +20,6 @@ from klondike._game.rules import TURN1
 
 DEAL = deal_from_seed(2)
 TEXTS = {name: write(Position.of(DEAL)) for name, write in WRITERS.items()}
-deals = st.permutations(PACK).map(deal_in_rows)
 
 
 def parse_deals(text):
@@ -73,9 +70,8 @@ def test_each_format_is_written_as_its_program_does():
 
 
 @pytest.mark.parametrize("name", WRITERS)
-@settings(max_examples=25)
-@given(st.lists(deals, min_size=1, max_size=3))
-def test_each_format_round_trips(name, some):
+def test_each_format_round_trips(name):
+    some = [deal_in_rows(random.Random(seed).sample(PACK, len(PACK))) for seed in range(25)]
     assert parse_deals("\n".join(WRITERS[name](Position.of(deal)) for deal in some)) == some
 
 
@@ -156,17 +152,20 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("name", WRITERS)
-@settings(max_examples=400)
-@given(st.integers(0, 400), st.integers(0, 3), st.text('0123TAKSdh?|"[]{}<>:,# \n\\é٣', max_size=3))
-def test_a_small_slip_gives_the_same_deal_or_a_refusal(name, place, lost, typed):
-    place %= len(TEXTS[name])
-    with suppress(InputError):
-        assert parse_deals(TEXTS[name][:place] + typed + TEXTS[name][place + lost :]) == [DEAL]
+def test_a_small_slip_gives_the_same_deal_or_a_refusal(name):
+    text, chance = TEXTS[name], random.Random(name)
+    for at in range(len(text)):
+        lost = chance.randint(0, 3)
+        typed = "".join(chance.choices('0123TAKSdh?|"[]{}<>:,# \n\\é٣', k=chance.randint(0, 3)))
+        with suppress(InputError):
+            assert parse_deals(text[:at] + typed + text[at + lost :]) == [DEAL]
 
 
-@given(st.binary(max_size=60) | st.text().map(lambda text: f'{{"{text}'.encode(errors="ignore")))
-def test_noise_is_refused(tmp_path_factory, noise):
-    path = tmp_path_factory.getbasetemp() / "noise"
-    path.write_bytes(noise)
-    with pytest.raises(InputError):
-        read_deals(path)
+def test_noise_is_refused(tmp_path):
+    chance = random.Random(0)
+    for size in range(60):
+        letters = "".join(chr(chance.randrange(0x300)) for _ in range(size))
+        for noise in (chance.randbytes(size), f'{{"{letters}'.encode()):
+            (tmp_path / "noise").write_bytes(noise)
+            with pytest.raises(InputError):
+                read_deals(tmp_path / "noise")

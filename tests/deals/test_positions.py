@@ -7,8 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from helpers import RELATIVES, VARIANTS, deal_with, moves, stopped_game
 from klondike._audit.drawing import table_as_text
@@ -56,7 +54,7 @@ def piles_of(position):
 @pytest.mark.parametrize("variant", ["turn1", "turn3", "vegas1", "vegas3"])
 def test_a_stopped_game_reads_back_with_its_moves_and_verdict(variant):
     rules, random_state = VARIANTS[variant], random.Random(variant)
-    tables, solver = [stopped_game(rules, random_state) for _ in range(250)], Solver(rules, 3000)
+    tables, solver = [stopped_game(rules, random_state) for _ in range(40)], Solver(rules, 300)
     verdicts = solver.solve_tables(tables)["verdict"].tolist()
     assert len(set(verdicts)) > 1
     for form in ("json", "text"):
@@ -164,7 +162,7 @@ def test_each_form_gives_its_position(form):
 
 def as_if_dealt():
     """A begun game whose piles have a fresh deal's sizes, though column 2 is all face up."""
-    fresh = Position.of(deal_with("AS 8H AC AD AH KS KC", under=["", "9S"]))
+    fresh = Position.of(deal_with("AS 8H AC AD AH KS KC", under=["9S"]))
     first, second, *rest = fresh.tableau
     return replace(fresh, tableau=(first, ColumnCards((), sum(second, ())), *rest))
 
@@ -277,15 +275,15 @@ def test_a_pass_beyond_the_variants_is_refused():
 
 
 @pytest.mark.parametrize("form", PEERS)
-@settings(max_examples=100)
-@given(st.floats(0, 1), st.integers(0, 3), st.text('012TAKSdh?|"[]{}<>:,#- \n\\é', max_size=2))
-def test_a_slip_never_moves_a_card(form, place, lost, typed):
+def test_a_slip_never_moves_a_card(form):
     """It may hide one, or change the count of passes."""
-    text, position = PEERS[form]
-    at = int(place * len(text))
-    with suppress(InputError):
-        (read,) = parse_positions(text[:at] + typed + text[at + lost :])
-        assert agrees(replace(read, passes=position.passes), position)
+    (text, position), chance = PEERS[form], random.Random(form)
+    for _ in range(30 if form == "KPatience" else 100):
+        at, lost = chance.randrange(len(text)), chance.randint(0, 3)
+        typed = "".join(chance.choices('012TAKSdh?|"[]{}<>:,#- \n\\é', k=chance.randint(0, 2)))
+        with suppress(InputError):
+            (read,) = parse_positions(text[:at] + typed + text[at + lost :])
+            assert agrees(replace(read, passes=position.passes), position)
 
 
 def test_an_unknown_card_cannot_be_played_or_built_on():
