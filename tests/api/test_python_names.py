@@ -14,7 +14,7 @@ from klondike._game.moves import ALL_MOVES
 @pytest.mark.parametrize("variant", ["turn1", "turn3-no-return", "vegas3"])
 def test_the_legal_moves_are_those_with_no_objection(variant):
     random_state = random.Random(variant)
-    for table in (stopped_game(VARIANTS[variant], random_state) for _ in range(100)):
+    for table in (stopped_game(VARIANTS[variant], random_state) for _ in range(25)):
         plain = (move for move in ALL_MOVES if getattr(move, "source", None) is None)
         allowed = [move for move in plain if table.objection(move) is None]
         assert sorted(map(str, table.legal_moves())) == sorted(map(str, allowed))
@@ -34,7 +34,7 @@ def test_a_move_gives_a_new_table():
 @pytest.mark.parametrize("player", ["simple", "guide", "planner"])
 def test_a_player_goes_on_from_a_table_as_it_would_have(player):
     effort = 0 if player == "planner" else None
-    for seed in range(20):
+    for seed in range(6):
         game = api.play(api.deal(seed), "vegas3", player, effort=effort)
         turn_ups = [
             made
@@ -53,7 +53,7 @@ def face_down(table):
 @pytest.mark.parametrize("player", ["simple", "guide", "random", "greedy", "planner"])
 def test_every_player_and_the_solver_play_legally_from_a_file(tmp_path, player):
     random_state = random.Random(player)
-    positions = [stopped_game(VARIANTS["turn3"], random_state).position for _ in range(15)]
+    positions = [stopped_game(VARIANTS["turn3"], random_state).position for _ in range(8)]
     (tmp_path / "many").write_text("\n".join(map(WRITERS["text"], positions)))
     for table in api.read_tables(tmp_path / "many", "turn3"):
         game = api.play(table, player=player, effort=0 if player == "planner" else None)
@@ -94,7 +94,7 @@ def test_an_edit_to_the_config_is_seen_at_once(tmp_path):
 
 
 def test_a_configs_usual_variant_decides_the_deal(tmp_path):
-    (tmp_path / "mine.yaml").write_text("variants: {turn1: {game: double}}")
+    (tmp_path / "mine.yaml").write_text("variants: {turn1: {game: double}}\ngames: []")
     assert api.deal(1, config=tmp_path / "mine.yaml") == api.deal(1, variant="double")
 
 

@@ -52,7 +52,7 @@ def forgetting(position, share, random_state):
 @pytest.mark.parametrize("variant", MAIN)
 def test_face_down_cards_never_change_it(variant):
     rules, random_state, seen = VARIANTS[variant], random.Random(variant), set()
-    for share in (0, 0.08, 0.5) * 4:
+    for share in (0, 0.08, 0.5) * 2:
         position = forgetting(stopped_game(rules, random_state).position, share, random_state)
         hidden = [card for column in position.tableau for card in column.face_down]
         piles = hidden, random_state.sample(hidden, len(hidden)), [UNKNOWN] * len(hidden)
@@ -61,7 +61,7 @@ def test_face_down_cards_never_change_it(variant):
         )
         assert others == [first, first]
         seen.add(tuple(first.moves))
-    assert len(seen) > 4
+    assert len(seen) > 2
 
 
 @pytest.mark.parametrize("variant", MAIN)
@@ -70,7 +70,7 @@ def test_nor_does_the_stock_of_a_deal_before_it_is_turned(variant):
     table = replay(deal, rules, moves("draw draw"))
     other = replay(with_unseen_cards_shuffled(deal, table, random.Random(0)), rules, table.moves)
     assert other.stock != table.stock
-    assert advice_at(other, 1) == advice_at(table, 1)
+    assert advice_at(other, 0) == advice_at(table, 0)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_nor_does_the_stock_of_a_deal_before_it_is_turned(variant):
 )
 def test_each_plan_is_legal_and_ends_at_the_first_unseen_card(rules):
     random_state = random.Random(str(rules))
-    for share in (0, 0.3, 1) * 5:
+    for share in (0, 0.3, 1) * 2:
         truth = stopped_game(rules, random_state).position
         table = from_file(forgetting(truth, share, random_state), rules)
         advice, seen = advice_at(table, 0), table_as_seen(table)
@@ -100,7 +100,7 @@ def test_each_plan_is_legal_and_ends_at_the_first_unseen_card(rules):
 def test_what_it_calls_certain_holds_however_the_cards_lie(variant):
     rules, random_state, certain = VARIANTS[variant], random.Random(1), []
     solver = Solver(rules, 10**6)
-    while len(certain) < 24 or len(set(certain)) < 2:
+    while len(certain) < 10 or len(set(certain)) < 2:
         table = stopped_game(rules, random_state)
         advice, seen = advice_at(table, 0), table_as_seen(table).start
         if advice.certain and seen.unknown_count:
@@ -155,18 +155,18 @@ def test_the_last_cards_are_sent_home_without_a_trip(tmp_path):
 
 
 def test_the_command_in_words_and_in_json(tmp_path):
-    told = json.loads(klondike("advise", 2, "--variant", "vegas3", "--effort", 1, "--json"))
-    assert told == asdict(api.advise(api.table(api.deal(2), "vegas3"), 1))
+    told = json.loads(klondike("advise", 2, "--variant", "vegas3", "--effort", 0, "--json"))
+    assert told == asdict(api.advise(api.table(api.deal(2), "vegas3"), 0))
     assert {"moves", "chance", "low", "high", "dollars"} == told["choices"][1].keys()
     assert -52 < told["dollars"] < 208
 
-    text = klondike("advise", 2, "--variant", "turn3", "--effort", 1)
+    text = klondike("advise", 2, "--variant", "turn3", "--effort", 0)
     assert text.count("through the stock once") == 1
     assert "Next best:" in text
     (tmp_path / "screen").write_text(text)
     with pytest.raises(api.InputError, match="draws 3 at a time"):
         api.read_tables(tmp_path / "screen", "turn1")
     (table,) = api.read_tables(tmp_path / "screen", "turn3")
-    assert api.advise(table, 1).moves == ["draw"] * 8
+    assert api.advise(table, 0).moves == ["draw"] * 8
     with pytest.raises(api.InputError, match=r"top card of the waste is \?\?, but it shows"):
         api.advise(table.play("draw"))

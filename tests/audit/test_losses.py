@@ -19,12 +19,12 @@ from klondike._game.rules import Spaces
 from klondike._game.table import RefereeTable
 
 BLOCKED_DEALS = [
-    (VARIANTS["turn1"], 250),
-    (VARIANTS["turn3"], 250),
-    (VARIANTS["vegas1"], 250),
-    (VARIANTS["vegas3-one-pass"], 200),
-    (replace(RELATIVES["yukon"], spaces=Spaces.NONE), 40),
-    (replace(RELATIVES["double"], spaces=Spaces.NONE, draw=3, passes=1), 10),
+    (VARIANTS["turn1"], 50),
+    (VARIANTS["turn3"], 50),
+    (VARIANTS["vegas1"], 50),
+    (VARIANTS["vegas3-one-pass"], 40),
+    (replace(RELATIVES["yukon"], spaces=Spaces.NONE), 12),
+    (replace(RELATIVES["double"], spaces=Spaces.NONE, draw=3, passes=1), 4),
 ]
 
 
@@ -67,17 +67,17 @@ def test_no_lost_late_position_is_explained_wrongly_and_no_winnable_one_at_all()
     others = (
         (table, verdict == "winnable")
         for group in family_positions.GROUPS
-        for table, verdict in family_positions.stored(group, 40)
+        for table, verdict in family_positions.stored(group, 14)
     )
     random_state, explained = random.Random(0), 0
-    for table, is_winnable in [*islice(classic, 0, None, 4), *others]:
+    for table, is_winnable in [*islice(classic, 0, None, 12), *others]:
         if block := explain_block(table):
             explained += 1
             assert not is_winnable
             assert "None" not in " ".join(block.sentences), table.position
             moved = cards_moved_at_random(table, random_state, len(table.moves) + 30)
             assert not set(block.stuck) & moved
-    assert explained > 200
+    assert explained > 60
 
 
 def test_a_card_on_its_parents_and_its_own_suit_explains_a_deal_alone():

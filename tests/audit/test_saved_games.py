@@ -114,6 +114,7 @@ def test_python_follows_the_heading(tmp_path):
         ('"draw": 1', '"draw": 0', "damaged"),
         ('"draw": 1', '"draw" 1', "heading of g.txt is not valid JSON"),
         ("\ndraw", "\n# A game of Klondike. Deal 3, at turn1", "holds 2 games"),
+        ("# A game", "# My game", "has no heading to name its deal"),
         ("\ndraw", "\ndarw", "line 3: 'darw' is not a move"),
     ],
 )

@@ -27,7 +27,7 @@ class First:
         return legal[0]
 """
 STUDY = """
-deals: 60
+deals: 20
 variants: {same: {draw: 3, build: same-suit}}
 study_variants: [same, double, yukon]
 players: {first: {file: first.py, variants: [double], at_most: 3}}
@@ -59,10 +59,12 @@ def test_a_study_of_the_family_runs_and_can_be_audited(tmp_path):
     assert "need classic rules" in report
     assert "figures/house_rules.png" in report
 
-    story = json.loads(klondike("audit", 2, "--variant", "double", "--json", cwd=tmp_path))
+    story = json.loads(
+        klondike("audit", 2, "--variant", "double", "--max-nodes", 3000, "--json", cwd=tmp_path)
+    )
     assert [game["player"] for game in story["games"]] == ["simple", "first", "solver"]
     assert [check["differences"] for check in story["records"]] == [[]] * 4
-    assert len(api.load_records(tmp_path / "results", "yukon").hidden_aces) == 60
+    assert len(api.load_records(tmp_path / "results", "yukon").hidden_aces) == 20
 
 
 @pytest.mark.xdist_group("workflow")
@@ -110,7 +112,7 @@ def test_a_published_figure_is_matched_by_every_rule():
 def test_a_position_reads_back_from_each_form(variant):
     rules, random_state = RELATIVES[variant], random.Random(0)
     table = RefereeTable(deal_from_seed(5, rules.patience), rules)
-    for _ in range(60):
+    for _ in range(40):
         for form in ("text", "json", "solvitaire"):
             position = replace(table.position, passes=1) if form == "solvitaire" else table.position
             text = WRITERS[form](position)

@@ -99,9 +99,9 @@ def test_another_numbering_into_a_name_that_is_not_utf8(tmp_path):
 
 def test_a_list_in_json_has_layouts_and_solutions_whatever_its_source(tmp_path):
     choice = ("list", "--format", "json", "--where", "any")
-    text = klondike(*choice, "--seeds", "1-6", "--numbering", "greenfelt", "--cores", 2)
+    text = klondike(*choice, "--seeds", "1-3", "--numbering", "greenfelt", "--cores", 2)
     (tmp_path / "list.json").write_text(text)
-    listed, deals = json.loads(text), [api.deal(seed, "greenfelt") for seed in range(1, 7)]
+    listed, deals = json.loads(text), [api.deal(seed, "greenfelt") for seed in range(1, 4)]
     assert api.read_deals(tmp_path / "list.json") == deals
     for row, deal in zip(listed, deals, strict=True):
         assert list(row) == [

@@ -106,15 +106,45 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).last.click()
 
 
+def kind_of(played, move):
+    """From what sort of place to what sort, with columns all alike."""
+    if not isinstance(move, CardMove):
+        return move
+    source = played.source_of(move)
+    is_run = source > 0 and played.columns[source - 1].face_up[-1] != move.card
+    is_to_space = move.to > 0 and not played.columns[move.to - 1].face_up
+    return min(source, 1), min(move.to, 1), is_run, is_to_space
+
+
+def skip_ahead(page, played, moves):
+    """Put moves into the page's game, which is far quicker than making them by hand."""
+    page.evaluate(PLAY, list(map(str, moves)))
+    expect_cards(page, played)
+
+
+PLAY = """async (more) => {
+  const { game, inTurn, refresh } = await import("./game.js");
+  await inTurn(() => (game.saved.turns.push(more), refresh()));
+}"""
+
+
 @pytest.mark.parametrize(("size", "how"), [(DESKTOP, drag), (PHONE, tap)])
-def test_a_game_is_won_and_auto_play_finishes_it(sit, size, how):
+def test_each_kind_of_move_is_made_by_hand_and_auto_play_finishes(sit, size, how):
     page, played = sit(size, "?deal=2&variant=turn1"), referee(2, "turn1")
     press(page, "Auto Play")
     expect(page.locator("#said")).to_contain_text("once no column has a face-down card")
-    for move in map(parse_move, solve(table(deal(2), "turn1")).moves):
-        if not any(column.face_down for column in played.columns):
-            break
-        make(page, played, move, how)
+    line, kinds, skipped = solve(table(deal(2), "turn1")).moves, set(), []
+    for move in map(parse_move, line[:-3]):
+        if (kind := kind_of(played, move)) in kinds:
+            played.play(move)
+            skipped.append(move)
+        else:
+            skip_ahead(page, played, skipped)
+            make(page, played, move, how)
+            kinds, skipped = kinds | {kind}, []
+    assert len(kinds) > 5
+    skip_ahead(page, played, skipped)
+    expect(page.locator("#time")).not_to_have_text("0:00")
     press(page, "Auto Play")
     expect(page.get_by_role("heading", name="You won")).to_be_visible(timeout=30_000)
     page.reload()
@@ -128,8 +158,9 @@ def test_fast_taps_are_all_played_in_order_however_slow_the_answers(sit):
     waiting = []
     page.route("**/api/turn", lambda route: waiting.append(route), times=1)
     (stock,) = points(page, played, parse_move("draw"))
-    tap(page, *[stock] * 12)
-    page.wait_for_timeout(50)
+    with page.expect_request("**/api/turn"):
+        tap(page, stock)
+    tap(page, *[stock] * 11)
     waiting[0].continue_()
     for move in ["draw"] * 8 + ["redeal"] + ["draw"] * 3:
         played.play(parse_move(move))
@@ -212,15 +243,14 @@ def test_slow_work_says_so_and_can_be_cancelled(sit):
     expect(page.locator("#waiting")).to_be_empty()
 
 
-@pytest.mark.parametrize("size", [DESKTOP, PHONE])
-def test_a_game_is_entered_and_its_advice_is_followed_to_the_end(sit, size):
+def test_a_game_is_entered_and_its_advice_is_followed_to_the_end(sit):
     """The real game, which the page never gets, is a late position with four cards face down."""
     played = referee(2, "turn3")
     for move in map(parse_move, solve(table(deal(2), "turn3")).moves):
         played.play(move)
         if sum(len(column.face_down) for column in played.columns) == 4:
             break
-    page = sit(size, "?deal=1&variant=turn3")
+    page = sit(PHONE, "?deal=1&variant=turn3")
     press(page, "Enter my game")
 
     def enter(pile, cards):

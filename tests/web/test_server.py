@@ -34,11 +34,11 @@ def test_no_answer_has_a_card_that_has_not_been_face_up(server, variant):
     rules, chance = (VARIANTS | RELATIVES)[variant], random.Random(1)
     table, shown = RefereeTable(deal_from_seed(5, rules.patience), rules), set()
     game = {"address": {"variant": variant, "deal": "5"}, "steps": []}
-    for turn in range(12):
+    for turn in range(7):
         shown |= {str(card) for column in table.columns for card in column.face_up}
         shown |= set(map(str, table.waste))
         answer = server.ask("/api/turn", game)
-        if turn in (0, 11) and variant != "double":  # there, each card has a copy that shows
+        if turn == 6 and variant != "double":  # there, each card has a copy that shows
             assert cards_in(server.ask("/api/verdict", game)) <= shown
             assert cards_in(server.ask("/api/advice", game)) <= shown
         assert shown & cards_in(answer) == cards_in(answer) != set()

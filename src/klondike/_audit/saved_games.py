@@ -164,7 +164,7 @@ def moves_in(line: str) -> list[Move]:
 
 def _heading_in(text: str, name: object) -> SavedGame:
     lines = [" ".join(line.split()) for line in text.split("\n") if "#" in line]
-    titles = [title for line in lines if (title := _TITLE_LINE.fullmatch(line))]
+    titles = list(filter(None, map(_TITLE_LINE.fullmatch, lines)))
     if not titles:
         return SavedGame()
     if len(titles) > 1:

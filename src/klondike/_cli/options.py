@@ -232,6 +232,8 @@ def one_deal(
 ) -> ChosenPosition:
     """The deal that the options give. A saved game fills in for them, and they must agree."""
     if saved is None or saved.title is None:
+        if saved and saved.path and (seed, file) == (None, None):
+            raise InputError(f"{saved.path} has no heading to name its deal. Give a SEED or --deal")
         return _given_deal(seed, numbering, file, place, rules)
     start = saved.start(rules, file)
     if start is None:

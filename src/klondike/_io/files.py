@@ -2,7 +2,6 @@
 
 import csv
 import os
-import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import astuple, fields
@@ -71,7 +70,7 @@ def check_replaceable(path: Path, kind: str, is_ours: Callable[[bytes], object])
 def atomically(path: Path) -> Iterator[Path]:
     """A temporary name for a file. It becomes `path` only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{secrets.token_hex(6)}.draft")
+    draft = path.with_name(f".{os.urandom(6).hex()}.draft")
     try:
         yield draft
         _sync(draft)

@@ -51,4 +51,8 @@ def tidied(text: str) -> str:
 
 def without_comments(text: str) -> list[str]:
     """Each line, stripped of its comment, which starts with # or // outside quotes."""
-    return [line.strip() for line in _QUOTED_OR_COMMENT.sub(r"\1", text).split("\n")]
+    lines = text.split("\n")
+    for index, line in enumerate(lines):
+        if "#" in line or "//" in line:  # The pattern is slow on a large file of JSON.
+            lines[index] = _QUOTED_OR_COMMENT.sub(r"\1", line)
+    return [line.strip() for line in lines]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from klondike._game.cards import PACK, RANKS, SUIT_LETTERS, UNKNOWN, Card, parse_card
@@ -19,6 +20,7 @@ _BY_NAME = {"?": UNKNOWN, "??": UNKNOWN} | {
 _RUN_TOGETHER = re.compile(rf"(?:10|[{RANKS}])[CHSD]|\?\?")
 
 
+@lru_cache(1024)  # A large file has a million cards.
 def card_named(name: str) -> Card:
     """A card as any program writes it: `TD`, `10d`, `13d`, `dk`, `K♦`, and `??` or `?`."""
     return _BY_NAME.get(name.strip().upper().translate(SUIT_LETTERS)) or parse_card(name)
@@ -28,6 +30,9 @@ def words_in(text: str) -> list[str]:
     """The names of the cards in a text. They may be apart, or run together as in `5♣3♣6♦`."""
     words = []
     for word in re.findall(r"[^\s,;<>\[\]|]+", text):
+        if word in _BY_NAME:
+            words.append(word)
+            continue
         plain = word.upper().translate(SUIT_LETTERS)
         parts = [] if plain in _BY_NAME else _RUN_TOGETHER.findall(plain)
         words += parts if "".join(parts) == plain and parts else [word]
