@@ -18,23 +18,13 @@ NAME = "<img src=x onerror=alert(1)>&amp;.txt"
 
 
 @pytest.fixture
-def sit(browser, server):
-    faults, contexts = [], []
-
-    def sit(size, query, at=server, glides=False):  # drawing a glide in software is slow
-        screen = {"viewport": {"width": size[0], "height": size[1]}, "has_touch": size != DESKTOP}
-        contexts.append(browser.new_context(**screen, reduced_motion=None if glides else "reduce"))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda sent: f":{at.port}/" in sent.url or faults.append(sent.url))
-        page.goto(at.address + query)
+def sit(visit, server):
+    def sit(size, query, at=server, glides=False):
+        page = visit(at.address + query, size, has_touch=size != DESKTOP, glides=glides)
         page.wait_for_selector(".spot")
         return page
 
-    yield sit
-    for context in contexts:
-        context.close()
-    assert faults == []
+    return sit
 
 
 def referee(seed, variant):

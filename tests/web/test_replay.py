@@ -9,32 +9,24 @@ from helpers import RELATIVES, VARIANTS, klondike, moves
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import replay
 
+PHONE = (360, 740)
 NAME = "<img src=x onerror=alert(1)>&amp;.txt"
 
 pytestmark = pytest.mark.xdist_group("browser")
 
 
 @pytest.fixture(scope="module")
-def audited(browser, tmp_path_factory):
+def audited(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
     (folder / NAME).write_text(klondike("deal", 2))
     choice = ("--deal", NAME, "--variant", "turn3", "--player", "simple")
     told = json.loads(klondike("audit", *choice, "--json", "--html", "a.html", cwd=folder))
-    return browser, folder / "a.html", told
+    return folder / "a.html", told
 
 
 @pytest.fixture
-def page(audited):
-    browser, path, _ = audited
-    page = browser.new_page(
-        viewport={"width": 360, "height": 740}, offline=True, reduced_motion="reduce"
-    )
-    faults = []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda sent: sent.url.startswith(path.as_uri()) or faults.append(sent.url))
-    page.goto(path.as_uri())
-    yield page
-    assert faults == []
+def page(visit, audited):
+    return visit(audited[0].as_uri(), PHONE)
 
 
 def test_a_title_with_markup_stays_text(page):
@@ -48,7 +40,7 @@ def test_keys_buttons_and_the_scrubber_show_the_referees_table(page, audited):
     expect(page.locator("#tally")).to_contain_text("Move 2 of")
     page.locator("#scrub").fill("14")
     page.keyboard.press("ArrowLeft")
-    table = replay(deal_from_seed(2), VARIANTS["turn3"], moves(" ".join(audited[2]["moves"][:13])))
+    table = replay(deal_from_seed(2), VARIANTS["turn3"], moves(" ".join(audited[1]["moves"][:13])))
     for pile, column in enumerate(table.columns, 6):
         shown = page.locator(f'.card[data-pile="{pile}"]:not(.down)').all()
         shown.sort(key=lambda card: card.bounding_box()["y"])
@@ -73,7 +65,7 @@ def test_the_switch_shows_face_down_cards(page):
 
 def test_the_fatal_move_is_marked_in_words_and_the_solver_wins_from_there(page, audited):
     page.keyboard.press("x")
-    expect(page.locator("#tally")).to_contain_text(f"Move {audited[2]['fatal_move']} of")
+    expect(page.locator("#tally")).to_contain_text(f"Move {audited[1]['fatal_move']} of")
     expect(page.locator("#now")).to_contain_text("The fatal move")
     for button in ("See the solver save it", "solver · won"):
         page.get_by_role("button", name=button, exact=True).click()
@@ -99,7 +91,7 @@ def test_a_move_can_be_linked_to_and_buried_waste_cards_shown(page, audited):
     page.reload()
     expect(page.locator("#tally")).to_contain_text("Move 9 of")
     page.keyboard.press("f")
-    table = replay(deal_from_seed(2), VARIANTS["turn3"], moves(" ".join(audited[2]["moves"][:9])))
+    table = replay(deal_from_seed(2), VARIANTS["turn3"], moves(" ".join(audited[1]["moves"][:9])))
     assert len(page.inner_text("#order").partition("top first:")[2].split()) == len(table.waste) > 3
 
 
@@ -113,11 +105,10 @@ def test_the_cards_and_their_controls_share_a_screen(page, width, height):
     assert page.locator("#scrub").bounding_box()["height"] >= 44
 
 
-def test_a_lost_deal_marks_its_stuck_cards_and_says_how_to_play_it(browser, tmp_path):
+def test_a_lost_deal_marks_its_stuck_cards_and_says_how_to_play_it(visit, tmp_path):
     choice = ("audit", 1, "--player", "solver", "--no-returns")
     told = json.loads(klondike(*choice, "--json", "--html", "a.html", cwd=tmp_path))
-    page = browser.new_page()
-    page.goto((tmp_path / "a.html").as_uri())
+    page = visit((tmp_path / "a.html").as_uri(), (1280, 720))
     marked = page.locator(".card.stuck").evaluate_all("all => all.map(c => c.dataset.card)")
     assert sorted(marked) == sorted(told["stuck"]) != []
     assert "Move 0 of 0" not in page.inner_text("body")
@@ -126,11 +117,10 @@ def test_a_lost_deal_marks_its_stuck_cards_and_says_how_to_play_it(browser, tmp_
     assert "--no-returns" in command
 
 
-def test_two_packs_lie_where_the_referee_has_them(audited, tmp_path):
+def test_two_packs_lie_where_the_referee_has_them(visit, tmp_path):
     choice = ("audit", 2, "--variant", "double", "--player", "simple", "--max-nodes", 1)
     told = json.loads(klondike(*choice, "--json", "--html", "a.html", cwd=tmp_path))
-    page = audited[0].new_page(viewport={"width": 360, "height": 740}, reduced_motion="reduce")
-    page.goto((tmp_path / "a.html").as_uri())
+    page = visit((tmp_path / "a.html").as_uri(), PHONE)
     page.locator("#scrub").fill("90")
     rules = RELATIVES["double"]
     table = replay(deal_from_seed(2, rules.patience), rules, moves(" ".join(told["moves"][:90])))

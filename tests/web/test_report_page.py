@@ -4,6 +4,8 @@ import pytest
 
 from helpers import ROOT
 
+pytestmark = pytest.mark.xdist_group("browser")
+
 REPORT = (ROOT / "results/full/report.html").as_uri()
 A4_WITHIN_MARGINS = 680  # pixels
 
@@ -18,17 +20,15 @@ OPEN_AND_MEASURE = """() => {
     ("media", "width"),
     [("screen", 1280), ("screen", 800), ("screen", 360), ("print", A4_WITHIN_MARGINS)],
 )
-def test_nothing_lies_off_to_the_side(browser, media, width):
-    with browser.new_page(viewport={"width": width, "height": 900}) as page:
-        page.emulate_media(media=media)
-        page.goto(REPORT)
-        assert width / 2 < page.evaluate(OPEN_AND_MEASURE) <= width
+def test_nothing_lies_off_to_the_side(visit, media, width):
+    page = visit(REPORT, (width, 900))
+    page.emulate_media(media=media)
+    assert width / 2 < page.evaluate(OPEN_AND_MEASURE) <= width
 
 
-def test_the_answers_fill_two_screens_at_most_and_every_link_within_leads_somewhere(browser):
-    with browser.new_page(viewport={"width": 1280, "height": 900}) as page:
-        page.goto(REPORT)
-        assert page.locator("#contents").bounding_box()["y"] < 2 * 900
-        targets = page.locator("a[href^='#']").evaluate_all("links => links.map(a => a.hash)")
-        assert len(targets) > 10
-        assert [target for target in targets if page.locator(target).count() != 1] == []
+def test_the_answers_fill_two_screens_at_most_and_every_link_within_leads_somewhere(visit):
+    page = visit(REPORT, (1280, 900))
+    assert page.locator("#contents").bounding_box()["y"] < 2 * 900
+    targets = page.locator("a[href^='#']").evaluate_all("links => links.map(a => a.hash)")
+    assert len(targets) > 10
+    assert [target for target in targets if page.locator(target).count() != 1] == []
