@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
 
 
 def mean(counts: Mapping[int, int]) -> float:
-    """From how often each value came up."""
+    """The mean of a sample, from how often each value came up."""
     return sum(value * times for value, times in counts.items()) / sum(counts.values())
 
 
@@ -36,7 +36,7 @@ def quantile(counts: Mapping[int, int], share: float) -> int:
 
 
 def wilson(count: int, deals: int, population: float = inf) -> Estimate:
-    """For the rate in a population. In a finite one, the count's variance is hypergeometric."""
+    """Wilson's interval for a rate. It is narrower if the sample is much of its population."""
     z = _Z * sqrt(1 - (deals - 1) / (population - 1))
     centre, scale = count + z**2 / 2, deals + z**2
     margin = z * sqrt(count * (deals - count) / deals + z**2 / 4)
@@ -45,7 +45,7 @@ def wilson(count: int, deals: int, population: float = inf) -> Estimate:
 
 
 def wilson_with_unknowns(won: int, unknown: int, deals: int, population: float = inf) -> Estimate:
-    """As Blake and Gent do: unknowns count as lost at the low end, and as won at the high end."""
+    """Blake and Gent's interval: unknowns count as lost at the low end, and won at the high end."""
     low, high = wilson(won, deals, population).low, wilson(won + unknown, deals, population).high
     return Estimate(won / deals, low, high)
 
@@ -75,7 +75,7 @@ def binomial_p(count: int, deals: int, chance: float) -> float:
 
 
 def difference(ours: Estimate, theirs: Estimate) -> Estimate:
-    """Of two independent rates, from their Wilson intervals: Newcombe's method."""
+    """The difference of two independent rates, from their Wilson intervals: Newcombe's method."""
     gap = ours.value - theirs.value
     below = hypot(ours.value - ours.low, theirs.high - theirs.value)
     above = hypot(ours.high - ours.value, theirs.value - theirs.low)
@@ -83,7 +83,10 @@ def difference(ours: Estimate, theirs: Estimate) -> Estimate:
 
 
 def paired_difference(only_first: int, only_second: int, deals: int) -> Estimate:
-    """Of two rates on the same deals. Bonett and Price's: Wald's, with one more deal each way."""
+    """The difference of two rates on the same deals, with Bonett and Price's interval.
+
+    That is Wald's, with one more deal each way.
+    """
     first, second = (only_first + 1) / (deals + 2), (only_second + 1) / (deals + 2)
     margin = _Z * sqrt((first + second - (first - second) ** 2) / (deals + 2))
     low, high = first - second - margin, first - second + margin
@@ -111,7 +114,7 @@ def bootstrap_mean(counts: Mapping[int, int]) -> tuple[float, float] | tuple[Non
 def chance_of_positive_sum(
     counts: Mapping[int, int], terms: int
 ) -> Estimate | tuple[None, None, None]:
-    """Of so many values drawn from these, by convolution, to four places.
+    """The chance that so many values, drawn from these, add up to more than 0. To four places.
 
     Its interval is the delta method's, on the probit scale. It needs a sample as long as the sum.
     """

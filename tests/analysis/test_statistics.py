@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from klondike._analysis import exact, statistics
+from klondike import _statistics as statistics
+from klondike._analysis import exact
 from klondike._analysis.tables.published import chances_of_streaks
 from klondike._classic.openings import inspect_openings
 from klondike._classic.shuffle import shuffle
@@ -40,6 +41,24 @@ def test_wilson_equals_its_formula():
 def test_wilson_equals_scipys(count, deals):
     theirs = stats.binomtest(count, deals).proportion_ci(0.95, "wilson")
     assert statistics.wilson(count, deals)[1:] == pytest.approx(theirs, rel=1e-12, abs=0)
+
+
+def binomial_cases():
+    random_state = np.random.RandomState(3)
+    for deals in (1, 2, 7, 200, 10**6, 10**9):
+        for chance in (0, 1.77e-10, 0.0025, 0.25, 0.5, 6836 / 7735, 1):
+            spread = (deals * chance * (1 - chance)) ** 0.5 + 1
+            away = [0, -30, 30, *random_state.normal(0, 2, 2)]  # in standard deviations
+            counts = np.clip(np.round(deals * chance + spread * np.array(away)), 0, deals)
+            yield from ((int(count), deals, chance) for count in sorted({0, deals, *counts}))
+
+
+def test_the_binomial_test_equals_scipys():
+    cases = list(binomial_cases())
+    theirs = [stats.binomtest(*case).pvalue for case in cases]
+    assert any(0 < p < 1e-150 for p in theirs)
+    for case, p in zip(cases, theirs, strict=True):
+        assert statistics.binomial_p(*case) == pytest.approx(p, rel=0.005, abs=1e-300), case
 
 
 def covered(intervals, truth):

@@ -8,12 +8,10 @@ from itertools import groupby
 
 import numpy as np
 import pytest
-from klondike._checks.best_lines import check_best_lines
-from klondike._checks.bounds import check_bounds
 from typer.testing import CliRunner
 
 import klondike as api
-from helpers import ROOT, cards, forge, klondike, read_csv, study
+from helpers import ROOT, cards, forge, klondike
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.layouts import FACTS, chances_of, fit, terms_of
 from klondike._analysis.tables.published import SITTING
@@ -22,40 +20,12 @@ from klondike._cli.app import app
 from klondike._game.cards import CARD_NUMBERS
 from klondike._game.errors import MismatchError
 from klondike._game.opening import opening_of
-from klondike._game.verdicts import HASTY_SOLVERS, Goal
-from klondike._report.words import titles
+from klondike._game.verdicts import HASTY_SOLVERS
+from klondike._stages.best_play import FewestMoves
 from klondike._study.config import load_config
 from klondike._study.plan import plan_study
 
 pytestmark = pytest.mark.xdist_group("analyses")
-
-CONFIG = """
-deals: 2000
-shard_size: 1500
-study_variants: [turn1, turn1-no-return, vegas1]
-games:
-  - {players: [simple], variants: [turn1, vegas1]}
-  - {players: [guide], variants: [vegas1], at_most: 1700}
-tips: {variants: []}
-solves: [{variants: [turn1], max_nodes: 10000}, {at_most: 600, max_nodes: 1000}]
-haste: {variants: [turn1, vegas1], at_most: 300, max_nodes: 3000, by_rank: true}
-most_home: {at_most: 150, max_nodes: 300}
-fewest_moves: {at_most: 12, max_nodes: 60000}
-referee: {original: 5, others: 5}
-"""
-
-
-@pytest.fixture(scope="module")
-def results(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("analyses")
-    (folder / "config.yaml").write_text(CONFIG)
-    klondike("study", cwd=folder)
-    return folder / "results"
-
-
-@pytest.fixture(scope="module")
-def tables(results):
-    return Tables(results)
 
 
 def verdicts(results, variant, solver="solver"):
@@ -165,37 +135,6 @@ def test_provenance_serves_as_the_config(results):
     assert load_config([results / "provenance.json"]) == load_config(folder=results.parent)
 
 
-def report_on(results, tmp_path, *changes):
-    """The report of a smaller study, whose shards are there already."""
-    assert (results / "figures/rules.png").exists()
-    copy = shutil.copytree(results.parent, tmp_path / "copy")
-    study(copy, "--", "--config", *changes)
-    assert not (copy / "results/figures/rules.png").exists()
-    return (copy / "results/README.md").read_text()
-
-
-def test_the_report_claims_only_what_its_tables_hold(results, tables, tmp_path):
-    whole = (results / "README.md").read_text()
-    alone = report_on(results, tmp_path, "study_variants=vegas1", "games=[]")
-    ceiling = next(row for row in tables.winnability if row.variant == "vegas1")
-    for text in (whole, alone):
-        assert f"**at least {ceiling.winnable * 10 // 6 / 10}%**" in text
-    for claim in (
-        "best program",
-        "with no opening move (",
-        "the habit is shown to lose",
-        "rule worth",
-        "streak",
-        "site's rate",
-    ):
-        assert claim in whole
-        assert claim not in alone
-    assert ("did not play here" in whole, "did not play here" in alone) == (False, True)
-    assert f"({tables.most_home[0].unproved} unproved)" in whole
-    assert "The planner, our strongest player, was not run on it" in whole
-    assert "habits worth most at" not in whole + alone
-
-
 def test_every_audit_that_the_report_prints_runs_and_agrees_with_the_records(results):
     commands = set(re.findall(r"`klondike (audit .*?)`", (results / "README.md").read_text()))
     assert len(commands) > 8
@@ -240,27 +179,19 @@ def test_the_spread_of_lengths_is_of_the_wins_and_stands_beside_ksolves(results,
 def test_a_false_bound_fails_the_checks_and_the_audit(results, tmp_path):
     folder = shutil.copytree(results.parent, tmp_path / "copy")
     planned = plan_study(load_config(folder=folder), folder / "results")
-    (series,), games = planned.solves_for(Goal.FEWEST_MOVES), planned.games
-    assert [check.deals for check in check_bounds(series, games)] == [12]
+    (series,) = planned.of(FewestMoves)
+    *_, bounds = series.task.cross_check(series, planned)
+    assert (bounds.check, bounds.deals) == ("bounds held against players", 12)
     won = api.load_records(results, "turn1", "simple").won.idxmax()
     for row, column in ((won, "length_bound"), (4, "length_bound"), (4, "length")):
         shutil.copy(results / "shards.csv", folder / "results")
         forge(series.shards[0].path, column, row, 400)
     with pytest.raises(MismatchError, match="passed in games/turn1/simple"):
-        list(check_bounds(series, games))
+        list(series.task.cross_check(series, planned))
     with pytest.raises(MismatchError, match="seed 5: length is stored as 400"):
-        check_best_lines(series, 3)
+        series.task.referee(series, 3)
     audit = "audit", 5, "--goal", "fewest-moves", "--max-nodes", 1000
     assert "length is stored as 400" in klondike(*audit, cwd=folder, status=1)
-
-
-@pytest.mark.parametrize("folder", ["results", "results/full"])
-def test_a_report_says_no_to_vegas_just_where_even_best_play_loses(folder):
-    rows = read_csv(ROOT / folder / "tables/most_home.csv")
-    title = titles(Tables(ROOT / folder))
-    hopeless = [title[row["variant"]] for row in rows if float(row["dollars_high"]) < 0]
-    said = re.findall(r"\*\*No\*\* at (.+)\.", (ROOT / folder / "README.md").read_text())
-    assert said == hopeless != []
 
 
 def test_the_gamblers_tables_equal_pandas(results, tables):

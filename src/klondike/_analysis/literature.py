@@ -3,7 +3,6 @@
 from functools import cache
 from typing import Literal
 
-import yaml
 from pydantic import BaseModel
 
 from klondike._game.rules import Build, Rules, Spaces, scoring_scheme
@@ -12,7 +11,13 @@ from klondike._io.files import PROJECT
 PUBLISHED_FIGURES = PROJECT / "workflow" / "published.yaml"
 
 
-class StatedRules(BaseModel, extra="forbid"):
+class _Data(BaseModel, extra="forbid", defer_build=True):
+    """Part of the data file. Every job imports these and few read it, so they are built late."""
+
+
+class StatedRules(_Data):
+    """The rules of a published figure, as far as its source states them."""
+
     draw: int = 1
     passes: int | None = None
     returns: bool | None = None
@@ -33,7 +38,7 @@ class StatedRules(BaseModel, extra="forbid"):
         return Rules(self.draw, self.passes, self.returns is not False, scoring, *house)
 
 
-class PublishedFigure(BaseModel, extra="forbid"):
+class PublishedFigure(_Data):
     measure: str
     source: str
     basis: Literal["exact", "sample", "same_deals", "context"] = "context"
@@ -54,8 +59,8 @@ class PublishedFigure(BaseModel, extra="forbid"):
         return self.count / (self.out_of or self.sample or 1) if self.value is None else self.value
 
 
-class PublishedLengths(BaseModel, extra="forbid"):
-    """Of the shortest wins that were proved."""
+class PublishedLengths(_Data):
+    """The published lengths of the shortest wins that were proved."""
 
     source: str
     rules: StatedRules
@@ -65,17 +70,19 @@ class PublishedLengths(BaseModel, extra="forbid"):
     percentiles: tuple[int, int, int]  # the 5th, the median and the 95th
 
 
-class Reference(BaseModel, extra="forbid"):
+class Reference(_Data):
     work: str
     url: str = ""
 
 
-class Original(BaseModel, extra="forbid"):
+class Original(_Data):
+    """The study that this one starts from."""
+
     deals: int
     figures: list[PublishedFigure]
 
 
-class Literature(BaseModel, extra="forbid"):
+class Literature(_Data):
     sources: dict[str, Reference]
     original: Original
     figures: list[PublishedFigure]
@@ -88,4 +95,7 @@ class Literature(BaseModel, extra="forbid"):
 
 @cache
 def literature() -> Literature:
-    return Literature.model_validate(yaml.safe_load(PUBLISHED_FIGURES.read_bytes()))
+    import yaml
+
+    loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
+    return Literature.model_validate(yaml.load(PUBLISHED_FIGURES.read_bytes(), loader))

@@ -3,7 +3,6 @@
 import sys
 from importlib.util import find_spec
 from pathlib import Path
-from textwrap import wrap
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -11,8 +10,6 @@ from typer import Argument, Exit, Option
 from klondike._cli.options import ConfigFile, config_from, cores_from, results_folder
 from klondike._game.errors import InputError
 from klondike._io.terminal import printable
-
-_NAME_WIDTH = 37
 
 ResultsFolder = Annotated[
     Path | None, Argument(metavar="[DIR]", help="A study's results.  [default: results]")
@@ -28,7 +25,7 @@ def study(
 ) -> None:
     """Run the whole study, or what is left of it."""
     from klondike._analysis.tables import Tables
-    from klondike._report.headlines import headlines
+    from klondike._report.headlines import summary_text
     from klondike._study.plan import plan_study
     from klondike._study.published import is_published
     from klondike._study.runner import read_arguments, run_study
@@ -41,16 +38,8 @@ def study(
     if status := run_study(planned, jobs, slurm, given.words):
         raise Exit(2 if status == 2 else 1)
     if not given.words or (not given.is_dry_run and is_published(planned)):
-        _print_headlines(headlines(Tables.of(planned)))
-        print(f"\nIntervals are 95%. The report: {printable(str(out / 'report.html'))}")
-
-
-def _print_headlines(lines: list[tuple[str, str, str, str]]) -> None:
-    """Within 80 columns: a long name runs on to a line of its own."""
-    print(f"\n{'':{_NAME_WIDTH}} {'':7}  {'Interval':20} {'Deals':>11}")
-    for what, rate, interval, deals in lines:
-        *first_lines, last = wrap(what, _NAME_WIDTH, subsequent_indent="  ")
-        print(*first_lines, f"{last:{_NAME_WIDTH}} {rate:>7}  {interval:20} {deals:>11}", sep="\n")
+        print(f"\n{summary_text(Tables.of(planned))}")
+        print(f"The report: {printable(str(out / 'report.html'))}")
 
 
 def verify(

@@ -12,11 +12,12 @@ def heading(*names: str) -> str:
 
 
 def cells(*values: object) -> str:
+    """A row of a table. Whole numbers get their commas, and anything false is left blank."""
     return _line(f"{value:,}" if type(value) is int else str(value or "") for value in values)
 
 
 def only(shown: Iterable[object], *columns: object) -> list[object]:
-    """Without the columns that this study has nothing for."""
+    """The columns that this study has something for."""
     return list(compress(columns, shown))
 
 
@@ -29,8 +30,13 @@ def code(text: str) -> str:
     return text and f"`{text}`"
 
 
+def escaped(text: str) -> str:
+    """A user's text, so that none of it is taken for Markdown or HTML."""
+    return re.sub(r"[\\`*_\[\]<>&~|$#]", r"\\\g<0>", text)
+
+
 def anchor(title: str) -> str:
-    """As GitHub makes it."""
+    """A heading's anchor, as GitHub makes it."""
     return re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
 
 

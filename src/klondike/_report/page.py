@@ -17,23 +17,20 @@ from klondike._report.markdown import anchor
 
 def write_page(results: Path, path: Path) -> None:
     markdown = MarkdownIt("commonmark").enable("table")
-    tokens = markdown.parse(report_text(results))
+    text = (results / "README.md").read_text("utf-8-sig", "replace").removeprefix(GENERATED)
+    tokens = markdown.parse(text)
     _label(tokens)
     html = markdown.renderer.render(tokens, markdown.options, {})
     html = re.sub(r"<p>(<img .*?/>)</p>", r'<figure tabindex="0">\1</figure>', html)
     templates = Environment(
         loader=FileSystemLoader(TEMPLATES), autoescape=True, keep_trailing_newline=True
     )
-    body = Markup(with_figures_inside(html, results))
+    body = Markup(_with_figures_inside(html, results))
     page = templates.get_template("page.html.jinja").render(body=body)
     path.write_text(page, encoding="utf-8", newline="\n")
 
 
-def report_text(results: Path) -> str:
-    return (results / "README.md").read_text("utf-8-sig", "replace").removeprefix(GENERATED)
-
-
-def with_figures_inside(html: str, results: Path) -> str:
+def _with_figures_inside(html: str, results: Path) -> str:
     def embedded(match: re.Match[str]) -> str:
         data = base64.b64encode((results / match[1]).read_bytes()).decode()
         return f'src="data:image/png;base64,{data}"'

@@ -1,8 +1,9 @@
-"""Which rows of the tables the plots, the report and the terminal speak of."""
+"""Which rows of the tables the figures, the report and the terminal speak of."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from klondike._analysis.literature import literature
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.ceilings import OURS, BestPayoff, Lengths, Winnability
 from klondike._analysis.tables.layouts import LayoutRate
@@ -16,12 +17,18 @@ _FEWEST_DRAWS = 3  # to be worth a figure
 BASELINES = ("random", "greedy")
 
 
+# Variants
+
+
 def rules_by_variant(tables: Tables) -> dict[str, Rules]:
     return {row.variant: row.rules for row in tables.variants}
 
 
 def main_among(variants: Iterable[str]) -> list[str]:
-    """The four that people play most, or the first four of a study that has none of them."""
+    """The four that people play most, or the first four of a study that has none of them.
+
+    Whatever shows only these must say that there are others.
+    """
     studied = list(variants)
     return [name for name in studied if name in _MAIN_VARIANTS] or studied[:4]
 
@@ -60,8 +67,11 @@ def lead_variants(tables: Tables) -> list[str]:
     return leads_among(rules_by_variant(tables))
 
 
+# Our players and the solver
+
+
 def players_at(tables: Tables, variant: str) -> list[WinRate]:
-    """Without the two baselines, which are there only to meet a paper's."""
+    """A variant's players, without the two baselines that are there only to meet a paper's."""
     rows = [row for row in tables.win_rates if row.variant == variant]
     return [row for row in rows if row.player not in BASELINES] or rows
 
@@ -75,25 +85,48 @@ def best_player(tables: Tables, variant: str) -> WinRate | None:
     return max(rows, key=lambda row: row.rate, default=None)
 
 
-def tested_figures(tables: Tables) -> list[Comparison]:
-    """Each once, though it may match several variants that differ only in their scoring."""
-    rows = (row for row in tables.comparison if row.verdict != "context")
-    once = {(r.measure, r.source, r.published_rules, r.published_sample): r for r in rows}
-    return list(once.values())
+def our_lengths(tables: Tables) -> list[Lengths]:
+    return [row for row in tables.fewest_moves if row.source == OURS]
 
 
-def blake_and_gents(tables: Tables) -> list[Comparison]:
-    return [row for row in tables.comparison if row.who == "Solvitaire"]
+def best_tips(tables: Tables, variant: str) -> list[Pair]:
+    """Up to three tips, of those that are shown to help."""
+    rows = [row for row in tables.tips if row.variant == variant and row.low > 0]
+    return sorted(rows, key=lambda row: -row.difference)[:3]
 
 
-def people_in(tables: Tables) -> list[Comparison]:
-    return [row for row in tables.comparison if row.is_of_people]
+def streaks_in_brief(tables: Tables) -> list[Streak]:
+    """The streaks in two variants: of the guide, or else the best player, and of people."""
+    wanted = []
+    for variant in main_variants(tables)[:2]:
+        if ours := player_at(tables, variant, "guide") or best_player(tables, variant):
+            wanted.append((variant, ours.player, OURS))
+        if people := people_at(tables, variant):
+            wanted.append((variant, people.who, people.source))
+    rows = {(row.variant, row.player, row.source): row for row in tables.streaks}
+    return [rows[each] for each in wanted]
 
 
-def people_at(tables: Tables, variant: str) -> Comparison | None:
-    """The largest published count."""
-    rows = [row for row in people_in(tables) if row.variant == variant]
-    return max(rows, key=lambda row: row.published_sample or 0, default=None)
+def ceiling_at(tables: Tables, variant: str) -> Winnability | None:
+    return next((row for row in tables.winnability if row.variant == variant), None)
+
+
+def passes_are_limited(tables: Tables) -> bool:
+    """Was a variant solved that limits the passes?"""
+    rules = rules_by_variant(tables)
+    return any(rules[row.variant].passes is not None for row in tables.winnability)
+
+
+def layout_rows(tables: Tables, variant: str, fact: str) -> dict[str, dict[int, LayoutRate]]:
+    """A variant's win rates by player, and then by the value of this fact."""
+    rows: dict[str, dict[int, LayoutRate]] = {}
+    for row in tables.layouts:
+        if (row.variant, row.fact) == (variant, fact):
+            rows.setdefault(row.player, {})[row.value] = row
+    return rows
+
+
+# Vegas
 
 
 def best_earner(tables: Tables, variant: str) -> WinRate | None:
@@ -102,7 +135,7 @@ def best_earner(tables: Tables, variant: str) -> WinRate | None:
 
 
 def proven_profit(tables: Tables, variant: str) -> WinRate | None:
-    """The best of those whose whole interval is above $0."""
+    """The best player of those whose whole interval is above $0."""
     rows = [r for r in tables.win_rates if r.variant == variant and (r.dollars_low or 0) > 0]
     return max(rows, key=lambda row: row.mean_score, default=None)
 
@@ -115,10 +148,8 @@ def profits_from_seen_draws(tables: Tables) -> list[str]:
 
 
 def most_payoff(tables: Tables, variant: str) -> BestPayoff | None:
-    return next(
-        (row for row in tables.most_home if row.variant == variant and row.dollars is not None),
-        None,
-    )
+    rows = (row for row in tables.most_home if row.variant == variant and row.dollars is not None)
+    return next(rows, None)
 
 
 def cannot_pay(rules: Rules) -> bool:
@@ -138,36 +169,49 @@ def gambler_at(tables: Tables, variant: str, player: str) -> Gambler:
     return next(row for row in rows if (row.variant, row.player) == (variant, player))
 
 
-def our_lengths(tables: Tables) -> list[Lengths]:
-    return [row for row in tables.fewest_moves if row.source == OURS]
+# Published figures
 
 
-def best_tips(tables: Tables, variant: str) -> list[Pair]:
-    """Up to three, of those that are shown to help."""
-    rows = [row for row in tables.tips if row.variant == variant and row.low > 0]
-    return sorted(rows, key=lambda row: -row.difference)[:3]
+def comparable_figures(tables: Tables) -> list[Comparison]:
+    """Those of a kind that this study measured: players' need games, and ceilings need solves."""
+    measured = {
+        "win_rate": tables.win_rates,
+        "dollars": tables.win_rates,
+        "winnable": tables.winnability,
+    }
+    return [row for row in tables.comparison if measured.get(row.measure, True)]
 
 
-def streaks_in_brief(tables: Tables) -> list[Streak]:
-    """In two variants: of the guide, or else the best player, and of people."""
-    wanted = []
-    for variant in main_variants(tables)[:2]:
-        if ours := player_at(tables, variant, "guide") or best_player(tables, variant):
-            wanted.append((variant, ours.player, OURS))
-        if people := people_at(tables, variant):
-            wanted.append((variant, people.who, people.source))
-    rows = {(row.variant, row.player, row.source): row for row in tables.streaks}
-    return [rows[each] for each in wanted]
+def tested_figures(tables: Tables) -> list[Comparison]:
+    """Those with a verdict. Each comes once, though it may match several variants."""
+    rows = (row for row in tables.comparison if row.verdict != "context")
+    once = {(r.measure, r.source, r.published_rules, r.published_sample): r for r in rows}
+    return list(once.values())
 
 
-def ceiling_at(tables: Tables, variant: str) -> Winnability | None:
-    return next((row for row in tables.winnability if row.variant == variant), None)
+def blake_and_gents(tables: Tables) -> list[Comparison]:
+    return [row for row in tables.comparison if row.who == "Solvitaire"]
 
 
-def layout_rows(tables: Tables, variant: str, fact: str) -> dict[str, dict[int, LayoutRate]]:
-    """By player, then by the fact's value."""
-    rows: dict[str, dict[int, LayoutRate]] = {}
-    for row in tables.layouts:
-        if (row.variant, row.fact) == (variant, fact):
-            rows.setdefault(row.player, {})[row.value] = row
-    return rows
+def people_in(tables: Tables) -> list[Comparison]:
+    return [row for row in comparable_figures(tables) if row.is_of_people]
+
+
+def people_at(tables: Tables, variant: str) -> Comparison | None:
+    """The largest published count of people's games."""
+    rows = [row for row in people_in(tables) if row.variant == variant]
+    return max(rows, key=lambda row: row.published_sample or 0, default=None)
+
+
+def ceilings_with_no_source(tables: Tables) -> list[str]:
+    """The solved games that no published figure speaks of, and the best payoff if it was found."""
+    ceilings = (figure for figure in literature().figures if figure.measure == "winnable")
+    published = {figure.rules.game for figure in ceilings if figure.rules}
+    rules = rules_by_variant(tables)
+    solved = (rules[row.variant] for row in tables.winnability)
+    games = list(
+        dict.fromkeys(each.patience.title for each in solved if each.game not in published)
+    )
+    if any(row.dollars is not None for row in tables.most_home):
+        return [*games, "the most that Vegas can pay"]
+    return games

@@ -1,4 +1,4 @@
-"""What every figure shares."""
+"""The colours, settings and ways of drawing that the figures share."""
 
 from __future__ import annotations
 
@@ -13,14 +13,9 @@ if TYPE_CHECKING:
     from matplotlib.patches import Patch
 
 # Okabe and Ito's colours, which survive colour blindness.
-BLUE, ORANGE, GREEN, VERMILION, GREY, INK = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#D55E00",
-    "#888888",
-    "#222222",
-)
+BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+GREY, INK = "#888888", "#222222"
+
 KNOWS = {
     "human": "people",
     "face-up": "sees face-up cards",
@@ -28,7 +23,13 @@ KNOWS = {
     "thoughtful": "sees every card",
     "not stated": "not stated",
 }
-KNOWLEDGE_COLOURS = {"face-up": BLUE, "memory": ORANGE, "thoughtful": GREEN}
+KNOWLEDGE_COLOURS = {
+    "human": VERMILION,
+    "face-up": BLUE,
+    "memory": ORANGE,
+    "thoughtful": GREEN,
+    "not stated": GREY,
+}
 
 # A player keeps its look in every figure. Users' own players take the spare ones in turn.
 _LOOKS = {
@@ -39,7 +40,8 @@ _LOOKS = {
     "random": ("#BBBBBB", "x"),
     "greedy": (GREY, "+"),
 }
-_SPARE_LOOKS = (("#CC79A7", "^"), (VERMILION, "P"), (INK, "*"))
+_SPARE_COLOURS = ("#CC79A7", VERMILION, INK, "#F0E442", "#882255")
+_SPARE_MARKERS = "^P*<>Xh"
 
 SETTINGS: dict[Any, Any] = {
     "font.size": 10,
@@ -59,6 +61,7 @@ _LEGEND_WIDTH, _KEY_WIDTH = 125, 8  # in letters
 
 
 def new_figure(finding: str, height: float) -> Figure:
+    """An empty figure whose title states its finding."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(_WIDTH, height), layout="constrained")
@@ -81,8 +84,8 @@ def swatch(**look: Any) -> Patch:
 
 
 def looks_of(players: Iterable[str]) -> dict[str, tuple[str, str]]:
-    """Each one's colour and marker."""
-    spare = cycle(_SPARE_LOOKS)
+    """Each player's colour and marker."""
+    spare = zip(cycle(_SPARE_COLOURS), cycle(_SPARE_MARKERS))
     return {name: _LOOKS.get(name) or next(spare) for name in dict.fromkeys(players)}
 
 
@@ -118,6 +121,12 @@ def label_rows(axes: Axes, labels: Sequence[str]) -> None:
     axes.grid(axis="x")
 
 
+def widen(axes: Axes, share: float) -> None:
+    """Make room on the right for labels."""
+    left, right = axes.get_xlim()
+    axes.set_xlim(left, right + share * (right - left))
+
+
 def percent_axis(axis: Any) -> None:
     axis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
 
@@ -128,6 +137,7 @@ def draw_interval(axes: Axes, row: float, low: float | None, high: float | None)
 
 
 def annotate(axes: Axes, row: float, beyond: float, text: str) -> None:
+    """Write a label to the right of a point or a bar."""
     label = axes.annotate(
         text, (beyond, row), (6, 0), textcoords="offset points", va="center", fontsize=9
     )

@@ -60,7 +60,7 @@ def write_report(study: Study, tables: Tables, path: Path) -> None:
         certified=_certified(study),
         earlier=[series.task for series in study.series if not series.task.is_current],
     )
-    text = re.sub(r"\n{3,}", "\n\n", text).strip().replace(_CONTENTS, markdown.contents(text))
+    text = re.sub(r"\n{3,}", "\n\n", text).strip().replace(_CONTENTS, markdown.contents(text), 1)
     path.write_text(f"{GENERATED}\n{text}\n", encoding="utf-8", newline="\n")
 
 
@@ -76,17 +76,22 @@ def _certified(study: Study) -> dict[str, list[str]]:
 
 
 def _audit_command(seed: int, variant: str = "", player: str = "") -> str:
-    who = f"--variant {variant} " * bool(variant) + f"--player {player} " * bool(player)
-    return f"klondike audit {seed} {who}--config provenance.json --results ."
+    command = f"klondike audit {seed}"
+    if variant:
+        command += f" --variant {variant}"
+    if player:
+        command += f" --player {player}"
+    return f"{command} --config provenance.json --results ."
 
 
 def _figure(results: Path, name: str) -> str:
+    """A figure as Markdown, with its finding as the text for those who cannot see it."""
     file = figure_file(name)
     with Image.open(results / file) as image:
         return f"![{image.info['Title']}]({file})" if "Title" in image.info else ""
 
 
 def _link(name: str) -> str:
-    """A source with no address leads to its entry in the report."""
+    """A link to a source. One with no address leads to its entry in the report."""
     source = literature().sources.get(name)
     return f"[{name}]({source.url or '#sources'})" if source else name

@@ -1,7 +1,7 @@
-"""How figures are worded, in the plots, the report and the terminal."""
+"""How numbers, variants and players are worded, in the figures, the report and the terminal."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from math import floor, log10
 
@@ -19,36 +19,6 @@ from klondike._report.picks import (
     rules_by_variant,
     staked_variants,
 )
-
-# Variants and players as a reader would call them: "Turn 3", and not `turn3`.
-
-_PLAYERS = {"simple": "the simple bot", "guide": "the beginner's guide", "planner": "the planner"}
-
-
-def titles(tables: Tables) -> dict[str, str]:
-    """By variant. Two that differ only in their points are told apart by their names."""
-    plain = {name: title_of(rules) for name, rules in rules_by_variant(tables).items()}
-    uses = Counter(plain.values())
-    return {name: title + f", named {name}" * (uses[title] > 1) for name, title in plain.items()}
-
-
-def title_of(rules: Rules) -> str:
-    """The game, and each rule that is not usual in it."""
-    spaces = Spaces(rules.patience.usual_spaces)
-    usual = Rules(1, None, True, rules.scoring, rules.game, spaces=spaces)
-    game = rules.patience.title
-    if rules.game == KLONDIKE:
-        game, usual = f"Turn {rules.draw}", replace(usual, draw=rules.draw)
-    unusual = [words for rule, words in rules.in_words().items() if words != usual.in_words()[rule]]
-    return "Vegas " * bool(rules.scoring.stake) + game + f" ({', '.join(unusual)})" * bool(unusual)
-
-
-def called(player: str) -> str:
-    """In a sentence."""
-    return _PLAYERS.get(player, f"`{player}`")
-
-
-# How figures are worded, in the plots, the report and the terminal.
 
 MEASURE_LABELS = {
     "hidden_ace": "At least one Ace is face down",
@@ -70,12 +40,14 @@ _TIPS = {
     "in-step": "Send a card home only when no column needs it",
 }
 
+_PLAYERS = {"simple": "the simple bot", "guide": "the beginner's guide", "planner": "the planner"}
 
-def tip_in(row: Pair) -> str:
-    return _TIPS[row.other.removeprefix("guide-no-")]
+
+# Numbers
 
 
 def brief(count: float) -> str:
+    """A count such as "30k" or "2M"."""
     size, letter = (1e6, "M") if count >= 1e6 else (1e3, "k") if count >= 1e3 else (1, "")
     return f"{count / size:,.4g}{letter}"
 
@@ -85,7 +57,7 @@ def percent(rate: float | None, places: int = 1) -> str:
 
 
 def _places_for(rate: float, least: int) -> int:
-    """More if a rare event would round to nothing, or a likely one to a certainty."""
+    """The places of a percentage: more if it would round to nothing, or to a certainty."""
     if 0 < rate < 0.01:
         return max(least, 1 - floor(log10(100 * rate)))
     if least and 0.999 < rate < 1:
@@ -94,14 +66,16 @@ def _places_for(rate: float, least: int) -> int:
 
 
 def chance_and_span(chance: float | None, low: float | None, high: float | None) -> tuple[str, str]:
-    """Never as a certainty, and with no interval if its ends round alike."""
+    """A chance, never as a certainty, and its interval unless the ends round alike."""
 
     def rounded(share: float) -> str:
         return "<0.1%" if share < 0.001 else ">99.9%" if share > 0.999 else f"{share:.1%}"
 
     if chance is None or low is None or high is None:
         return "", ""
-    return rounded(chance), f"{rounded(low)} to {rounded(high)}" * (rounded(low) != rounded(high))
+    if rounded(low) == rounded(high):
+        return rounded(chance), ""
+    return rounded(chance), f"{rounded(low)} to {rounded(high)}"
 
 
 def chance_in_span(chance: float | None, low: float | None, high: float | None) -> str:
@@ -110,7 +84,7 @@ def chance_in_span(chance: float | None, low: float | None, high: float | None) 
 
 
 def share_winnable(row: Winnability) -> str:
-    """Rounded down if it is only a lower bound."""
+    """A ceiling, which is rounded down if it is only a lower bound."""
     if not row.unknown:
         return percent(row.rate)
     places = _places_for(row.rate, 1)
@@ -134,6 +108,7 @@ def amount(value: float | None, measure: str, places: int = 1) -> str:
 
 
 def span(low: float | None, high: float | None, measure: str = "", places: int = 2) -> str:
+    """An interval of rates or dollars, with enough places to tell its ends apart."""
     if low is None or high is None:
         return ""
     if low < high and measure != "dollars" and percent(low, places) == percent(high, places):
@@ -142,7 +117,7 @@ def span(low: float | None, high: float | None, measure: str = "", places: int =
 
 
 def number_and_span(value: float, low: float, high: float) -> tuple[str, str]:
-    """To one place, or to two if the interval's ends would look the same."""
+    """A number and its interval, to one place, or two if the ends would look the same."""
     places = 1 if f"{low:.1f}" != f"{high:.1f}" else 2
     figure, least, most = (f"{each:.{places}f}" for each in (value, low, high))
     return figure, f"{least} to {most}"
@@ -163,6 +138,46 @@ def dollar_span(row: WinRate | BestPayoff) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+# Variants and players as a reader would call them: "Turn 3", and not `turn3`.
+
+
+def titles(tables: Tables) -> dict[str, str]:
+    """The title of each variant. Two that differ only in their points get their names too."""
+    plain = {name: title_of(rules) for name, rules in rules_by_variant(tables).items()}
+    uses = Counter(plain.values())
+    return {
+        name: f"{title}, named {name}" if uses[title] > 1 else title
+        for name, title in plain.items()
+    }
+
+
+def title_of(rules: Rules) -> str:
+    """The game, and each rule that is not usual in it."""
+    spaces = Spaces(rules.patience.usual_spaces)
+    usual = Rules(1, None, True, rules.scoring, rules.game, spaces=spaces)
+    game = rules.patience.title
+    if rules.game == KLONDIKE:
+        game, usual = f"Turn {rules.draw}", replace(usual, draw=rules.draw)
+    unusual = [words for rule, words in rules.in_words().items() if words != usual.in_words()[rule]]
+    if rules.scoring.stake:
+        game = f"Vegas {game}"
+    return f"{game} ({', '.join(unusual)})" if unusual else game
+
+
+def called(player: str) -> str:
+    """A player, as a sentence names it."""
+    return _PLAYERS.get(player, f"`{player}`")
+
+
+def tip_in(row: Pair) -> str:
+    return _TIPS[row.other.removeprefix("guide-no-")]
 
 
 def at_effort(row: WinRate) -> str:
@@ -194,15 +209,16 @@ def streak_owner(row: Streak) -> str:
 
 
 def original_figure(row: Comparison) -> str:
-    return (
-        "A bot that sees only face-up cards wins Turn 1"
-        if row.player
-        else MEASURE_LABELS[row.measure]
-    )
+    if row.player:
+        return "A bot that sees only face-up cards wins Turn 1"
+    return MEASURE_LABELS[row.measure]
 
 
 def figure_of(row: Comparison, title: Mapping[str, str]) -> str:
     return f"Winnable at {title[row.variant]}" if row.variant else MEASURE_LABELS[row.measure]
+
+
+# Whole phrases
 
 
 def stakes_in_words(tables: Tables) -> str:
@@ -216,14 +232,14 @@ def stakes_in_words(tables: Tables) -> str:
 
 
 def in_brief(rules: Rules) -> str:
-    """Returns go without saying."""
+    """The rules in a few words. Returns go without saying."""
     words = rules.in_words()
     said = (words[rule] for rule in words if not (rule == "returns" and rules.returns))
     return ", ".join(filter(None, said))
 
 
 def shared_rules(row: Freedom, tables: Tables) -> str:
-    """Of its two variants. Returns and unlimited passes go without saying."""
+    """The rules that its two variants share. Returns and unlimited passes go without saying."""
     rules = rules_by_variant(tables)
     free, bound = rules[row.variant].in_words(), rules[row.without].in_words()
     usual, said = TURN1.in_words(), free | {"draw": f"Turn {rules[row.variant].draw}"}
@@ -232,17 +248,17 @@ def shared_rules(row: Freedom, tables: Tables) -> str:
 
 
 def odds_in_brief(tables: Tables, variants: list[str]) -> str:
+    """A figure's title, which has room for the first two of its variants and names them."""
     sentences = []
     for variant in variants[:2]:
         ceiling, best = ceiling_at(tables, variant), best_player(tables, variant)
-        claims = [
-            *([_ceiling_in_brief(ceiling)] if ceiling else []),
-            *([f"{best.player} wins {percent(best.rate)}"] if best else []),
-        ]
+        claims = [_ceiling_in_brief(ceiling)] if ceiling else []
+        if best:
+            claims.append(f"{best.player} wins {percent(best.rate)}")
         sentences.append(f"{titles(tables)[variant]}: {', and '.join(claims)}")
     return "\n".join(sentences)
 
 
 def _ceiling_in_brief(row: Winnability) -> str:
-    """With its sample, since "at least" and "100%" hold only for the deals that were tried."""
+    """A ceiling with its sample, since "at least" and "100%" hold only for the deals tried."""
     return f"{share_winnable(row)} of {brief(row.deals)} deals can be won"

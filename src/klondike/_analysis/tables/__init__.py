@@ -39,6 +39,8 @@ class Tables:
 
 
 class TableRecipe(NamedTuple):
+    """How a table is made, and which studies have it."""
+
     rows: Callable[[Study, Tables], list[Any]]  # it returns a list of one dataclass
     applies: Callable[[Study], object] = lambda _study: True  # has this study anything for it?
 

@@ -18,12 +18,17 @@ from klondike._stages.solves import Haste, Solves
 from klondike._statistics import bootstrap_mean, mean, quantile, wilson, wilson_with_unknowns
 from klondike._store.parquet import NO_VALUE
 
+OURS = "this study"  # where a table names the source of each row
+
+_BUDGETS = [lead * 10**power for power in range(1, 16) for lead in (1, 3)]
+
+
 # The ceiling: how many deals can be won with every card known.
 
 
 @dataclass(frozen=True)
 class Winnability:
-    """`low` counts every unknown deal as lost, and `high` as won."""
+    """A variant's ceiling. `low` counts every unknown deal as lost, and `high` as won."""
 
     variant: str
     rules: str
@@ -69,8 +74,6 @@ def winnability(solves: Series, first: int | None = None) -> Winnability:
 
 # The deals that the solver wins within so many nodes.
 
-_BUDGETS = [lead * 10**power for power in range(1, 16) for lead in (1, 3)]
-
 
 @dataclass(frozen=True)
 class BudgetRate:
@@ -88,6 +91,7 @@ def budgets_rows(study: Study, _tables: Tables) -> list[BudgetRate]:
 
 
 def budgets_within(solves: Series) -> list[int]:
+    """The budgets that the table has rows for, up to that of the series itself."""
     most = solves.task.budget or 0
     return [*(nodes for nodes in _BUDGETS if nodes < most), most]
 
@@ -105,7 +109,7 @@ def _wins_by_budget(solves: Series) -> list[BudgetRate]:
     ]
 
 
-# What a rule is worth to the ceiling: returns, or another pass.
+# What a freedom is worth to the ceiling: returns, another pass, or holding low cards back.
 
 
 @dataclass(frozen=True)
@@ -126,11 +130,12 @@ class Freedom:
 
 
 def rules_rows(study: Study, _tables: Tables) -> list[Freedom]:
-    return [worth_of(*pair) for pair in _freer_and_stricter(study)]
+    return [_worth_of(*pair) for pair in _freer_and_stricter(study)]
 
 
 def _freer_and_stricter(study: Study) -> list[tuple[str, Series, Series]]:
     """Each freedom, with variants that differ only in it. Scoring makes no deal easier."""
+    # Of several that play alike, the first with the most deals stands for them all.
     longest_last = sorted(study.of(Solves), key=lambda solves: -len(solves.seeds))[::-1]
     any_scoring = scoring_scheme("standard", 1)
     solved = {replace(s.task.played_rules, scoring=any_scoring): s for s in longest_last}
@@ -153,8 +158,21 @@ def _passes_between(fewer: Rules, more: Rules) -> str:
     return f"pass {first}" if first == more.passes else f"passes {first} to {more.passes}"
 
 
-def worth_of(freedom: str, free: Series, bound: Series) -> Freedom:
-    """A freedom never loses a deal, so the paired difference is a plain rate."""
+def haste_rows(study: Study, _tables: Tables) -> list[Freedom]:
+    return [_worth_of("holding low cards back", *both) for both in _with_and_without_haste(study)]
+
+
+def _with_and_without_haste(study: Study) -> list[tuple[Series, Series]]:
+    return [
+        (free, hasty)
+        for hasty in study.of(Haste)
+        for free in study.of(Solves)
+        if free.task.variant == hasty.task.variant
+    ]
+
+
+def _worth_of(freedom: str, free: Series, bound: Series) -> Freedom:
+    """What one freedom adds. It never loses a deal, so the paired difference is a plain rate."""
     deals = winnable = needing = possible = 0
     example = None
     for having, lacking in side_by_side(free, bound):
@@ -178,28 +196,15 @@ def worth_of(freedom: str, free: Series, bound: Series) -> Freedom:
     )
 
 
-# What it costs the ceiling to send low cards home at once.
-
-
-def haste_rows(study: Study, _tables: Tables) -> list[Freedom]:
-    return [worth_of("holding low cards back", *both) for both in _with_and_without_haste(study)]
-
-
-def _with_and_without_haste(study: Study) -> list[tuple[Series, Series]]:
-    return [
-        (free, hasty)
-        for hasty in study.of(Haste)
-        for free in study.of(Solves)
-        if free.task.variant == hasty.task.variant
-    ]
-
-
 # The most cards that can be brought home, and so the most that Vegas can pay.
 
 
 @dataclass(frozen=True)
 class BestPayoff:
-    """A deal that is not proved counts as its line at a low end, and as its bound at a high one."""
+    """The mean of best play in a variant.
+
+    A deal that is not proved counts as its line at a low end, and as its bound at a high one.
+    """
 
     variant: str
     rules: str
@@ -220,7 +225,7 @@ def most_home_rows(study: Study, _tables: Tables) -> list[BestPayoff]:
 
 
 def _values_and_bounds(solves: Series, goal: Goal) -> tuple[Counter[int], Counter[int], int]:
-    """How often each comes up among the deals that have one, and how often the two are equal."""
+    """How often each value and each bound comes up, and in how many deals the two are equal."""
     value, bound = MEASURES[goal]
     counts = solves.tally(value, bound)
     del counts[value][None], counts[bound][None]
@@ -230,7 +235,8 @@ def _values_and_bounds(solves: Series, goal: Goal) -> tuple[Counter[int], Counte
 
 
 def _most_home(solves: Series) -> BestPayoff:
-    task, (lines, bounds, proved) = solves.task, _values_and_bounds(solves, Goal.MOST_HOME)
+    task = solves.task
+    lines, bounds, proved = _values_and_bounds(solves, Goal.MOST_HOME)
     cards, low, high = mean(lines), bootstrap_mean(lines)[0], bootstrap_mean(bounds)[1]
 
     def dollars(cards_home: float | None) -> float | None:
@@ -254,12 +260,10 @@ def _most_home(solves: Series) -> BestPayoff:
 
 # How few moves a win takes, beside the published figures for the same rules.
 
-OURS = "this study"
-
 
 @dataclass(frozen=True)
 class Lengths:
-    """Of the shortest wins found. At `low`, one that is not proved counts as its bound."""
+    """The lengths of the shortest wins found. At `low`, an unproved one counts as its bound."""
 
     variant: str
     rules: str
@@ -282,7 +286,8 @@ def fewest_moves_rows(study: Study, _tables: Tables) -> list[Lengths]:
 
 
 def _lengths(solves: Series) -> Iterator[Lengths]:
-    task, (lengths, bounds, proved) = solves.task, _values_and_bounds(solves, Goal.FEWEST_MOVES)
+    task = solves.task
+    lengths, bounds, proved = _values_and_bounds(solves, Goal.FEWEST_MOVES)
     if not lengths:
         return
 

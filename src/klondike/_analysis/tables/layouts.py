@@ -18,10 +18,10 @@ from klondike._stages.solves import Solves
 from klondike._stages.stage import Stage
 from klondike._statistics import wilson, wilson_with_unknowns
 
-# The facts of an opening layout that win rates are sorted by.
-
 
 class Fact(NamedTuple):
+    """A count in an opening layout, by which win rates are sorted."""
+
     column: str  # of the openings' records
     noun: str
     is_visible: bool
@@ -46,10 +46,24 @@ FACTS = (
 )
 
 
-# Win rates by what the opening layout holds, under classic rules.
-
 _OUTCOMES = ("unknown", "lost", "won")
 _SHAPE = (*(fact.highest + 1 for fact in FACTS), len(_OUTCOMES))
+
+_RANK = np.array([card.rank for card in PACK])
+_IS_RED = np.array([card.is_red for card in PACK])
+_FITS_ON = np.array([[card.fits_on(parent) for parent in PACK] for card in PACK])
+_BENEATH = np.arange(COLUMNS)  # face-down cards
+_FACE_UP = np.arange(1, COLUMNS + 1).cumsum() - 1  # their places in a deal
+
+_PLAIN_RANK = 7  # the ranks' counts add up to seven, so one of them needs no weight
+_FEWEST_DEALS, _MOST_DEALS = 2000, 100_000  # half to fit, and half to test; all in one batch
+_MOST_UNKNOWN = 0.01  # unknown deals are no fair sample, so only a few may be left out
+_PLACES = 4  # rounding hides the last-place differences between machines
+
+Terms = Mapping[str, NDArray[Any]]  # what the model counts, for each deal
+
+
+# Win rates by what the opening layout holds, under classic rules.
 
 
 @dataclass(frozen=True)
@@ -76,11 +90,8 @@ def _classic(study: Study) -> list[Series]:
 
 
 def layouts_rows(study: Study, _tables: Tables) -> list[LayoutRate]:
-    return _layout_rates(study.of(Openings)[0], _classic(study))
-
-
-def _layout_rates(openings: Series, played: list[Series]) -> list[LayoutRate]:
-    counts, examples = _count(openings, played)
+    played = _classic(study)
+    counts, examples = _count(study.of(Openings)[0], played)
     rates = []
     for each, by_layout in zip(played, counts, strict=True):
         task = each.task
@@ -118,16 +129,9 @@ def _count(openings: Series, played: list[Series]) -> tuple[Any, dict[Fact, dict
 
 # The chance of a win from the seven face-up cards alone: a logistic model of a few counts.
 
-_RANK = np.array([card.rank for card in PACK])
-_IS_RED = np.array([card.is_red for card in PACK])
-_FITS_ON = np.array([[card.fits_on(parent) for parent in PACK] for card in PACK])
-_BENEATH = np.arange(COLUMNS)  # face-down cards
-
-_PLAIN_RANK = 7  # the ranks' counts add up to seven, so one of them needs no weight
-
 
 def terms_of(face_up: NDArray[Any]) -> dict[str, NDArray[Any]]:
-    """For rows of seven card numbers, from the left. docs/method.md says what each term counts."""
+    """The model's terms for rows of seven card numbers, from the left. See docs/method.md."""
     rank, is_red = _RANK[face_up], _IS_RED[face_up]
     fits = _FITS_ON[face_up[:, :, None], face_up[:, None, :]].any(axis=2) & (rank != ACE)
     can_move = fits | (rank == ACE)
@@ -145,19 +149,29 @@ def terms_of(face_up: NDArray[Any]) -> dict[str, NDArray[Any]]:
     return {"constant": np.ones(len(face_up), np.int64), **terms}
 
 
-def chances_of(terms: Mapping[str, NDArray[Any]], weights: Mapping[str, float]) -> NDArray[Any]:
+def chances_of(terms: Terms, weights: Mapping[str, float]) -> NDArray[Any]:
+    """The model's chance of a win in each deal."""
     log_odds = np.sum([weight * terms[name] for name, weight in weights.items()], axis=0)
     chances: NDArray[Any] = 1 / (1 + np.exp(-log_odds))
     return chances
 
 
+def fit(terms: Terms, won: NDArray[Any]) -> dict[str, float]:
+    """The likeliest weights, under a standard normal prior that keeps a rare term's finite."""
+    from scipy import optimize, special  # slow to import
+
+    values = np.column_stack(list(terms.values())).astype(float)
+
+    def slope_and_curvature(weights: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+        chances = special.expit(values @ weights)
+        curvature = (values.T * chances * (1 - chances)) @ values + np.eye(len(weights))
+        return values.T @ (chances - won) + weights, curvature
+
+    best = optimize.root(slope_and_curvature, np.zeros(len(terms)), jac=True, tol=1e-10).x
+    return dict(zip(terms, (best.round(_PLACES) + 0.0).tolist(), strict=True))
+
+
 # The layout model's weights, fitted to the first deals of a series. The next deals test it.
-
-_FEWEST_DEALS, _MOST_DEALS = 2000, 100_000  # half to fit, and half to test; all in one batch
-_FACE_UP = np.arange(1, COLUMNS + 1).cumsum() - 1  # their places in a deal
-_PLACES = 4  # rounding hides the last-place differences between machines
-
-Terms = Mapping[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -188,18 +202,20 @@ class Split(NamedTuple):
 
 
 def modelled(study: Study) -> list[Series]:
+    """The series that are long enough to get a model."""
     return [each for each in _classic(study) if len(each.seeds) >= _FEWEST_DEALS]
 
 
 def model_rows(study: Study, _tables: Tables) -> list[ModelWeight]:
-    return [
-        ModelWeight(task.variant, str(task.rules), task.who, len(fitted), term, weight)
-        for task, _, terms, won, fitted, _ in splits(study)
-        for term, weight in fit({n: term[fitted] for n, term in terms.items()}, won[fitted]).items()
-    ]
+    rows = []
+    for task, _, terms, won, fitted, _ in _splits(study):
+        weights = fit({name: term[fitted] for name, term in terms.items()}, won[fitted])
+        about = task.variant, str(task.rules), task.who, len(fitted)
+        rows += [ModelWeight(*about, term, weight) for term, weight in weights.items()]
+    return rows
 
 
-def splits(study: Study) -> Iterator[Split]:
+def _splits(study: Study) -> Iterator[Split]:
     if not (played := modelled(study)):
         return
     from klondike._classic.shuffle import shuffle  # Numba is slow to import, and only this needs it
@@ -209,25 +225,9 @@ def splits(study: Study) -> Iterator[Split]:
     for each in played:
         wins = next(each.wins(_MOST_DEALS))
         known = np.flatnonzero(wins.won | wins.lost)
-        # The unknown deals are no fair sample to leave out.
-        if len(known) >= 0.99 * len(wins.seeds):
+        if len(known) >= (1 - _MOST_UNKNOWN) * len(wins.seeds):
             fitted, tested = np.array_split(known, 2)
             yield Split(each.task, each.seeds, terms, wins.won, fitted, tested)
-
-
-def fit(terms: Terms, won: NDArray[Any]) -> dict[str, float]:
-    """The likeliest weights, under a standard normal prior that keeps a rare term's finite."""
-    from scipy import optimize, special  # slow to import
-
-    values = np.column_stack(list(terms.values())).astype(float)
-
-    def slope_and_curvature(weights: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-        chances = special.expit(values @ weights)
-        curvature = (values.T * chances * (1 - chances)) @ values + np.eye(len(weights))
-        return values.T @ (chances - won) + weights, curvature
-
-    best = optimize.root(slope_and_curvature, np.zeros(len(terms)), jac=True, tol=1e-10).x
-    return dict(zip(terms, (best.round(_PLACES) + 0.0).tolist(), strict=True))
 
 
 # Each layout model on deals that it was not fitted to.
@@ -247,7 +247,7 @@ class ModelTest:
 
 def model_tests_rows(study: Study, tables: Tables) -> list[ModelTest]:
     tests = []
-    for split in splits(study):
+    for split in _splits(study):
         task, won = split.task, split.won[split.tested]
         forecasts = split.tested_chances(tables.model), split.won[split.fitted].mean()
         briers = (float(np.mean((chances - won) ** 2)) for chances in forecasts)
@@ -275,13 +275,11 @@ class Calibration:
 
 def calibration_rows(study: Study, tables: Tables) -> list[Calibration]:
     tenths = []
-    for split in splits(study):
+    for split in _splits(study):
         task, won, chances = split.task, split.won[split.tested], split.tested_chances(tables.model)
         for tenth, deals in enumerate(np.array_split(np.argsort(chances, kind="stable"), 10), 1):
-            predicted, rate = (
-                float(chances[deals].mean()),
-                wilson(int(won[deals].sum()), len(deals)),
-            )
+            predicted = float(chances[deals].mean())
+            rate = wilson(int(won[deals].sum()), len(deals))
             tenths.append(Calibration(task.variant, task.who, tenth, len(deals), predicted, *rate))
     return tenths
 

@@ -11,12 +11,20 @@ from klondike._stages.openings import FamilyOpenings, Openings
 from klondike._stages.series import Series, Study
 from klondike._statistics import binomial_p, wilson
 
+# Each of these statistics counts the deals in which its column is not 0.
+_FAMILY_STATISTICS = {
+    "hidden_ace": "hidden_aces",
+    "face_up_ace": "face_up_aces",
+    "no_opening_move": "no_opening_move",
+}
+
+
 # The rules of each variant in the study.
 
 
 @dataclass(frozen=True)
 class VariantRules:
-    """The fields of its Rules and of its Scoring."""
+    """A variant, as the fields of its Rules and of its Scoring."""
 
     variant: str
     draw: int
@@ -44,45 +52,13 @@ class VariantRules:
 
 
 def variants_rows(study: Study, _tables: Tables) -> list[VariantRules]:
-    return [_row(variant, rules) for variant, rules in study.rules.items()]
+    return [_variant_rules(variant, rules) for variant, rules in study.rules.items()]
 
 
-def _row(variant: str, rules: Rules) -> VariantRules:
+def _variant_rules(variant: str, rules: Rules) -> VariantRules:
     points = dict(vars(rules.scoring))
     play = {field.name: getattr(rules, field.name) for field in fields(Rules)}
     return VariantRules(variant, **play | {"scoring": points.pop("name")} | points)
-
-
-# Opening layouts in each variant that has a layout or a way of building of its own.
-
-# Each statistic counts the deals in which this column is not 0.
-_COLUMNS = {
-    "hidden_ace": "hidden_aces",
-    "face_up_ace": "face_up_aces",
-    "no_opening_move": "no_opening_move",
-}
-
-
-@dataclass(frozen=True)
-class FamilyOpeningRate:
-    variant: str
-    statistic: str
-    deals: int
-    count: int
-    rate: float
-    low: float
-    high: float
-
-
-def family_openings_rows(study: Study, _tables: Tables) -> list[FamilyOpeningRate]:
-    rates = []
-    for openings in study.of(FamilyOpenings):
-        counts, deals = openings.tally(*_COLUMNS.values()), len(openings.seeds)
-        for statistic, column in _COLUMNS.items():
-            count = deals - counts[column][0]
-            about = openings.task.variant, statistic
-            rates.append(FamilyOpeningRate(*about, deals, count, *wilson(count, deals)))
-    return rates
 
 
 # Opening layouts: each statistic beside its exact value, and the published one.
@@ -147,8 +123,33 @@ def opening_rates(openings: Series, first: int | None = None) -> list[OpeningRat
     return rows
 
 
+# Opening layouts in each variant that has a layout or a way of building of its own.
+
+
+@dataclass(frozen=True)
+class FamilyOpeningRate:
+    variant: str
+    statistic: str
+    deals: int
+    count: int
+    rate: float
+    low: float
+    high: float
+
+
+def family_openings_rows(study: Study, _tables: Tables) -> list[FamilyOpeningRate]:
+    rates = []
+    for openings in study.of(FamilyOpenings):
+        counts, deals = openings.tally(*_FAMILY_STATISTICS.values()), len(openings.seeds)
+        for statistic, column in _FAMILY_STATISTICS.items():
+            count = deals - counts[column][0]
+            about = openings.task.variant, statistic
+            rates.append(FamilyOpeningRate(*about, deals, count, *wilson(count, deals)))
+    return rates
+
+
 RECIPES = {
-    "variants": TableRecipe(variants_rows),
+    "variants": TableRecipe(variants_rows, lambda study: study.rules),
     "openings": TableRecipe(openings_rows),
     "family_openings": TableRecipe(family_openings_rows, lambda study: study.of(FamilyOpenings)),
 }

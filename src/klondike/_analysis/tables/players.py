@@ -128,7 +128,7 @@ class Pair:
 
 
 def pairs_rows(study: Study, _tables: Tables) -> list[Pair]:
-    return [pair(*both) for both in _rivals(study.of(Games))]
+    return [_pair(*both) for both in _rivals(study.of(Games))]
 
 
 def _rivals(games: list[Series]) -> list[tuple[Series, Series]]:
@@ -136,7 +136,7 @@ def _rivals(games: list[Series]) -> list[tuple[Series, Series]]:
     return [(b, a) for a, b in combinations(games, 2) if a.task.variant == b.task.variant]
 
 
-def pair(player: Series, other: Series) -> Pair:
+def _pair(player: Series, other: Series) -> Pair:
     deals = only_player = only_other = 0
     example = None
     for ours, theirs in side_by_side(player, other):
@@ -163,10 +163,10 @@ def pair(player: Series, other: Series) -> Pair:
 
 
 def tips_rows(study: Study, _tables: Tables) -> list[Pair]:
-    return [pair(*both) for both in _with_and_without(study)]
+    return [_pair(*both) for both in _with_and_without_tips(study)]
 
 
-def _with_and_without(study: Study) -> list[tuple[Series, Series]]:
+def _with_and_without_tips(study: Study) -> list[tuple[Series, Series]]:
     guides = {
         games.task.variant: games for games in study.of(Games) if games.task.player == GUIDE.name
     }
@@ -248,7 +248,8 @@ def dollar_pairs_rows(study: Study, _tables: Tables) -> list[DollarPair]:
 
 
 def _dollar_pair(player: Series, other: Series) -> DollarPair:
-    gaps, deals = Counter[int](), shared_deals(player, other)  # how often it leads by each amount
+    gaps = Counter[int]()  # how often it leads by each amount
+    deals = shared_deals(player, other)
     both = (each.batches(["score"], deals) for each in (player, other))
     for ours, theirs in zip(*both, strict=True):
         amounts, times = np.unique(ours["score"].astype(int) - theirs["score"], return_counts=True)
@@ -271,7 +272,7 @@ RECIPES = {
     "win_rates": TableRecipe(win_rates_rows, lambda study: study.of(Games)),
     "endings": TableRecipe(endings_rows, lambda study: study.of(Games)),
     "pairs": TableRecipe(pairs_rows, lambda study: _rivals(study.of(Games))),
-    "tips": TableRecipe(tips_rows, _with_and_without),
+    "tips": TableRecipe(tips_rows, _with_and_without_tips),
     "gambler": TableRecipe(gambler_rows, _for_money),
     "dollar_pairs": TableRecipe(dollar_pairs_rows, lambda study: _rivals(_for_money(study))),
 }

@@ -25,11 +25,13 @@ from klondike._statistics import (
     wilson_with_unknowns,
 )
 
-# Our figures beside the published ones, each pair with the test that suits it.
-
 SUBSET_TEST = "our subset's interval"
+SITTING = 100  # the deals within which a losing streak is counted
 
 _MOST_UNKNOWN = 0.05  # of our deals or theirs; with more, almost any figure would agree
+
+
+# Our figures beside the published ones, each pair with the test that suits it.
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Findings:
+class _Measured:
     """What the study has to set beside the literature."""
 
     rules: Mapping[str, Rules]
@@ -90,37 +92,40 @@ class _Judgement(NamedTuple):
 
 def comparison_rows(study: Study, tables: Tables) -> list[Comparison]:
     solves = {each.task.variant: each for each in study.of(Solves)}
-    findings = Findings(study.rules, tables.openings, tables.win_rates, solves)
-    return compare(literature().every_figure, findings)
+    measured = _Measured(study.rules, tables.openings, tables.win_rates, solves)
+    return _compare_all(literature().every_figure, measured)
 
 
-def compare(figures: list[PublishedFigure], findings: Findings) -> list[Comparison]:
-    compared = [row for figure in figures for row in _compare(figure, findings)]
-    order = ["", *findings.rules]
+def _compare_all(figures: list[PublishedFigure], measured: _Measured) -> list[Comparison]:
+    compared = [row for figure in figures for row in _compare(figure, measured)]
+    order = ["", *measured.rules]
     return sorted(compared, key=lambda row: order.index(row.variant))
 
 
-def _compare(figure: PublishedFigure, findings: Findings) -> Iterator[Comparison]:
+def _compare(figure: PublishedFigure, measured: _Measured) -> Iterator[Comparison]:
     if figure.rules is None:
-        (row,) = (row for row in findings.openings if row.statistic == figure.measure)
+        (row,) = (row for row in measured.openings if row.statistic == figure.measure)
         ours = _Ours("", "", row.deals, row.rate, row.low, row.high)
         yield _row(figure, "", ours, _judge_rate(figure, row.count, row.deals))
         return
-    for variant, rules in findings.rules.items():
+    for variant, rules in measured.rules.items():
         same_payoff = rules.scoring == scoring_scheme("vegas", rules.draw)
         if not figure.rules.match(rules) or (figure.measure == "dollars" and not same_payoff):
             continue
         if figure.measure != "winnable":
-            players = [row for row in findings.win_rates if row.variant == variant]
+            players = [row for row in measured.win_rates if row.variant == variant]
             yield _row(figure, variant, _player_beside(figure, players), _Judgement())
-        elif variant in findings.solves:
-            yield _ceiling_beside(figure, findings.solves[variant])
+        elif variant in measured.solves:
+            yield _ceiling_beside(figure, measured.solves[variant])
         else:
             yield _row(figure, variant, _Ours(), _Judgement(evidence="not solved here"))
 
 
 def _ceiling_beside(figure: PublishedFigure, solves: Series) -> Comparison:
-    """With the basis `same_deals`, the published deals are seeds 1 to its sample size."""
+    """Our ceiling beside a published one, by the test that suits how their deals overlap.
+
+    With the basis `same_deals`, the published deals are seeds 1 to its sample size.
+    """
     sample, seeds, is_numbered = figure.sample or 0, solves.seeds, figure.basis == "same_deals"
     has_them_all = is_numbered and seeds[0] == 1 and len(seeds) >= sample
     row = winnability(solves, first=sample if has_them_all else None)
@@ -246,17 +251,15 @@ def original_rows(study: Study, _tables: Tables) -> list[Comparison]:
         if figure.beside in ("", games.task.player)
     ]
     openings = opening_rates(study.of(Openings)[0], original.deals)
-    return compare(original.figures, Findings(study.rules, openings, win_rates, {}))
+    return _compare_all(original.figures, _Measured(study.rules, openings, win_rates, {}))
 
 
 # The longest run of losses to expect in a hundred deals, for our players and for people.
 
-SITTING = 100  # deals
-
 
 @dataclass(frozen=True)
 class Streak:
-    """It takes each deal to be won at the one rate, whatever came before."""
+    """The longest run of losses, if each deal is won at the one rate whatever came before."""
 
     variant: str
     player: str
@@ -272,15 +275,15 @@ class Streak:
 
 def streaks_rows(_study: Study, tables: Tables) -> list[Streak]:
     people = (row for row in tables.comparison if row.is_of_people)
-    return [*map(_ours, tables.win_rates), *map(_theirs, people)]
+    return [*map(_our_streak, tables.win_rates), *map(_peoples_streak, people)]
 
 
-def _ours(row: WinRate) -> Streak:
+def _our_streak(row: WinRate) -> Streak:
     streak = _longest(row.rate, row.low, row.high)
     return Streak(row.variant, row.player, OURS, row.knowledge, row.deals, row.rate, *streak)
 
 
-def _theirs(row: Comparison) -> Streak:
+def _peoples_streak(row: Comparison) -> Streak:
     streak = _longest(row.published, row.published_low or 0, row.published_high or 1)
     who = row.variant, row.who, row.source, row.published_knowledge
     return Streak(*who, row.published_sample or 0, row.published, *streak)
@@ -293,10 +296,10 @@ def _longest(rate: float, low: float, high: float) -> tuple[float, float, float,
 
 
 def chances_of_streaks(rate: float, deals: int) -> np.ndarray:
-    """Of losing at least 1, 2, and so on up to all of these deals in a row."""
+    """The chances of losing at least 1, 2, and so on up to all of these deals in a row."""
     lengths = np.arange(1, deals + 1)
     all_lost = (1 - rate) ** lengths
-    within = np.zeros((deals + 1, deals))  # so many deals
+    within = np.zeros((deals + 1, deals))  # the same chances, within so many deals
     for played in range(1, deals + 1):
         # The first such run ends here if a win, with no such run before it, is followed by one.
         before = within[np.maximum(played - lengths - 1, 0), lengths - 1]

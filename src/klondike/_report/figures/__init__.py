@@ -27,6 +27,8 @@ _METADATA: dict[str, dict[str, Any]] = {
 
 
 class FigureRecipe(NamedTuple):
+    """How a figure is drawn, and which studies have it."""
+
     draw: Callable[[Tables], "Figure | None"]  # None if the tables turn out to hold too little
     applies: Callable[[Study], object] = lambda _study: True  # has this study anything for it?
 

@@ -29,10 +29,17 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# The solver's wins against its budget.
-
+# One for each of the main variants.
 _LOOKS = ((style.BLUE, "o"), (style.VERMILION, "s"), (style.GREEN, "^"), (style.ORANGE, "D"))
-_FEWEST_POINTS = 3
+_FEWEST_POINTS = 3  # to be worth a curve
+_SPACES = {Spaces.ANY: "Any card", Spaces.KINGS: "Kings", Spaces.NONE: "No card"}
+
+
+def _solved(study: Study) -> dict[str, Rules]:
+    return {each.task.variant: each.task.played_rules for each in study.of(Solves)}
+
+
+# The solver's wins against its budget.
 
 
 def _has_budgets(study: Study) -> bool:
@@ -52,7 +59,7 @@ def draw_budgets(tables: Tables) -> Figure:
     )
     figure = style.new_figure(finding, 4.4)
     axes = figure.subplots()
-    for rows, look in zip(curves, _LOOKS, strict=False):
+    for rows, look in zip(curves, _LOOKS[: len(curves)], strict=True):
         label = f"{title[rows[0].variant]}: {counted(rows[0].deals, 'deal')}"
         style.draw_rates(axes, [row.nodes for row in rows], rows, look, label)
     axes.set(xscale="log", ylim=(0, 1), ylabel="Won, with 95% interval")
@@ -66,12 +73,6 @@ def draw_budgets(tables: Tables) -> Figure:
 
 
 # The ceiling against the size of a draw, beside Blake and Gent's.
-
-
-def _has_draws(study: Study) -> bool:
-    return bool(
-        draws_among({each.task.variant: each.task.played_rules for each in study.of(Solves)})
-    )
 
 
 def draw_draws(tables: Tables) -> Figure:
@@ -100,12 +101,6 @@ def draw_draws(tables: Tables) -> Figure:
 
 
 # The ceiling under each way to build and to fill a space, beside the published one.
-
-_SPACES = {Spaces.ANY: "Any card", Spaces.KINGS: "Kings", Spaces.NONE: "No card"}
-
-
-def _has_house_rules(study: Study) -> bool:
-    return bool(_grid({each.task.variant: each.task.played_rules for each in study.of(Solves)}))
 
 
 def _grid(solved: Mapping[str, Rules]) -> dict[str, Rules]:
@@ -168,10 +163,10 @@ def _draw_bar(axes: Axes, place: float, won: float, unknown: float, deals: int, 
 # The spread of the shortest wins, beside the published ones.
 
 
-def draw_fewest_moves(tables: Tables) -> Figure:
+def draw_fewest_moves(tables: Tables) -> Figure | None:
     rows = tables.fewest_moves
     if not rows:
-        return style.new_figure("No win was found among these deals", 1)
+        return None  # no win was found
     panels = {name: list(its) for name, its in groupby(rows, lambda row: row.variant)}
     medians = [f"{its[0].median} at {titles(tables)[name]}" for name, its in panels.items()][:2]
     finding = f"Moves in the median shortest win found: {', and '.join(medians)}"
@@ -186,15 +181,14 @@ def draw_fewest_moves(tables: Tables) -> Figure:
             style.annotate(axes, place, row.percentile_95, note)
         style.label_rows(axes, [row.source for row in its])
         axes.set_title(titles(tables)[its[0].variant])
-    left, right = axes.get_xlim()
-    axes.set_xlim(left, right + 0.5 * (right - left))
+    style.widen(axes, 0.5)
     axes.set_xlabel("Moves, with no redeal counted: the median, and the 5th to the 95th percentile")
     return figure
 
 
 RECIPES = {
     "budgets": FigureRecipe(draw_budgets, _has_budgets),
-    "draws": FigureRecipe(draw_draws, _has_draws),
-    "house_rules": FigureRecipe(draw_house_rules, _has_house_rules),
+    "draws": FigureRecipe(draw_draws, lambda study: draws_among(_solved(study))),
+    "house_rules": FigureRecipe(draw_house_rules, lambda study: _grid(_solved(study))),
     "fewest_moves": FigureRecipe(draw_fewest_moves, lambda study: study.of(FewestMoves)),
 }

@@ -17,7 +17,6 @@ from klondike._statistics import LEVEL
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# The opening layouts, beside their exact chances.
 
 _DISTRIBUTIONS = {
     "hidden_aces": "Aces face down",
@@ -25,9 +24,11 @@ _DISTRIBUTIONS = {
     "opening_moves": "Moves among the face-up cards",
 }
 _RAREST_SHOWN = 0.001
+_FEWEST_DEALS_SHOWN = 20
 
 
 def draw_openings(tables: Tables) -> Figure:
+    """The opening layouts, beside their exact chances."""
     rates = {row.statistic: row for row in tables.openings}
     figure = style.new_figure(
         f"{percent(rates['hidden_ace'].rate)} of deals hide an Ace, and "
@@ -55,16 +56,12 @@ def draw_openings(tables: Tables) -> Figure:
     return figure
 
 
-# Win rates by facts of the first layout.
-
-_FEWEST_DEALS_SHOWN = 20
-
-
-def facts_chart(tables: Tables, facts: list[Fact], heading: str) -> Figure | None:
+def _facts_chart(tables: Tables, facts: list[Fact], heading: str) -> Figure | None:
+    """Win rates by facts of the first layout."""
     variants, title = lead_variants(tables), titles(tables)
     if not all(layout_rows(tables, variant, facts[0].column) for variant in variants):
         return None
-    finding = f"{heading}\n{_first_step(tables, variants[0], facts[0])}"
+    finding = f"{heading}\n{_ends_in_words(tables, variants[0], facts[0])}"
     figure = style.new_figure(finding, 2.0 + 2.4 * len(variants))
     grid = figure.subplots(len(variants), len(facts), sharey="row", sharex="col", squeeze=False)
     looks = style.looks_of(row.player for row in tables.layouts)
@@ -87,7 +84,7 @@ def facts_chart(tables: Tables, facts: list[Fact], heading: str) -> Figure | Non
     return figure
 
 
-def _first_step(tables: Tables, variant: str, fact: Fact) -> str:
+def _ends_in_words(tables: Tables, variant: str, fact: Fact) -> str:
     """The two ends of the line that has the most deals."""
     lines = [list(rows.values()) for rows in layout_rows(tables, variant, fact.column).values()]
     line = max(lines[::-1], key=lambda rows: sum(row.deals for row in rows))
@@ -101,23 +98,14 @@ def _first_step(tables: Tables, variant: str, fact: Fact) -> str:
     )
 
 
-# Win rates by what a player can see of the first layout.
-
-
 def draw_visible(tables: Tables) -> Figure | None:
-    return facts_chart(tables, [fact for fact in FACTS if fact.is_visible], "What a player can see")
-
-
-# Win rates by what no player sees of the first layout.
+    visible = [fact for fact in FACTS if fact.is_visible]
+    return _facts_chart(tables, visible, "What a player can see")
 
 
 def draw_hidden(tables: Tables) -> Figure | None:
-    return facts_chart(
-        tables, [fact for fact in FACTS if not fact.is_visible], "What no player sees"
-    )
-
-
-# The layout model's chances, against how its tested deals went.
+    hidden = [fact for fact in FACTS if not fact.is_visible]
+    return _facts_chart(tables, hidden, "What no player sees")
 
 
 def _has_calibration(study: Study) -> bool:
@@ -125,6 +113,7 @@ def _has_calibration(study: Study) -> bool:
 
 
 def draw_calibration(tables: Tables) -> Figure | None:
+    """The layout model's chances, against how its tested deals went."""
     tests = {(row.variant, row.player): row for row in tables.model_tests}
     rows = [row for row in tables.calibration if row.variant in lead_variants(tables)]
     variants = list(dict.fromkeys(row.variant for row in rows))

@@ -10,16 +10,15 @@ from klondike._analysis.tables import Tables, table_recipes
 from klondike._report import style
 from klondike._report.figures import FigureRecipe
 from klondike._report.words import dollars, shared_rules, tip_in, titles
-from klondike._stages.games import Games
 from klondike._stages.series import Study
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# Amounts on either side of zero, as dots with intervals.
-
 
 class Margin(NamedTuple):
+    """One row of a dot chart."""
+
     panel: str
     label: str
     value: float
@@ -43,16 +42,13 @@ def dot_chart(
             style.annotate(axes, place, beyond, f"{worded(row.value)}  (n = {row.deals:,})")
         style.label_rows(axes, [row.label for row in rows])
         axes.set_title(name)
-    left, right = axes.get_xlim()
-    axes.set_xlim(left, right + 0.4 * (right - left))
+    style.widen(axes, 0.4)
     axes.set_xlabel(axis)
     return figure
 
 
-# What each tip is worth.
-
-
 def draw_tips(tables: Tables) -> Figure:
+    """What each tip is worth."""
     margins = [
         Margin(
             titles(tables)[row.variant],
@@ -72,10 +68,8 @@ def draw_tips(tables: Tables) -> Figure:
     return dot_chart(finding, axis, margins, "{:+.2f}".format)
 
 
-# What each rule is worth to the ceiling.
-
-
 def draw_rules(tables: Tables) -> Figure:
+    """What each rule is worth to the ceiling."""
     margins = [
         Margin(
             "Returns from the foundations" if row.freedom == "returns" else "More passes",
@@ -93,14 +87,8 @@ def draw_rules(tables: Tables) -> Figure:
     return dot_chart(finding, axis, margins, "{:+.2f}".format)
 
 
-# Dollars a deal, in each variant with a stake.
-
-
-def _has_vegas(study: Study) -> bool:
-    return any(games.task.played_rules.scoring.stake for games in study.of(Games))
-
-
 def draw_vegas(tables: Tables) -> Figure:
+    """Dollars a deal, in each variant with a stake."""
     rows = [row for row in tables.win_rates if row.dollars is not None]
     ceilings = [row for row in tables.most_home if row.dollars is not None]
     title = titles(tables)
@@ -123,8 +111,12 @@ def draw_vegas(tables: Tables) -> Figure:
     return dot_chart(finding, "Dollars a deal, with 95% bootstrap interval", margins, dollars)
 
 
+def _with_table(name: str) -> Callable[[Study], object]:
+    return lambda study: table_recipes()[name].applies(study)
+
+
 RECIPES = {
-    "tips": FigureRecipe(draw_tips, lambda study: table_recipes()["tips"].applies(study)),
-    "rules": FigureRecipe(draw_rules, lambda study: table_recipes()["rules"].applies(study)),
-    "vegas": FigureRecipe(draw_vegas, _has_vegas),
+    "tips": FigureRecipe(draw_tips, _with_table("tips")),
+    "rules": FigureRecipe(draw_rules, _with_table("rules")),
+    "vegas": FigureRecipe(draw_vegas, _with_table("gambler")),
 }

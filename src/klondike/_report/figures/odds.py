@@ -19,6 +19,7 @@ from klondike._report.figures.margins import Margin, dot_chart
 from klondike._report.picks import (
     BASELINES,
     ceiling_at,
+    comparable_figures,
     draws_among,
     main_among,
     main_variants,
@@ -46,8 +47,6 @@ if TYPE_CHECKING:
 
 # Win rates as bars: ours, and the published ones.
 
-_COLOURS = style.KNOWLEDGE_COLOURS | {"human": style.VERMILION, "not stated": style.GREY}
-
 
 class _Bar(NamedTuple):
     label: str
@@ -60,15 +59,11 @@ class _Bar(NamedTuple):
 
 
 def _our_bars(tables: Tables, variant: str) -> list[_Bar]:
+    players = [(row.player + at_effort(row), row) for row in tables.win_rates]
+    ceilings = [(f"ceiling{unknowns(row)}", row) for row in tables.winnability]
     return [
-        _Bar(
-            row.player + at_effort(row), row.knowledge, row.rate, row.low, row.high, row.deals, True
-        )
-        for row in tables.win_rates
-        if row.variant == variant
-    ] + [
-        _Bar(f"ceiling{unknowns(row)}", row.knowledge, row.rate, row.low, row.high, row.deals, True)
-        for row in tables.winnability
+        _Bar(label, row.knowledge, row.rate, row.low, row.high, row.deals, is_ours=True)
+        for label, row in players + ceilings
         if row.variant == variant
     ]
 
@@ -82,14 +77,14 @@ def _published_bars(tables: Tables, variant: str) -> list[_Bar]:
             row.published_low,
             row.published_high,
             row.published_sample,
-            False,
+            is_ours=False,
         )
-        for row in tables.comparison
+        for row in comparable_figures(tables)
         if row.variant == variant and row.measure != "dollars"
     ]
 
 
-def odds_chart(tables: Tables, variants: list[str]) -> Figure:
+def _odds_chart(tables: Tables, variants: list[str]) -> Figure:
     panels = {name: _our_bars(tables, name) + _published_bars(tables, name) for name in variants}
     sizes = [len(bars) for bars in panels.values()]
     figure = style.new_figure(
@@ -100,7 +95,7 @@ def odds_chart(tables: Tables, variants: list[str]) -> Figure:
     ):
         bars = sorted(bars, key=lambda bar: -bar.rate)
         for place, bar in enumerate(bars):
-            colour = _COLOURS[bar.knowledge]
+            colour = style.KNOWLEDGE_COLOURS[bar.knowledge]
             face = colour if bar.is_ours else (colour, 0.15)
             axes.barh(place, bar.rate, 0.68, facecolor=face, edgecolor=colour)
             style.draw_interval(axes, place, bar.low, bar.high)
@@ -117,7 +112,7 @@ def odds_chart(tables: Tables, variants: list[str]) -> Figure:
 
     shown = {bar.knowledge for bars in panels.values() for bar in bars}
     key = [
-        style.swatch(color=_COLOURS[kind], label=style.KNOWS[kind])
+        style.swatch(color=style.KNOWLEDGE_COLOURS[kind], label=style.KNOWS[kind])
         for kind in style.KNOWS
         if kind in shown
     ]
@@ -126,34 +121,29 @@ def odds_chart(tables: Tables, variants: list[str]) -> Figure:
     return figure
 
 
-# Our win rates in the main variants, beside the published ones.
-
-
 def draw_odds(tables: Tables) -> Figure:
-    return odds_chart(tables, main_variants(tables))
-
-
-# Our win rates in Klondike's relatives, beside the published ones.
+    return _odds_chart(tables, main_variants(tables))
 
 
 def draw_relatives(tables: Tables) -> Figure:
-    return odds_chart(tables, relatives_among(rules_by_variant(tables)))
-
-
-# Our win rates in the other variants, beside the published ones.
+    return _odds_chart(tables, relatives_among(rules_by_variant(tables)))
 
 
 def _has_other_variants(study: Study) -> bool:
-    return bool(_others(study.rules, [each.task.variant for each in study.of(Solves)]))
+    solved = [each.task.variant for each in study.of(Solves)]
+    return bool(study.of(Games) and _others(study.rules, solved))
 
 
 def draw_other_variants(tables: Tables) -> Figure:
     solved = [row.variant for row in tables.winnability]
-    return odds_chart(tables, _others(rules_by_variant(tables), solved))
+    return _odds_chart(tables, _others(rules_by_variant(tables), solved))
 
 
 def _others(variants: Mapping[str, Rules], solved: list[str]) -> list[str]:
-    """House rules have a figure of their own. So do solved draws and relatives, if not alone."""
+    """The variants for this figure: not the main ones, nor those with house rules.
+
+    Solved draws and relatives have figures of their own, and come here only if nothing else does.
+    """
     shown = (n for n, rules in variants.items() if rules.is_classic or rules.game != KLONDIKE)
     others = [name for name in shown if name not in main_among(variants)]
     elsewhere = {*draws_among({n: variants[n] for n in solved}), *relatives_among(variants)}
@@ -249,8 +239,8 @@ def draw_streaks(tables: Tables) -> Figure:
 
 
 RECIPES = {
-    "summary": FigureRecipe(draw_summary, lambda study: study.rules),
-    "odds": FigureRecipe(draw_odds, lambda study: study.rules),
+    "summary": FigureRecipe(draw_summary, lambda study: study.of(Solves)),
+    "odds": FigureRecipe(draw_odds, lambda study: study.of(Games)),
     "relatives": FigureRecipe(draw_relatives, lambda study: relatives_among(study.rules)),
     "other_variants": FigureRecipe(draw_other_variants, _has_other_variants),
     "original": FigureRecipe(draw_original),
