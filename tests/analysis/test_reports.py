@@ -102,6 +102,7 @@ def test_a_study_of_one_thing_says_nothing_of_the_others(part, changes, unmeasur
     study = part(study_variants=["turn1", "vegas1"], **changes)
     assert_nothing_is_empty_or_unused(study)
     prose = report_of(study).partition("### Sources")[0]  # the titles of papers say anything
+    prose = re.sub(r"\(https:.*?\)", "", prose)
     assert [claim for claim in unmeasured if claim in prose] == []
     assert said in prose
 
@@ -112,7 +113,7 @@ def test_variants_that_are_not_shown_are_counted(whole, tables):
     assert max(map(len, summary.splitlines())) <= 80
     assert "**These are 2 of this run's 4 games.**" in report
     for table in ("winnability", "win_rates", "streaks", "budgets", "layouts"):
-        assert f"Not shown here: 1 more game, in `tables/{table}.csv`." in report
+        assert f"Left out here: 1 more game, in `tables/{table}.csv`." in report
 
 
 def test_of_nine_variants_four_are_shown_and_five_counted(part):

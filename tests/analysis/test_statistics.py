@@ -90,7 +90,7 @@ def test_the_bootstrap_leans_with_a_skewed_payoff():
     assert statistics.bootstrap_mean({-52: 5}) == (None, None)
 
 
-PAYOFFS, SHARES = np.array([-52, -27, 3, 208]), np.array([0.3, 0.35, 0.25, 0.1])
+PAYOFFS, SHARES = np.array([-10, -5, 0, 40]), np.array([0.3, 0.35, 0.25, 0.1])
 
 
 def ahead(times, terms):

@@ -28,12 +28,17 @@ from klondike._study.plan import plan_study
 pytestmark = pytest.mark.xdist_group("analyses")
 
 
+@pytest.fixture(scope="module")
+def deals():
+    return {seed: api.deal(seed) for seed in range(1, 2001)}
+
+
 def verdicts(results, variant, solver="solver"):
     return api.load_records(results, variant, solver).set_index("seed").verdict.astype(str)
 
 
-def test_win_rates_by_layout_equal_a_count_by_the_referee(results, tables):
-    openings = {seed: opening_of(api.deal(seed)) for seed in range(1, 2001)}
+def test_win_rates_by_layout_equal_a_count_by_the_referee(results, tables, deals):
+    openings = {seed: opening_of(deal) for seed, deal in deals.items()}
     won = api.load_records(results, "turn1", "simple").set_index("seed").won
     ceiling = verdicts(results, "vegas1")
     highest = {fact.column: fact.highest for fact in FACTS}
@@ -106,9 +111,9 @@ def test_the_fit_recovers_known_weights():
     )
 
 
-def test_the_model_is_tested_on_deals_that_it_was_not_fitted_to(results, tables):
+def test_the_model_is_tested_on_deals_that_it_was_not_fitted_to(results, tables, deals):
     won = api.load_records(results, "turn1", "simple").won.to_numpy()
-    face_up = [[CARD_NUMBERS[card] for card in api.deal(seed).face_up] for seed in range(1, 2001)]
+    face_up = [[CARD_NUMBERS[card] for card in deal.face_up] for deal in deals.values()]
     ours = "turn1", "simple"
     weights = {row.term: row.weight for row in tables.model if (row.variant, row.player) == ours}
     assert weights == pytest.approx(fit(terms_of(np.array(face_up[:1000])), won[:1000]))

@@ -162,12 +162,14 @@ def fit(terms: Terms, won: NDArray[Any]) -> dict[str, float]:
 
     values = np.column_stack(list(terms.values())).astype(float)
 
-    def slope_and_curvature(weights: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-        chances = special.expit(values @ weights)
-        curvature = (values.T * chances * (1 - chances)) @ values + np.eye(len(weights))
-        return values.T @ (chances - won) + weights, curvature
+    def slope(weights: NDArray[Any]) -> Any:
+        return values.T @ (special.expit(values @ weights) - won) + weights
 
-    best = optimize.root(slope_and_curvature, np.zeros(len(terms)), jac=True, tol=1e-10).x
+    def curvature(weights: NDArray[Any]) -> Any:
+        chances = special.expit(values @ weights)
+        return (values.T * chances * (1 - chances)) @ values + np.eye(len(weights))
+
+    best = optimize.root(slope, np.zeros(len(terms)), jac=curvature, tol=1e-10).x
     return dict(zip(terms, (best.round(_PLACES) + 0.0).tolist(), strict=True))
 
 

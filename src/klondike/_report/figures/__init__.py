@@ -55,4 +55,17 @@ def save_figure(name: str, form: str, tables: Tables, path: Path) -> None:
         # The report leaves out a figure with no title.
         title = {"Title": figure.get_label()} if figure else {}
         figure = figure or style.new_figure("This study has too little for this figure", 1)
+        if form == "png":
+            _lay_out(figure)
         figure.savefig(path, format=form, metadata=title | _METADATA[form])
+
+
+def _lay_out(figure: "Figure") -> None:
+    """Fix the layout now. Left to itself, `savefig` draws the whole figure twice to find it."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+    FigureCanvasAgg(figure)
+    figure.set_dpi(style.SETTINGS["savefig.dpi"])
+    if layout := figure.get_layout_engine():
+        layout.execute(figure)
+    figure.set_layout_engine(None)
