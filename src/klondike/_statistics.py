@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
-from math import ceil, floor, hypot, inf, sqrt
+from math import ceil, exp, floor, hypot, inf, lgamma, log, log1p, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -55,23 +55,37 @@ def binomial_p(count: int, deals: int, chance: float) -> float:
 
     `scipy.stats.binomtest` gives the same, but takes a second to import.
     """
-    from scipy.special import betainc, gammaln, xlog1py, xlogy
-
-    def log_chance(k: int) -> float:
-        ways = -gammaln(k + 1) - gammaln(deals - k + 1)  # but for a term that is the same for all
-        return float(ways + xlogy(k, chance) + xlog1py(deals - k, -chance))
-
-    expected, level = deals * chance, log_chance(count) + _AS_LIKELY
+    expected = deals * chance
     if count == expected:
         return 1.0
+    if chance in (0, 1):
+        return 0.0
+
+    def log_chance(k: int) -> float:
+        ways = lgamma(deals + 1) - lgamma(k + 1) - lgamma(deals - k + 1)
+        return ways + k * log(chance) + (deals - k) * log1p(-chance)
+
+    # The two tails are the counts up to `low`, and those from `high` on.
+    level = log_chance(count) + _AS_LIKELY
     if count < expected:
         others = range(ceil(expected), deals + 1)
         low, high = count, others.start + bisect_left(others, -level, key=lambda k: -log_chance(k))
     else:
         low, high = bisect_right(range(floor(expected) + 1), level, key=log_chance) - 1, count
-    below = betainc(deals - low, low + 1, 1 - chance) if low >= 0 else 0
-    above = betainc(high, deals - high + 1, chance) if high <= deals else 0
-    return float(f"{min(below + above, 1):.3g}")
+    total, odds = 0.0, chance / (1 - chance)
+    if low >= 0:
+        total += exp(log_chance(low)) * _tail_over_its_first(deals - low, deals, 1 / odds)
+    if high <= deals:
+        total += exp(log_chance(high)) * _tail_over_its_first(high, deals, odds)
+    # Rounding to ten digits first keeps a tie, such as 1/32, from being decided by float error.
+    return float(f"{float(f'{min(total, 1):.10g}'):.3g}")
+
+
+def _tail_over_its_first(first: int, deals: int, odds: float) -> float:
+    """The chance of `first` or more, over that of just `first`, which is no less than the mean."""
+    reach = 5 * ceil(sqrt(deals))  # at least ten standard deviations, past which nothing is left
+    counts = np.arange(first, min(first + reach, deals))
+    return 1 + float(np.cumprod((deals - counts) / (counts + 1) * odds).sum())
 
 
 def difference(ours: Estimate, theirs: Estimate) -> Estimate:

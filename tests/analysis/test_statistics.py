@@ -61,6 +61,13 @@ def test_the_binomial_test_equals_scipys():
         assert statistics.binomial_p(*case) == pytest.approx(p, rel=0.005, abs=1e-300), case
 
 
+def test_a_p_value_that_is_a_tie_is_rounded_as_scipys_is():
+    for deals in range(1, 13):
+        for count in range(deals + 1):
+            theirs = stats.binomtest(count, deals).pvalue
+            assert statistics.binomial_p(count, deals, 0.5) == float(f"{theirs:.3g}")
+
+
 def covered(intervals, truth):
     return np.mean([low <= truth <= high for *_, low, high in intervals])
 

@@ -71,7 +71,9 @@ rule figure:
         runtime=minutes,
     params:
         code=code_of("figures/{figure}.{form}"),
-        present=lambda wildcards: pipeline.summed_up(pipeline.tables_among(FIGURES[wildcards.figure])),
+        present=lambda wildcards: pipeline.summed_up(
+            pipeline.tables_among(FIGURES[wildcards.figure])
+        ),
         tables=lambda wildcards: ",".join(FIGURES[wildcards.figure]),
     shell:
         STEP + " draw --tables {params.tables} --out {output:q}" + LOGGED

@@ -31,6 +31,7 @@ def write_report(study: Study, tables: Tables, path: Path) -> None:
         trim_blocks=True,
         keep_trailing_newline=True,
         lstrip_blocks=True,
+        optimized=False,  # each template is used once
     )
     templates.filters["thousands"] = "{:,}".format
     templates.globals |= {
