@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
-from math import ceil, floor, hypot, inf, sqrt
+from math import ceil, exp, floor, hypot, inf, lgamma, log, log1p, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
 
 
 def mean(counts: Mapping[int, int]) -> float:
-    """From how often each value came up."""
+    """The mean of a sample, from how often each value came up."""
     return sum(value * times for value, times in counts.items()) / sum(counts.values())
 
 
@@ -36,7 +36,7 @@ def quantile(counts: Mapping[int, int], share: float) -> int:
 
 
 def wilson(count: int, deals: int, population: float = inf) -> Estimate:
-    """For the rate in a population. In a finite one, the count's variance is hypergeometric."""
+    """Wilson's interval for a rate. It is narrower if the sample is much of its population."""
     z = _Z * sqrt(1 - (deals - 1) / (population - 1))
     centre, scale = count + z**2 / 2, deals + z**2
     margin = z * sqrt(count * (deals - count) / deals + z**2 / 4)
@@ -45,7 +45,7 @@ def wilson(count: int, deals: int, population: float = inf) -> Estimate:
 
 
 def wilson_with_unknowns(won: int, unknown: int, deals: int, population: float = inf) -> Estimate:
-    """As Blake and Gent do: unknowns count as lost at the low end, and as won at the high end."""
+    """Blake and Gent's interval: unknowns count as lost at the low end, and won at the high end."""
     low, high = wilson(won, deals, population).low, wilson(won + unknown, deals, population).high
     return Estimate(won / deals, low, high)
 
@@ -55,27 +55,41 @@ def binomial_p(count: int, deals: int, chance: float) -> float:
 
     `scipy.stats.binomtest` gives the same, but takes a second to import.
     """
-    from scipy.special import betainc, gammaln, xlog1py, xlogy
-
-    def log_chance(k: int) -> float:
-        ways = -gammaln(k + 1) - gammaln(deals - k + 1)  # but for a term that is the same for all
-        return float(ways + xlogy(k, chance) + xlog1py(deals - k, -chance))
-
-    expected, level = deals * chance, log_chance(count) + _AS_LIKELY
+    expected = deals * chance
     if count == expected:
         return 1.0
+    if chance in (0, 1):
+        return 0.0
+
+    def log_chance(k: int) -> float:
+        ways = lgamma(deals + 1) - lgamma(k + 1) - lgamma(deals - k + 1)
+        return ways + k * log(chance) + (deals - k) * log1p(-chance)
+
+    # The two tails are the counts up to `low`, and those from `high` on.
+    level = log_chance(count) + _AS_LIKELY
     if count < expected:
         others = range(ceil(expected), deals + 1)
         low, high = count, others.start + bisect_left(others, -level, key=lambda k: -log_chance(k))
     else:
         low, high = bisect_right(range(floor(expected) + 1), level, key=log_chance) - 1, count
-    below = betainc(deals - low, low + 1, 1 - chance) if low >= 0 else 0
-    above = betainc(high, deals - high + 1, chance) if high <= deals else 0
-    return float(f"{min(below + above, 1):.3g}")
+    total, odds = 0.0, chance / (1 - chance)
+    if low >= 0:
+        total += exp(log_chance(low)) * _tail_over_its_first(deals - low, deals, 1 / odds)
+    if high <= deals:
+        total += exp(log_chance(high)) * _tail_over_its_first(high, deals, odds)
+    # Rounding to ten digits first keeps a tie, such as 1/32, from being decided by float error.
+    return float(f"{float(f'{min(total, 1):.10g}'):.3g}")
+
+
+def _tail_over_its_first(first: int, deals: int, odds: float) -> float:
+    """The chance of `first` or more, over that of just `first`, which is no less than the mean."""
+    reach = 5 * ceil(sqrt(deals))  # at least ten standard deviations, past which nothing is left
+    counts = np.arange(first, min(first + reach, deals))
+    return 1 + float(np.cumprod((deals - counts) / (counts + 1) * odds).sum())
 
 
 def difference(ours: Estimate, theirs: Estimate) -> Estimate:
-    """Of two independent rates, from their Wilson intervals: Newcombe's method."""
+    """The difference of two independent rates, from their Wilson intervals: Newcombe's method."""
     gap = ours.value - theirs.value
     below = hypot(ours.value - ours.low, theirs.high - theirs.value)
     above = hypot(ours.high - ours.value, theirs.value - theirs.low)
@@ -83,7 +97,10 @@ def difference(ours: Estimate, theirs: Estimate) -> Estimate:
 
 
 def paired_difference(only_first: int, only_second: int, deals: int) -> Estimate:
-    """Of two rates on the same deals. Bonett and Price's: Wald's, with one more deal each way."""
+    """The difference of two rates on the same deals, with Bonett and Price's interval.
+
+    That is Wald's, with one more deal each way.
+    """
     first, second = (only_first + 1) / (deals + 2), (only_second + 1) / (deals + 2)
     margin = _Z * sqrt((first + second - (first - second) ** 2) / (deals + 2))
     low, high = first - second - margin, first - second + margin
@@ -111,7 +128,7 @@ def bootstrap_mean(counts: Mapping[int, int]) -> tuple[float, float] | tuple[Non
 def chance_of_positive_sum(
     counts: Mapping[int, int], terms: int
 ) -> Estimate | tuple[None, None, None]:
-    """Of so many values drawn from these, by convolution, to four places.
+    """The chance that so many values, drawn from these, add up to more than 0. To four places.
 
     Its interval is the delta method's, on the probit scale. It needs a sample as long as the sum.
     """
