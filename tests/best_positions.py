@@ -74,8 +74,9 @@ def choose(goal, group):
     return dict(islice(found, WANTED[goal][group != TURN1]))
 
 
-def stored(goal, group):
-    for number, value in json.loads(PATH.read_text())[f"{goal} {group}"].items():
+def stored(goal, group, every=1):
+    values = json.loads(PATH.read_text())[f"{goal} {group}"]
+    for number, value in islice(values.items(), 0, None, every):
         yield position(group, int(number)), value
 
 

@@ -1,6 +1,5 @@
 """The most cards home and the fewest moves, against other programs and exhaustive search."""
 
-import random
 from dataclasses import replace
 
 import pytest
@@ -21,6 +20,7 @@ from klondike._game.table import RefereeTable
 from klondike._game.verdicts import Goal
 from klondike._general.solver.solver import ColumnSolver
 from klondike._general.solver.state import ColumnPruning
+from sizes import sizes
 
 PUBLISHED = read_csv(DATA / "fewest-moves.csv")
 
@@ -54,18 +54,20 @@ def refereed(goal, solver, table, memory_mb=64):
 
 
 @pytest.mark.parametrize("variant", ["vegas1", "vegas3"])
-def test_the_most_cards_home_equal_a_separate_searchs(variant):
+@sizes("every", 5, 1)
+def test_the_most_cards_home_equal_a_separate_searchs(variant, every):
     solver = Solver(VARIANTS[variant])
-    for row in read_csv(DATA / "most-home.csv"):
+    for row in read_csv(DATA / "most-home.csv")[::every]:
         if row["variant"] == variant:
             best = pursue(Goal.MOST_HOME, solver, dealt(int(row["seed"]), solver.rules), 64)
             assert best.value == best.bound == int(row["cards_home"]), row
 
 
 @pytest.mark.parametrize("goal", [Goal.MOST_HOME, Goal.FEWEST_MOVES])
-def test_late_positions_agree_with_exhaustive_search(goal):
-    positions = [each for group in GROUPS for each in best_positions.stored(goal, group)]
-    assert len(positions) >= (2500 if goal is Goal.MOST_HOME else 400)
+@sizes("every", 6, 1)
+def test_late_positions_agree_with_exhaustive_search(goal, every):
+    positions = [each for group in GROUPS for each in best_positions.stored(goal, group, every)]
+    assert len(positions) * every >= (2500 if goal is Goal.MOST_HOME else 400)
     for table, truth in positions:
         found = refereed(goal, best_positions.solver(table.rules), table)
         assert found == (truth, truth), (table.rules, table.position)
@@ -75,21 +77,22 @@ def test_late_positions_agree_with_exhaustive_search(goal):
 def test_the_stored_values_are_the_exhaustive_searchs(goal):
     search = getattr(plain_search, goal.name.lower())
     for group in GROUPS:
-        table, value = random.Random(0).choice(list(best_positions.stored(goal, group)))
+        table, value = next(best_positions.stored(goal, group))
         assert search(table, 2000) == value
 
 
 @pytest.mark.parametrize("rules", [rules_of(1, 1), rules_of(3, 2, False), rules_of(3), rules_of()])
-def test_no_pruning_rule_and_neither_solver_changes_the_most_cards_home(rules):
+@sizes("deals", 5, 15)
+def test_no_pruning_rule_and_neither_solver_changes_the_most_cards_home(rules, deals):
     others = [ColumnSolver(rules, 4000, 16), *(Solver(rules, 4000, 16, ~rule) for rule in Pruning)]
     solver, compared = Solver(rules, 4000, 16), 0
     lost = (seed for seed in range(1000) if solver.solve(dealt(seed, rules)).verdict != "winnable")
-    for table in (dealt(next(lost), rules) for _ in range(15)):
+    for table in (dealt(next(lost), rules) for _ in range(deals)):
         ours = refereed(Goal.MOST_HOME, solver, table)
         for theirs in (pursue(Goal.MOST_HOME, other, table, 16) for other in others):
             assert max(ours[0], theirs.value) <= min(ours[1], theirs.bound)
             compared += ours[0] == ours[1] and theirs.value == theirs.bound
-    assert compared > 60
+    assert compared > 4 * deals
 
 
 @pytest.mark.parametrize("budget", [1, 20, 300])
@@ -104,9 +107,10 @@ def test_a_small_budget_gives_a_range_that_holds_the_most_cards_home(budget):
     assert unproved
 
 
-def test_short_lines_are_near_the_published_lengths_and_no_bound_passes_one():
+@sizes("every", 9, 3)
+def test_short_lines_are_near_the_published_lengths_and_no_bound_passes_one(every):
     ratios = []
-    for row in PUBLISHED[::3]:
+    for row in PUBLISHED[::every]:
         table = published(row)
         win = solver_under(table.rules, 10**7).solve(table).moves()
         line, bound, *_ = shortest_line(table, win, 2000, 16)
@@ -133,9 +137,10 @@ HOUSE = [
 
 
 @pytest.mark.parametrize("rules", [rules_of(), rules_of(3), *RELATIVES.values(), *HOUSE], ids=str)
-def test_no_pruning_changes_the_fewest_moves_from_the_middle_of_a_game(rules):
+@sizes("deals", 3, 6)
+def test_no_pruning_changes_the_fewest_moves_from_the_middle_of_a_game(rules, deals):
     solver, compared = solver_under(rules, 20_000), 0
-    for seed in range(6):
+    for seed in range(deals):
         table = dealt(seed, rules)
         line = pursue(Goal.WIN, solver, table, 64).result.moves()
         if line:

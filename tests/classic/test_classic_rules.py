@@ -20,6 +20,7 @@ from klondike._game.moves import FOUNDATION, MOVE_NUMBERS, trace_of
 from klondike._game.opening import opening_of
 from klondike._game.table import RefereeTable
 from packed_moves import legal_moves
+from sizes import sizes
 
 
 def bits(cards):
@@ -55,7 +56,8 @@ def test_opening_facts_equal_the_referees():
 @pytest.mark.parametrize("returns", [True, False])
 @pytest.mark.parametrize("passes", [None, 1, 3])
 @pytest.mark.parametrize("draw", range(1, 8))
-def test_kernels_and_referee_agree_under_random_play(draw, passes, returns):
+@sizes("moves", 100, 300)
+def test_kernels_and_referee_agree_under_random_play(draw, passes, returns, moves):
     random_state = random.Random(f"{draw} {passes} {returns}")
     listed = np.zeros(MOST_MOVES, np.int64)
     for scoring in ("standard", "vegas", "basic"):
@@ -66,7 +68,7 @@ def test_kernels_and_referee_agree_under_random_play(draw, passes, returns):
         table, position = RefereeTable(deal, rules), position_under(rules)
         view = position.visible
         lay_out(position, deal_rows([deal])[0])
-        for _ in range(300):
+        for _ in range(moves):
             legal = table.legal_moves()
             ours = moves_from(listed[: legal_moves(view, listed)])
             assert sorted(map(str, ours)) == sorted(map(str, legal))

@@ -29,6 +29,7 @@ from klondike._game.table import RefereeTable
 from klondike._game.verdicts import Verdict
 from late_positions import table_from
 from plain_search import can_win
+from sizes import sizes
 
 LATE = list(late_positions.stored())
 HASTES = [("turn1", 3), ("turn3", 3), ("turn3", 2), ("turn3", 1)]
@@ -51,10 +52,12 @@ def judged(solver, table):
 
 
 @pytest.mark.parametrize(("variant", "winnable"), [("turn1", 8989), ("turn3", 8131)])
-def test_ten_thousand_verdicts_equal_lonelybots(variant, winnable):
-    ours = verdicts(Solver(VARIANTS[variant]), range(1, 10_001))
-    assert ours == [row[variant] for row in read_csv(DATA / "lonelybot-verdicts.csv")]
-    assert ours.count(Verdict.WINNABLE) == winnable
+@sizes("deals", 2000, 10_000)
+def test_verdicts_equal_lonelybots(variant, winnable, deals):
+    ours = verdicts(Solver(VARIANTS[variant]), range(1, deals + 1))
+    theirs = [row[variant] for row in read_csv(DATA / "lonelybot-verdicts.csv")]
+    assert ours == theirs[:deals]
+    assert theirs.count(Verdict.WINNABLE) == winnable
 
 
 @pytest.mark.parametrize("variant", ["vegas1", "vegas3-one-pass", "turn3-no-return"])
@@ -84,9 +87,10 @@ def test_deals_that_tripped_other_programs(deal, variant, verdict):
 @pytest.mark.parametrize(
     "pruning", [ALL_PRUNING, *(~rule for rule in Pruning), Pruning.KNOWN_LOSSES], ids=str
 )
-def test_late_positions_agree_with_exhaustive_search(pruning):
+@sizes("every", 5, 1)
+def test_late_positions_agree_with_exhaustive_search(pruning, every):
     solver_under = cache(lambda rules: Solver(rules, 10**6, 1, pruning))
-    for table, row in LATE if pruning == ALL_PRUNING else LATE[::3]:
+    for table, row in LATE[:: every if pruning == ALL_PRUNING else 3 * every]:
         truth = "winnable" if row["winnable"] == "1" else "unwinnable"
         assert judged(solver_under(table.rules), table) == truth, row
 
@@ -105,8 +109,9 @@ def test_the_late_positions_are_a_fair_trial():
     assert one_more_pass["2"] >= 25
 
 
-def test_the_stored_verdicts_are_the_exhaustive_searchs():
-    for table, row in random.Random(0).sample(LATE, 100):
+@sizes("positions", 25, 100)
+def test_the_stored_verdicts_are_the_exhaustive_searchs(positions):
+    for table, row in random.Random(0).sample(LATE, positions):
         assert can_win(table, late_positions.MOST_POSITIONS) == (row["winnable"] == "1")
 
 
@@ -141,16 +146,17 @@ def test_a_win_that_each_unsound_rule_would_lose_is_found(rule):
 
 
 @pytest.mark.parametrize("rule", Pruning)
-def test_no_pruning_rule_changes_a_verdict_on_whole_deals(rule):
+@sizes("count", 30, 100)
+def test_no_pruning_rule_changes_a_verdict_on_whole_deals(rule, count):
     fewer_nodes = compared = 0
     for draw, passes, returns in [(1, None, True), (1, 2, False), (3, None, False), (3, 3, True)]:
-        rules, deals = rules_of(draw, passes, returns), shuffle(np.arange(50_000, 50_100))
+        rules, deals = rules_of(draw, passes, returns), shuffle(np.arange(50_000, 50_000 + count))
         on, off = (Solver(rules, 10_000, 16, p).solve_deals(deals) for p in (ALL_PRUNING, ~rule))
         decided = (on.verdict != 0) & (off.verdict != 0)
         assert (on.verdict == off.verdict)[decided].all()
         compared += decided.sum()
         fewer_nodes += (on.nodes < off.nodes).sum()
-    assert compared > 150
+    assert compared > 1.5 * count
     assert fewer_nodes > 0
 
 
@@ -228,9 +234,10 @@ def low_cards_at_hand(table, ranks):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_wins_replay_and_a_short_line_is_shorter(variant):
+@sizes("deals", 40, 150)
+def test_wins_replay_and_a_short_line_is_shorter(variant, deals):
     solver = Solver(VARIANTS[variant], 20_000)
-    tables = (RefereeTable(deal_from_seed(seed), solver.rules) for seed in range(1, 150))
+    tables = (RefereeTable(deal_from_seed(seed), solver.rules) for seed in range(1, deals))
     won = [table for table in tables if judged(solver, table) == "winnable"]
     for table in won[:2]:
         found = solver.solve(table)

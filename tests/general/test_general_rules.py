@@ -26,6 +26,7 @@ from klondike._general.openings import inspect_openings_under
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_from, play_game, play_games
 from klondike._players.general import play_on_columns, play_on_columns_from
+from sizes import sizes
 
 EVERY_MIX = [(game, *cell) for game in FAMILY for cell in CELLS.values()]
 
@@ -73,9 +74,10 @@ def what_shows(start):
 
 
 @pytest.mark.parametrize(("game", "build", "spaces"), EVERY_MIX)
-def test_random_play_is_the_same_move_by_move(game, build, spaces):
+@sizes("games", 1, 4)
+def test_random_play_is_the_same_move_by_move(game, build, spaces, games):
     random_state, buffer = random.Random(f"{game}{build}{spaces}"), np.empty(MOST_MOVES, np.int64)
-    for _ in range(4):
+    for _ in range(games):
         rules = mixed_rules(game, build, spaces, random_state)
         deals = shuffle_for(rules.patience, np.array([random_state.randrange(2**32)]))
         table = RefereeTable(deal_from_row(deals[0], rules.patience), rules)

@@ -23,6 +23,7 @@ from klondike._general.solver.solver import ColumnSolver
 from klondike._general.solver.state import EVERY_RULE, ColumnPruning
 from late_positions import stored as classic_positions
 from plain_search import can_win
+from sizes import sizes
 
 GRID = {name: replace(rules_of(3), build=b, spaces=s) for name, (b, s) in CELLS.items()}
 
@@ -43,9 +44,10 @@ def test_no_verdict_differs_from_solvitaires():
 
 
 @pytest.mark.parametrize("group", GROUPS)
-def test_late_positions_agree_with_exhaustive_search(group):
+@sizes("every", 40, 8)
+def test_late_positions_agree_with_exhaustive_search(group, every):
     """A sample. Running family_positions.py tries them all."""
-    positions = list(stored(group, every=8))
+    positions = list(stored(group, every))
     assert not list(disagreements(positions, EVERY_RULE))
     for index, pruning in enumerate(PRUNINGS[1:]):
         assert not list(disagreements(positions[index :: len(PRUNINGS)], pruning))
@@ -58,24 +60,26 @@ def test_the_late_positions_are_a_fair_trial():
         assert len(numbers["unwinnable"]) >= max(500, len(numbers["winnable"]) / 2)
 
 
-def test_it_agrees_where_a_pass_or_a_return_decides():
+@sizes("every", 13, 3)
+def test_it_agrees_where_a_pass_or_a_return_decides(every):
     positions = [
         (table, "winnable" if row["winnable"] == "1" else "unwinnable")
-        for table, row in list(classic_positions())[::-3]
+        for table, row in list(classic_positions())[::-every]
     ]
     assert not list(disagreements(positions, EVERY_RULE))
 
 
 @pytest.mark.parametrize("variant", ["turn1", "turn3", "turn3-no-return", "vegas1", "vegas3"])
-def test_it_agrees_with_the_classic_solver_on_whole_deals(variant):
-    rules, seeds = VARIANTS[variant], range(300)
+@sizes("deals", 100, 300)
+def test_it_agrees_with_the_classic_solver_on_whole_deals(variant, deals):
+    rules, seeds = VARIANTS[variant], range(deals)
     pairs = list(
         zip(*(verdicts(s(rules, 3000), seeds) for s in (ColumnSolver, Solver)), strict=True)
     )
     decided = [pair for pair in pairs if "unknown" not in pair]
     assert all(ours == theirs for ours, theirs in decided)
     assert len(set(decided)) == 2
-    assert len(decided) > 100
+    assert len(decided) > deals / 3
 
 
 @pytest.mark.parametrize("rule", ColumnPruning)

@@ -23,16 +23,18 @@ from klondike._players.planner.rollouts import RolloutRow, new_quick_planner, ro
 from klondike._players.planner.rows import flat
 from klondike._players.planner.settings import TRAININGS, Training
 from klondike._players.planner.training import train
+from sizes import sizes
 
 LIGHT = PLANNER.at_effort(3)  # enough for several samples, and for a rival to drop out
 UNTRAINED_SEEDS = range(3 * 10**9, 3 * 10**9 + 400)
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_shuffling_the_unseen_cards_never_changes_a_move(variant):
+@sizes("deals", 3, 15)
+def test_shuffling_the_unseen_cards_never_changes_a_move(variant, deals):
     """Each trial checks every position up to the one at which the cards are shuffled."""
     rules, random_state, positions, diverged = VARIANTS[variant], random.Random(variant), 0, 0
-    for deal in map(deal_from_seed, UNTRAINED_SEEDS[:15]):
+    for deal in map(deal_from_seed, UNTRAINED_SEEDS[:deals]):
         game = play_game(deal, rules, LIGHT, 0)
         for made in {0, *random_state.choices(range(len(game.moves)), k=5)}:
             table = replay(deal, rules, game.moves[:made])
@@ -42,15 +44,16 @@ def test_shuffling_the_unseen_cards_never_changes_a_move(variant):
             assert other.moves[: made + 1] == game.moves[: made + 1]
             positions += made + 1
             diverged += other.moves != game.moves
-    assert positions > 500
-    assert diverged > 25
+    assert positions > 33 * deals
+    assert diverged > 5 * deals // 3
 
 
 @pytest.mark.parametrize("variant", ["turn1", "turn3", "vegas1", "vegas3"])
-def test_nor_does_it_at_full_effort(variant):
+@sizes("stops", 1, 4)
+def test_nor_does_it_at_full_effort(variant, stops):
     rules, deal = VARIANTS[variant], deal_from_seed(UNTRAINED_SEEDS[0])
     game = play_game(deal, rules, PLANNER, 0)
-    for made in range(0, len(game.moves), len(game.moves) // 4 + 1):
+    for made in range(0, len(game.moves), len(game.moves) // stops + 1):
         other = with_unseen_cards_shuffled(
             deal, replay(deal, rules, game.moves[:made]), random.Random(0)
         )
@@ -58,8 +61,9 @@ def test_nor_does_it_at_full_effort(variant):
 
 
 @pytest.mark.parametrize("variant", ["turn1", "turn3", "vegas1", "vegas3"])
-def test_a_game_does_not_depend_on_those_before_it(variant):
-    deals = shuffle(np.array(UNTRAINED_SEEDS[:40]))
+@sizes("games", 8, 40)
+def test_a_game_does_not_depend_on_those_before_it(variant, games):
+    deals = shuffle(np.array(UNTRAINED_SEEDS[:games]))
     forwards, backwards = (
         play_games(d, VARIANTS[variant], LIGHT, 0) for d in (deals, deals[::-1].copy())
     )
@@ -67,8 +71,9 @@ def test_a_game_does_not_depend_on_those_before_it(variant):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_the_study_plays_the_games_that_these_tests_do(variant):
-    rules, seeds = VARIANTS[variant], UNTRAINED_SEEDS[:5]
+@sizes("games", 2, 5)
+def test_the_study_plays_the_games_that_these_tests_do(variant, games):
+    rules, seeds = VARIANTS[variant], UNTRAINED_SEEDS[:games]
     singly = [trace_of(play_game(deal_from_seed(seed), rules, LIGHT, 0).moves) for seed in seeds]
     assert play_games(shuffle(np.array(seeds)), rules, LIGHT, 0)["trace"].tolist() == singly
 
@@ -99,9 +104,10 @@ def test_a_rollout_is_as_blind(variant):
 @pytest.mark.parametrize("draw", [1, 2, 5, 24])
 @pytest.mark.parametrize("passes", [None, 1, 2, 100])
 @pytest.mark.parametrize("returns", [True, False])
-def test_it_plays_legally_under_any_rules(draw, passes, returns):
+@sizes("deals", 2, 8)
+def test_it_plays_legally_under_any_rules(draw, passes, returns, deals):
     rules = rules_of(draw, passes, returns)
-    for deal in map(deal_from_seed, UNTRAINED_SEEDS[:8]):
+    for deal in map(deal_from_seed, UNTRAINED_SEEDS[:deals]):
         game = play_game(deal, rules, PLANNER.at_effort(0), 0)
         assert game.ending != "move_cap"
         assert ending_fits(replay(deal, rules, game.moves), game.ending)
@@ -110,8 +116,9 @@ def test_it_plays_legally_under_any_rules(draw, passes, returns):
 @pytest.mark.parametrize(
     ("draw", "passes"), [(1, None), (3, None), (3, 3), (1, 2), (1, 3), (1, 100)]
 )
-def test_it_brings_more_cards_home_than_guide(draw, passes):
-    deals, rules = shuffle(np.array(UNTRAINED_SEEDS)), rules_of(draw, passes)
+@sizes("games", 100, 400)
+def test_it_brings_more_cards_home_than_guide(draw, passes, games):
+    deals, rules = shuffle(np.array(UNTRAINED_SEEDS[:games])), rules_of(draw, passes)
     ours, guides = (play_games(deals, rules, p, 0) for p in (PLANNER.at_effort(0), GUIDE))
     assert ours.cards_home.mean() > guides.cards_home.mean() + 1
 

@@ -15,6 +15,7 @@ from klondike._game.table import RefereeTable
 from klondike._players.catalogue import MAIN_PLAYERS, PLANNER, PLAYERS
 from klondike._players.games import play_game, play_games
 from plain_guide import play_guide
+from sizes import sizes
 
 MAIN_VARIANTS = ["turn1", "turn3", "vegas1", "vegas3"]
 PAIRS = [
@@ -36,10 +37,11 @@ def test_simple_equals_the_reference_on_every_deal(variant, wins):
 
 
 @pytest.mark.parametrize("name", [name for name in PLAYERS if name.startswith("guide")])
-def test_guide_follows_its_written_list(name):
+@sizes("deals", 3, 8)
+def test_guide_follows_its_written_list(name, deals):
     without = name.partition("-no-")[2]
     for variant in MAIN_VARIANTS:
-        for deal in map(deal_from_seed, range(8)):
+        for deal in map(deal_from_seed, range(deals)):
             game = play_game(deal, VARIANTS[variant], PLAYERS[name], 0)
             assert game.moves == play_guide(deal, VARIANTS[variant], without)
 
@@ -55,10 +57,11 @@ def test_the_referee_gets_the_same_outcome(name, variant):
 
 
 @pytest.mark.parametrize(("name", "variant"), PAIRS)
-def test_cards_not_yet_seen_never_change_a_move(name, variant):
+@sizes("deals", 5, 15)
+def test_cards_not_yet_seen_never_change_a_move(name, variant, deals):
     rules, player, random_state = VARIANTS[variant], PLAYERS[name], random.Random(name + variant)
     diverged = 0
-    for deal in map(deal_from_seed, range(100, 115)):
+    for deal in map(deal_from_seed, range(100, 100 + deals)):
         game = play_game(deal, rules, player, 0)
         for made in {0, *random_state.choices(range(min(len(game.moves), 80)), k=6)}:
             table = replay(deal, rules, game.moves[:made])
@@ -67,7 +70,7 @@ def test_cards_not_yet_seen_never_change_a_move(name, variant):
             )
             assert other.moves[: made + 1] == game.moves[: made + 1]
             diverged += other.moves != game.moves
-    assert diverged > 30  # the shuffles do matter, once their cards show
+    assert diverged > 2 * deals  # the shuffles do matter, once their cards show
 
 
 def position_of(table):

@@ -130,6 +130,8 @@ class _ToIR(compiler.Compiler):  # type: ignore[misc]
 
 
 class _IRLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    _final_module: Any
+
     def _optimize_final_module(self) -> None:
         """Set the code aside for callers to link. Numba is left only the variables that it sets."""
         code = self._shared_module = self._final_module
