@@ -74,9 +74,10 @@ def test_late_positions_agree_with_exhaustive_search(goal, every):
 
 
 @pytest.mark.parametrize("goal", [Goal.MOST_HOME, Goal.FEWEST_MOVES])
-def test_the_stored_values_are_the_exhaustive_searchs(goal):
+@sizes("every", 4, 1)
+def test_the_stored_values_are_the_exhaustive_searchs(goal, every):
     search = getattr(plain_search, goal.name.lower())
-    for group in GROUPS:
+    for group in GROUPS[::every]:
         table, value = next(best_positions.stored(goal, group))
         assert search(table, 2000) == value
 

@@ -170,7 +170,7 @@ def test_no_pruning_rule_changes_a_verdict_of_the_hasty_solver(variant, ranks):
         others = verdicts(Solver(rules, 3000, 16, ~rule, hurried_ranks=ranks), seeds)
         decided = Counter(pair for pair in zip(ours, others, strict=True) if "unknown" not in pair)
         assert set(decided) == {("winnable", "winnable"), ("unwinnable", "unwinnable")}, rule
-        assert decided.total() > len(seeds) / 2, rule
+        assert decided.total() >= 40, rule
 
 
 @pytest.mark.parametrize(("variant", "ranks"), HASTES)

@@ -37,7 +37,7 @@ def test_simple_equals_the_reference_on_every_deal(variant, wins):
 
 
 @pytest.mark.parametrize("name", [name for name in PLAYERS if name.startswith("guide")])
-@sizes("deals", 3, 8)
+@sizes("deals", 1, 8)
 def test_guide_follows_its_written_list(name, deals):
     without = name.partition("-no-")[2]
     for variant in MAIN_VARIANTS:

@@ -11,6 +11,7 @@ import sysconfig
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from itertools import filterfalse
 from pathlib import Path
 from types import ModuleType
 
@@ -116,7 +117,7 @@ def _fresh_helpers(folder: Path) -> Iterator[None]:
     callers_modules = _take_out_helpers()
     path, writes_no_bytecode = sys.path, sys.dont_write_bytecode
     # Libraries come first, so that a `random.py` in the folder replaces nothing.
-    sys.path = sorted([str(folder), *path], key=_is_in_a_library, reverse=True)
+    sys.path = [*filter(_is_in_a_library, path), str(folder), *filterfalse(_is_in_a_library, path)]
     sys.dont_write_bytecode = True
     try:
         yield
