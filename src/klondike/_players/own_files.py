@@ -130,9 +130,11 @@ def _fresh_helpers(folder: Path) -> Iterator[None]:
 def _take_out_helpers() -> dict[str, ModuleType]:
     """Make Python forget that it has imported them."""
     modules = sys.modules.copy()
-    tops = {name for name in modules.keys() - _NEVER_HELPERS if "." not in name}
+    tops = [name for name in modules if "." not in name and name not in _NEVER_HELPERS]
     helpers = {name for name in tops if _is_helper(modules[name])}
-    return {name: sys.modules.pop(name) for name in modules if name.partition(".")[0] in helpers}
+    packages = tuple(f"{name}." for name in helpers)
+    names = [name for name in modules if name in helpers or name.startswith(packages)]
+    return {name: sys.modules.pop(name) for name in names}
 
 
 def _is_helper(module: ModuleType) -> bool:
