@@ -11,6 +11,7 @@ import sysconfig
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from itertools import filterfalse
 from pathlib import Path
 from types import ModuleType
 
@@ -116,7 +117,7 @@ def _fresh_helpers(folder: Path) -> Iterator[None]:
     callers_modules = _take_out_helpers()
     path, writes_no_bytecode = sys.path, sys.dont_write_bytecode
     # Libraries come first, so that a `random.py` in the folder replaces nothing.
-    sys.path = sorted([str(folder), *path], key=_is_in_a_library, reverse=True)
+    sys.path = [*filter(_is_in_a_library, path), str(folder), *filterfalse(_is_in_a_library, path)]
     sys.dont_write_bytecode = True
     try:
         yield
@@ -129,9 +130,11 @@ def _fresh_helpers(folder: Path) -> Iterator[None]:
 def _take_out_helpers() -> dict[str, ModuleType]:
     """Make Python forget that it has imported them."""
     modules = sys.modules.copy()
-    tops = {name for name in modules.keys() - _NEVER_HELPERS if "." not in name}
+    tops = [name for name in modules if "." not in name and name not in _NEVER_HELPERS]
     helpers = {name for name in tops if _is_helper(modules[name])}
-    return {name: sys.modules.pop(name) for name in modules if name.partition(".")[0] in helpers}
+    packages = tuple(f"{name}." for name in helpers)
+    names = [name for name in modules if name in helpers or name.startswith(packages)]
+    return {name: sys.modules.pop(name) for name in names}
 
 
 def _is_helper(module: ModuleType) -> bool:
