@@ -27,33 +27,34 @@ players: {}  # Your own, each a class in a file: see docs/add-a-player.md.
 
 # Who plays what. A pair that two entries name gets the larger number of deals.
 games:
-  - {players: [simple, guide], variants: [turn1, turn3]}
-  - {players: [simple, guide], variants: all, without: &relatives [double, easthaven, yukon], at_most: 100_000}
-  - {players: [simple], variants: *relatives, at_most: 10_000}
-  - {players: [random, greedy], variants: [turn1, turn3], at_most: 10_000}
-  # A light effort. workflow/configs/full.yaml has the planner at its full strength.
-  - {players: [planner], variants: [turn1, turn3, vegas1, vegas3], at_most: 1_000, effort: 4}
+  - {players: [simple], variants: [turn1, turn3]}
+  - {players: [guide], variants: [turn1, turn3], at_most: 100_000}
+  - {players: [simple, guide], variants: all, without: &relatives [double, easthaven, yukon], at_most: 20_000}
+  - {players: [simple], variants: *relatives, at_most: 5_000}
+  - {players: [random, greedy], variants: [turn1, turn3], at_most: 2_000}
+  # The least effort. workflow/configs/full.yaml has the planner at its full strength.
+  - {players: [planner], variants: [turn1, turn3, vegas1, vegas3], at_most: 1_000, effort: 0}
 
 # `guide` plays again with each of its tips switched off.
-tips: {variants: [turn1, turn3], at_most: 100_000}
+tips: {variants: [turn1, turn3], at_most: 50_000}
 
 # The solver, which knows every card. A deal that needs more nodes than `max_nodes` is unknown;
 # raise it, and only those deals are tried again.
 solves:
-  - {variants: [turn1, turn3], at_most: 10_000, max_nodes: 2_000_000}
-  - {variants: [turn1-no-return, turn3-no-return], at_most: 10_000, max_nodes: 500_000}
+  - {variants: [turn1, turn3], at_most: 5_000, max_nodes: 2_000_000}
+  - {variants: [turn1-no-return, turn3-no-return], at_most: 2_000, max_nodes: 500_000}
   - {variants: all, without: *relatives, at_most: 1_000, max_nodes: 500_000}
-  - {variants: *relatives, at_most: 1_000, max_nodes: 30_000}
+  - {variants: *relatives, at_most: 300, max_nodes: 30_000}
 solver_memory_mb: 1024  # For each job's tables. With less, a hard deal is slower or unknown, never wrong.
 
 # The solver again, made to send Aces, twos and threes home at once. `by_rank` also tries Aces alone, and with twos.
-haste: {variants: [turn1, turn3], at_most: 2_000, max_nodes: 200_000, by_rank: false}
+haste: {variants: [turn1, turn3], at_most: 1_000, max_nodes: 200_000, by_rank: false}
 
 # Best play, in variants that are solved. A deal that needs more nodes is counted at both ends.
-most_home: {variants: [vegas1, vegas3, vegas3-one-pass, vegas3-one-redeal], at_most: 500, max_nodes: 200_000}
-fewest_moves: {variants: [turn1, turn3], at_most: 150, max_nodes: 20_000, shard_size: 500}
+most_home: {variants: [vegas1, vegas3, vegas3-one-pass, vegas3-one-redeal], at_most: 200, max_nodes: 200_000}
+fewest_moves: {variants: [turn1, turn3], at_most: 120, max_nodes: 20_000, shard_size: 500}
 
 earlier_engines: {}  # To keep records that today's code would make otherwise: see docs/records.md.
 
 # Games that the referee replays: of `simple` at Turn 1, of the planner, and of each other.
-referee: {original: 2_000, others: 200, planner: 200}
+referee: {original: 2_000, others: 50, planner: 50}

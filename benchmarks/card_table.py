@@ -11,7 +11,6 @@ from pathlib import Path
 
 import psutil
 from playwright.sync_api import sync_playwright
-from releases import ROOT
 
 import klondike
 from klondike._game.moves import parse_move
@@ -19,7 +18,7 @@ from klondike._game.rules import TURN1
 from klondike._game.table import RefereeTable
 from klondike._web.frames import frame_of
 
-sys.path.append(str(ROOT / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from serving import Server
 
 TABLES = 20

@@ -9,9 +9,9 @@ import plain_simple
 
 from klondike._classic.shuffle import shuffle
 from klondike._players.catalogue import SIMPLE
-from klondike._stages.compute import record_seeds, worker
+from klondike._stages.compute import record_seeds
+from klondike._stages.games import games_task
 from klondike._study.config import load_config
-from klondike._study.plan import game_task
 
 TARGET = 150
 
@@ -28,13 +28,13 @@ def rate(games, work):
 
 def check_same_player(task):
     deals = shuffle(np.arange(1000))
-    for deal, row in zip(deals.tolist(), worker(task)(deals), strict=True):
+    for deal, row in zip(deals.tolist(), task.worker()(deals), strict=True):
         columns = [deal[c * (c + 1) // 2 :][: c + 1] for c in range(7)]
         assert plain_simple.play_deal(columns, deal[28:]) == row.cards_home
 
 
 def main():
-    task = game_task(load_config(), "turn1", SIMPLE)
+    task = games_task(SIMPLE, "turn1", load_config())
     check_same_player(task)
     plain = rate(3000, lambda seeds: list(map(plain_simple.play, seeds)))
     with tempfile.TemporaryDirectory() as folder:

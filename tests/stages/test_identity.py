@@ -9,9 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from klondike._checks.certify import certify, sample_tasks
-from klondike._records.identity import read_lock
-from klondike._records.tasks import Task
 
 from helpers import ROOT, VARIANTS, edited_project, klondike, python, read_csv
 from klondike._stages import ENGINES
@@ -79,24 +76,32 @@ def test_an_edit_to_the_shuffle_decertifies_every_engine(tmp_path):
     assert engines_changed_in(tmp_path) == set(ENGINES)
 
 
-def test_no_sentence_for_a_user_is_in_any_engines_fingerprint(tmp_path):
-    def is_sentence(node):
-        return isinstance(node, ast.Constant) and re.search("[a-z] [a-z]+ [a-z]", str(node.value))
+def edit_every_constant(project, folders, edit):
+    for path in (path for folder in folders for path in (project / "src/klondike").glob(folder)):
+        tree = ast.parse(path.read_bytes())
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Constant):
+                node.value = edit(node.value)
+        path.write_text(ast.unparse(tree), encoding="utf-8")
 
+
+def test_rewording_every_sentence_decertifies_no_engine(tmp_path):
+    def reworded(value):
+        is_sentence = (
+            isinstance(value, str) and re.search(r"[a-z] | [a-z]", value) and "|" not in value
+        )
+        return f"{value} indeed" if is_sentence and value not in keys else value
+
+    keys = {"Double Klondike", "way home", "face down", "cards home"}  # of tables in the code
     edited_project(tmp_path)
-    for path in (tmp_path / "src/klondike").rglob("*.py"):
-        if path.parent.name not in ("_store", "_stages"):  # where lists of names read as sentences
-            tree = ast.parse(path.read_bytes())
-            for node in filter(is_sentence, ast.walk(tree)):
-                node.value += " "
-            path.write_text(ast.unparse(tree))
+    folders = "_game _io _deals _kernels _classic _general _best_play _players".split()
+    edit_every_constant(tmp_path, [f"{folder}/**/*.py" for folder in folders], reworded)
     assert engines_changed_in(tmp_path) == set()
 
 
 def test_an_edit_to_either_solver_decertifies_no_player(tmp_path):
     edited_project(tmp_path)
-    for path in (tmp_path / "src/klondike").glob("*/solver/*.py"):
-        path.write_text(path.read_text() + "\nassert True\n")  # which counts wherever it is used
+    edit_every_constant(tmp_path, ["*/solver/*.py"], lambda v: v + 1 if type(v) is int else v)
     changed = engines_changed_in(tmp_path)
     assert changed == {"solves", "column_solves", "goals-most-home", "goals-fewest-moves"}
 

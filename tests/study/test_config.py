@@ -44,7 +44,7 @@ def test_numbers_as_people_type_them(load, text):
     assert load(f"deals: {text}").deals == 2_000_000
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_files_as_people_save_them(load, encoding):
     config = load("# café\r\nDeals: 50\r\nstudy_variants: [TURN3, Vegas1]\r\n", encoding)
     assert (config.deals, config.selected("all")) == (50, ["turn3", "vegas1"])

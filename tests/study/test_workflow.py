@@ -229,7 +229,7 @@ def test_an_own_player_that_reads_a_file_is_never_stale(tmp_path):
 
     (tmp_path / "mine.py").write_text(READING_PLAYER)
     (tmp_path / "config.yaml").write_text(
-        "{deals: 3, games: [], tips: {variants: []}, study_variants: turn1, players: {mine: mine.py}}"
+        "{deals: 3, games: [], tips: {variants: []}, study_variants: turn1, players: {a: mine.py}}"
     )
     (tmp_path / "mood").write_text("resign")
     assert endings() == ["resigned"]

@@ -4,6 +4,7 @@
 # and turned into a plan: the series of records that this study needs, each cut into shards.
 
 import sys
+from pathlib import Path
 
 from klondike._study.workflow import Run
 
@@ -16,18 +17,23 @@ results = pipeline.path
 # The command that users type, and the project's own smaller steps. Each reads the plan.
 PYTHON, PLAN = sys.executable, pipeline.plan
 KLONDIKE = "{PYTHON:q} -P -m klondike"
-STEP = "{PYTHON:q} -P -m klondike._study.steps"
+STEP = "{PYTHON:q} -P -m klondike._study"
 LOGGED = " > {log:q} 2>&1"
 
 
-def shards(*stages):
+def shards(stages=None):
     """The files of records of these stages, such as "games"; or of all."""
-    return lambda _: pipeline.shards_of(pipeline.series_of(stages or None))
+    return lambda _: pipeline.shards_of(pipeline.series_of(stages))
 
 
-def referee_checks(*stages):
+def referee_checks(stages=None):
     """The referee's findings on these stages; or on all."""
-    return [results(f".work/checks/{group}.csv") for group in pipeline.groups_of(stages or None)]
+    return [results(f".work/checks/{group}.csv") for group in pipeline.groups_of(stages)]
+
+
+def reads(stages, tables):
+    """All that the code behind one file may read, as a step is told it."""
+    return f"{','.join(stages)}:{','.join(tables)}"
 
 
 def code_of(*files):
@@ -35,9 +41,9 @@ def code_of(*files):
     return lambda wildcards: pipeline.code(*(file.format(**wildcards) for file in files))
 
 
-def which_series(*stages):
-    """A param that changes with the set of series, since a rerun must follow if one is dropped."""
-    return pipeline.summed_up([(s.folder, s.seeds) for s in pipeline.series_of(stages or None)])
+def which_series():
+    """A param that changes with the study's variants and series, since one may be dropped."""
+    return pipeline.summed_up(study.rules, [(each.folder, each.seeds) for each in study.series])
 
 
 # On a cluster, each further attempt at a job asks for as much again.

@@ -25,19 +25,26 @@ FIGURES = {
     "hidden": ["variants", "layouts"],
     "calibration": ["variants", "calibration", "model_tests"],
 }
-DRAWN = [figure for figure in FIGURES if f"figures/{figure}.png" in pipeline.published]
-DRAWN_FROM = sorted({table for figure in DRAWN for table in FIGURES[figure]})
+
+
+wildcard_constraints:
+    figure="|".join(FIGURES),
+    form="png|svg|pdf",
+
+
+DRAWN = [file for file in pipeline.published if file.startswith("figures/")]
+
+
+def reads_of_figures(wildcards, output):
+    return [reads([], FIGURES[Path(file).stem]) for file in output]
 
 
 # One job draws them all, since loading Matplotlib takes longer than drawing a figure.
 rule figures:
     input:
-        pipeline.tables_among(DRAWN_FROM),
+        tables=pipeline.tables_among(TABLES),
     output:
-        [
-            report(results(f"figures/{figure}.png"), category="Figures", labels={"figure": figure})
-            for figure in DRAWN
-        ],
+        [report(results(file), category="Figures") for file in DRAWN],
     log:
         results("logs/figures.log"),
     benchmark:
@@ -46,40 +53,26 @@ rule figures:
         mem_mb=memory_mb,
         runtime=minutes,
     params:
-        code=code_of(*(f"figures/{figure}.png" for figure in DRAWN)),
-        present=pipeline.summed_up(pipeline.tables_among(DRAWN_FROM)),
-        tables=[",".join(FIGURES[figure]) for figure in DRAWN],
+        code=code_of(*DRAWN),
+        tables=pipeline.summed_up(COUNTED),
+        reads=reads_of_figures,
     shell:
-        STEP + " draw --tables {params.tables} --out {output:q}" + LOGGED
+        STEP + " draw --reads {params.reads} --out {output:q}" + LOGGED
 
 
-# On request: one figure, in any form, from only the tables that it needs.
-rule figure:
+# A figure that is asked for by its name is drawn alone, in any form, from only what it needs.
+use rule figures as figure with:
     input:
-        lambda wildcards: pipeline.tables_among(FIGURES[wildcards.figure]),
+        tables=lambda wildcards: pipeline.tables_among(FIGURES[wildcards.figure]),
     output:
         results("figures/{figure}.{form}"),
     log:
         results("logs/figures/{figure}.{form}.log"),
     benchmark:
         results("logs/figures/{figure}.{form}.tsv")
-    wildcard_constraints:
-        figure="|".join(FIGURES),
-        form="png|svg|pdf",
-    resources:
-        mem_mb=memory_mb,
-        runtime=minutes,
-    params:
-        code=code_of("figures/{figure}.{form}"),
-        present=lambda wildcards: pipeline.summed_up(
-            pipeline.tables_among(FIGURES[wildcards.figure])
-        ),
-        tables=lambda wildcards: ",".join(FIGURES[wildcards.figure]),
-    shell:
-        STEP + " draw --tables {params.tables} --out {output:q}" + LOGGED
 
 
-if pipeline.names_a_figure:
+if pipeline.names_single_files:
 
     ruleorder: figure > figures
 

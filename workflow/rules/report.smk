@@ -1,6 +1,6 @@
 # The report, and last of all the provenance. Its prose is in src/klondike/_report/templates/.
 
-PICTURES = [results(f"figures/{figure}.png") for figure in DRAWN]
+PICTURES = [results(file) for file in DRAWN]
 
 
 # The report as Markdown. Every number in it comes from a table or from the checks.
@@ -20,9 +20,9 @@ rule report_text:
     params:
         code=code_of("README.md"),
         present=pipeline.summed_up(pipeline.published),
-        tables=",".join(TABLES),
+        reads=reads([], TABLES),
     shell:
-        STEP + " write {input.files:q} --tables {params.tables} --out {output:q}" + LOGGED
+        STEP + " write {input.files:q} --reads {params.reads} --out {output:q}" + LOGGED
 
 
 # The same as one page, with the figures inside it.

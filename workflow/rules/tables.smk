@@ -2,7 +2,7 @@
 # A study leaves out those that it has nothing for.
 
 # For each table, the stages whose records it counts, and the other tables that it reads.
-# Its job is refused any others.
+# It is refused any others.
 TABLES = {
     "variants": ([], []),
     # The layout before the first move
@@ -33,33 +33,61 @@ TABLES = {
     "streaks": ([], ["comparison", "win_rates"]),
 }
 
-for table, (stages, tables) in TABLES.items():
 
-    rule:
-        name:
-            f"{table}_table"
-        input:
-            shards=shards(*stages) if stages else [],
-            findings=referee_checks(*stages) if stages else [],
-            tables=pipeline.tables_among(tables),
-        output:
-            report(results(f"tables/{table}.csv"), category="Tables"),
-        log:
-            results(f"logs/tables/{table}.log"),
-        benchmark:
-            results(f"logs/tables/{table}.tsv")
-        resources:
-            mem_mb=memory_mb,
-            runtime=pipeline.reading_minutes,
-        params:
-            code=code_of(f"tables/{table}.csv"),
-            series=which_series(*stages) if stages else None,
-            variants=pipeline.summed_up(study.rules, pipeline.tables_among(tables)),
-            stages=stages,
-            tables=",".join(tables),
-        shell:
-            STEP + " tabulate --stages {params.stages} --tables {params.tables:q}"
-            " --out {output:q}" + LOGGED
+wildcard_constraints:
+    table="|".join(TABLES),
+
+
+COUNTED = [f"tables/{table}.csv" for table in TABLES if table in pipeline.tables]
+
+
+def reads_of_tables(wildcards, output):
+    return [reads(*TABLES[Path(file).stem]) for file in output]
+
+
+# One job makes them all, in the order above, since starting one takes longer than most tables do.
+rule tables:
+    input:
+        shards=shards(),
+        findings=referee_checks(),
+    output:
+        [report(results(file), category="Tables") for file in COUNTED],
+    log:
+        results("logs/tables.log"),
+    benchmark:
+        results("logs/tables.tsv")
+    resources:
+        mem_mb=memory_mb,
+        runtime=pipeline.reading_minutes,
+    params:
+        code=code_of(*COUNTED),
+        series=which_series(),
+        reads=reads_of_tables,
+    shell:
+        STEP + " tabulate --reads {params.reads} --out {output:q}" + LOGGED
+
+
+# A table that is asked for by its name is made alone, from only what it needs.
+use rule tables as table with:
+    input:
+        shards=lambda wildcards: shards(TABLES[wildcards.table][0])(wildcards),
+        findings=lambda wildcards: referee_checks(TABLES[wildcards.table][0]),
+        tables=lambda wildcards: pipeline.tables_among(TABLES[wildcards.table][1]),
+    output:
+        results("tables/{table}.csv"),
+    log:
+        results("logs/tables/{table}.log"),
+    benchmark:
+        results("logs/tables/{table}.tsv")
+
+
+if pipeline.names_single_files:
+
+    ruleorder: table > tables
+
+else:
+
+    ruleorder: tables > table
 
 
 # On request: a table for a paper.
@@ -72,8 +100,6 @@ rule latex:
         results("logs/tables/{table}.tex.log"),
     benchmark:
         results("logs/tables/{table}.tex.tsv")
-    wildcard_constraints:
-        table="|".join(TABLES),
     resources:
         mem_mb=memory_mb,
         runtime=minutes,
@@ -81,9 +107,3 @@ rule latex:
         code=code_of("tables/{table}.tex"),
     shell:
         STEP + " write {input[0]:q} --out {output:q}" + LOGGED
-
-
-rule tables:
-    input:
-        pipeline.tables_among(TABLES),
-        lambda _: [results(file) for file in pipeline.requested() if file.endswith(".tex")],

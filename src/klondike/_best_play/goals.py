@@ -34,7 +34,7 @@ def solver_under(
 def pursue(goal: Goal, solver: AnySolver, table: RefereeTable, memory_mb: int) -> Best:
     """Search for the goal within the solver's budget. Shortening a win has a budget of its own."""
     if goal is Goal.FEWEST_MOVES:
-        return _fewest_moves(solver, table, memory_mb)
+        return fewest_moves(solver, table, memory_mb)
     best = most_home(solver, table) if goal is Goal.MOST_HOME else Best(goal, solver.solve(table))
     return best._replace(
         result=best.result._replace(moves=partial(short_moves, table.copy(), best.result))
@@ -50,7 +50,8 @@ def short_moves(table: RefereeTable, found: SearchResult) -> list[Move]:
     return short_line(table, found.moves())
 
 
-def _fewest_moves(solver: AnySolver, table: RefereeTable, memory_mb: int) -> Best:
+def fewest_moves(solver: AnySolver, table: RefereeTable, memory_mb: int) -> Best:
+    """The shortest win that the budget finds, and a length that no win can beat."""
     found = solver.solve(table)
     if found.verdict is not Verdict.WINNABLE:
         return Best(Goal.FEWEST_MOVES, found)

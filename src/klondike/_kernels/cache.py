@@ -5,7 +5,6 @@ code depends on: its fingerprint, the machine, and the types of its arguments. S
 out of date, and an edit recompiles only the kernels that reach it.
 """
 
-import os
 import pickle
 import sys
 import uuid
@@ -22,12 +21,8 @@ import numpy as np
 from llvmlite import binding
 from numba.core import caching, compiler, serialize, sigutils, types
 
-from klondike._fingerprints import PACKAGE, bytes_digest, digest, fingerprint
-from klondike._io.cache import cache_folder, prune
-
-# The package's code as this process found it: when each file last changed, and a digest of all.
-_SOURCES = {file: file.stat().st_ctime_ns for file in PACKAGE.rglob("[!.]*.py")}
-_SOURCE_DIGEST = digest(sorted((str(file), bytes_digest(file.read_bytes())) for file in _SOURCES))
+from klondike._fingerprints import SOURCES, bytes_digest, digest, fingerprint
+from klondike._io.cache import cache_folder, prune, read_cached, write_cached
 
 
 class KernelCache(caching.NullCache):  # type: ignore[misc]
@@ -39,26 +34,23 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Numba's cache would first load its whole compiler and SciPy, which is most of a start."""
         arguments = tuple(sigutils.normalize_signature(signature)[0])
-        if file := self._file_for(arguments):
+        if stored := read_cached(self._file_for(arguments)):
             with suppress(Exception):  # a damaged pickle can raise anything
-                found = compiler.CompileResult._rebuild(context, *pickle.loads(_read(file)))
+                found = compiler.CompileResult._rebuild(context, *pickle.loads(stored))
                 if tuple(found.signature.args) == arguments:
                     return found
         _before_compiling()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        file = self._file_for(tuple(sigutils.normalize_signature(signature)[0]))
-        if file and not compiled.library.has_dynamic_globals:  # those are addresses in this process
-            _write(file, serialize.dumps(compiled._replace(type_annotation=None)._reduce()))
+        # Dynamic globals are addresses in this process.
+        if not compiled.library.has_dynamic_globals and SOURCES.are_unedited():
+            file = self._file_for(tuple(sigutils.normalize_signature(signature)[0]))
+            write_cached(file, serialize.dumps(compiled._replace(type_annotation=None)._reduce()))
 
-    def _file_for(self, arguments: tuple[Any, ...]) -> Path | None:
-        folder = cache_folder()
-        code = folder and _fingerprint_of(folder, self._module, self._name)
-        if not (folder and code):
-            return None
-        kinds = digest(list(map(_described, arguments)))
-        return folder / f"{self._module}-{self._name}-{code}-{_machine()}-{kinds}.{self._suffix}"
+    def _file_for(self, arguments: tuple[Any, ...]) -> str:
+        code, kinds = _code_of(self._module, self._name), digest(list(map(_described, arguments)))
+        return f"{self._module}-{self._name}-{code}-{_machine()}-{kinds}.{self._suffix}"
 
 
 def lacks_kernels(module: str) -> bool:
@@ -67,7 +59,7 @@ def lacks_kernels(module: str) -> bool:
     if folder is None:
         return False
     names = (file.name.split("-") for file in folder.glob(f"{module}-*-{_machine()}-*.kernel"))
-    return not any(code == _fingerprint_of(folder, module, name) for _, name, code, *_ in names)
+    return not any(code == _code_of(module, name) for _, name, code, *_ in names)
 
 
 @cache
@@ -82,21 +74,11 @@ def _before_compiling() -> None:
 
 
 @cache
-def _fingerprint_of(folder: Path, module: str, name: str) -> str | None:
-    """None if the kernel is not ours, or if the files no longer hold the code that is running.
-
-    Working it out takes longer than loading the kernel, so it is noted until any file changes.
-    """
-    note = folder / f"{module}-{name}-{_SOURCE_DIGEST}.fingerprint"
-    with suppress(OSError, ValueError):
-        if len(noted := _read(note).decode()) == len(_SOURCE_DIGEST):
-            return noted
-    with suppress(LookupError, OSError, SyntaxError):
-        found = fingerprint(f"{module}:{name}")
-        if all(file.stat().st_ctime_ns == changed for file, changed in _SOURCES.items()):
-            _write(note, found.encode())
-            return found
-    return None
+def _code_of(module: str, name: str) -> str:
+    """A kernel that is not in our files gets a name that no other process will look for."""
+    with suppress(LookupError):
+        return fingerprint(f"{module}:{name}")
+    return uuid.uuid4().hex
 
 
 @cache
@@ -119,20 +101,3 @@ def _described(kind: Any) -> object:
     if isinstance(kind, types.BaseTuple):
         return getattr(kind, "fields", None), list(map(_described, kind))
     return str(kind)
-
-
-# Reading and writing
-
-
-def _read(file: Path) -> bytes:
-    with suppress(OSError):
-        os.utime(file)  # so that it is not pruned
-    return file.read_bytes()
-
-
-def _write(file: Path, content: bytes) -> None:
-    """No other process ever sees it half written."""
-    draft = file.with_name(f"{uuid.uuid4().hex}.draft")
-    with suppress(OSError):
-        draft.write_bytes(content)
-        draft.replace(file)

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike._best_play.goals import AnySolver, most_home, pursue
+from klondike._best_play.goals import AnySolver, fewest_moves, most_home, pursue
 from klondike._game.errors import IllegalMoveError
 from klondike._game.outcome import replay
 from klondike._game.position import Position
@@ -61,7 +61,7 @@ def _most_home_worker(task: Task) -> Worker:
 
 
 def _fewest_moves_worker(task: Task) -> Worker:
-    return _worker(task, partial(pursue, Goal.FEWEST_MOVES, memory_mb=limits_of(task)[1]))
+    return _worker(task, partial(fewest_moves, memory_mb=limits_of(task)[1]))
 
 
 class BestPlay(Solves):
@@ -97,7 +97,7 @@ class BestPlay(Solves):
 
     def is_settled(self, batch: Batch) -> NDArray[np.bool_]:
         value, bound = MEASURES[self.goal]
-        return np.logical_and(super().is_settled(batch), batch[value] == batch[bound])
+        return np.asarray(super().is_settled(batch) & (batch[value] == batch[bound]))
 
     def is_reusable(self, batch: Batch) -> NDArray[np.bool_]:
         return Stage.is_reusable(self, batch)  # how the nodes are spent depends on the budget

@@ -23,6 +23,11 @@ from klondike._study.published import other_forms, possible_files
 
 _SECONDS_TO_STOP = 5
 
+_SNAKEMAKE = (
+    "from klondike._io.processes import start_lean; start_lean(); "
+    "from snakemake.cli import main; main()"
+)
+
 # Snakemake would take these from its own working folder, which is the results folder.
 _PATH_OPTIONS = ("report", "report_stylesheet", "report_metadata", "archive", "generate_unit_tests")
 _USUAL_RUN_REPORT = Path("run.html")
@@ -83,7 +88,7 @@ def run_study(study: Study, cores: int | None, slurm: bool, words: Sequence[str]
     with locked(study.results) as lock:
         command = [
             # -P, or a file such as random.py in the working folder would replace Python's own.
-            *(sys.executable, "-P", "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")),
+            *(sys.executable, "-P", "-c", _SNAKEMAKE, "--snakefile", str(PROJECT / "Snakefile")),
             *(["--workflow-profile", str(profile)] if words else _quietly(profile)),
             *(["--jobs" if slurm else "--cores", str(cores)] if cores else []),
             *("--directory", str(results)),

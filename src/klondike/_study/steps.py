@@ -1,4 +1,4 @@
-"""What the rules run: `python -m klondike._study.steps STEP ...`. A shard has its own command.
+"""What the rules run: `python -m klondike._study STEP ...`. A shard has its own command.
 
 Each step works on the plan of the run that started it, which it finds in the environment.
 """
@@ -15,7 +15,6 @@ from klondike._analysis.tables import Tables, table_file, tables_in
 from klondike._game.errors import InputError, MismatchError, StudyFailedError
 from klondike._io.cache import write_cached
 from klondike._io.files import read_rows, write_rows
-from klondike._io.processes import start_lean
 from klondike._io.terminal import FAILURE
 from klondike._stages.series import Series, Study
 from klondike._stages.stage import Check
@@ -72,10 +71,11 @@ def _derive(study: Study, outputs: list[str], given: argparse.Namespace) -> None
     """Make tables, figures or pages, each from no more than its rule names as inputs."""
     _check_inputs(study, [_name(study, Path(word)) for word in given.words])
     present = tables_in(study)
-    for name, listed in zip(outputs, given.tables or [""] * len(outputs), strict=True):
-        readable = listed.split(",")
+    for name, reads in zip(outputs, given.reads or [":"], strict=True):
+        stages, readable = (names.split(",") for names in reads.split(":"))
         _check_inputs(study, [table_file(table) for table in readable if table in present])
-        seen = study if given.stages is None else study.reading(given.stages)
+        # The report reads no record, but it names every series.
+        seen = study if name == published.REPORT_TEXT else study.reading(stages)
         with writing(study.results, name) as draft:
             published.make_file(seen, Tables.of(study, readable), name, draft)
 
@@ -127,11 +127,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("step", choices=_STEPS)
     parser.add_argument("words", nargs="*", help="what the step works on")
-    parser.add_argument("--stages", nargs="*", help="those whose records it may read")
-    parser.add_argument("--tables", nargs="*", help="for each output, those that it may read")
+    parser.add_argument(
+        "--reads", nargs="*", help="for each output, STAGES:TABLES that it may read"
+    )
     parser.add_argument("--out", nargs="+", type=Path, required=True)
     given = parser.parse_args()
-    start_lean()
     try:
         study = read_plan(Path(os.environ[PLAN_VARIABLE]))
         check_run_is_latest(study.results)
@@ -142,7 +142,3 @@ def main() -> None:
     except (InputError, MismatchError, StudyFailedError, OSError) as error:
         sys.exit(f"{FAILURE}{error}")
     print(cost_so_far(), file=sys.stderr)
-
-
-if __name__ == "__main__":
-    main()

@@ -124,11 +124,11 @@ class Run:
         return folder.requested_files(self.study.results, self.published)
 
     @property
-    def names_a_figure(self) -> bool:
+    def names_single_files(self) -> bool:
+        """Is the run asked only for some tables or figures, each by its own name?"""
         asked = self._workflow.dag_settings
-        return bool(asked) and any(
-            str(t).endswith(".png") for t in (*asked.targets, *asked.forcerun)
-        )
+        targets = [Path(each) for each in (*asked.targets, *asked.forcerun)] if asked else []
+        return bool(targets) and all(each.parent.name in ("tables", "figures") for each in targets)
 
     # Shards
 
