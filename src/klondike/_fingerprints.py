@@ -86,9 +86,10 @@ class Sources:
 
     def __init__(self, package: Path) -> None:
         self._files = {}
-        for file in sorted(package.rglob("[!.]*.py")):
-            parts = file.relative_to(package.parent).with_suffix("").parts
-            self._files[".".join(parts).removesuffix(".__init__")] = file, file.read_bytes()
+        self._changed = {file: file.stat().st_ctime_ns for file in package.rglob("[!.]*.py")}
+        for file in sorted(self._changed, key=str):
+            name = package.name + str(file).removeprefix(str(package)).removesuffix(".py")
+            self._files[name.replace("/", ".").removesuffix(".__init__")] = file, file.read_bytes()
         self.digest = digest(
             [(name, bytes_digest(code)) for name, (_, code) in self._files.items()]
         )
@@ -98,7 +99,7 @@ class Sources:
     def are_unedited(self) -> bool:
         """If not, a module that was imported later may not be the one that is fingerprinted."""
         with suppress(OSError):
-            return all(file.read_bytes() == code for file, code in self._files.values())
+            return all(file.stat().st_ctime_ns == when for file, when in self._changed.items())
         return False
 
     def fingerprint(

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.xdist_group("workflow")
 
 SOLVER_EDIT = ("_classic/solver/blocked.py", "_shaken_loose", "_loosened")
 SHARDS = {"openings_shard", "games_shard", "solves_shard"}
-REPORT = {"report_text", "report", "provenance"}
+REPORT = {"report", "provenance"}
 
 
 def test_a_comment_or_a_reworded_error_reruns_nothing_and_a_figures_code_only_the_figures(
@@ -28,14 +28,15 @@ def test_a_comment_or_a_reworded_error_reruns_nothing_and_a_figures_code_only_th
     assert due == {"figures", *REPORT}
 
 
-def test_an_edit_to_a_table_or_to_an_engine_reruns_what_that_decides(folder, tmp_path):
-    edits = [
-        ("_analysis/tables/players.py", "if counts[ending]", "if counts[ending] > 0"),
-        SOLVER_EDIT,
-    ]
-    due = jobs_due(folder, env=edited_project(tmp_path / "project", *edits))
-    assert (due & SHARDS, {"endings_table", "winnability_table"} <= due) == ({"solves_shard"}, True)
-    assert not due & {"win_rates_table", "openings_table"}
+def test_an_edit_to_a_table_reruns_no_record(folder, tmp_path):
+    edit = "_analysis/tables/players.py", "if counts[ending]", "if counts[ending] > 0"
+    due = jobs_due(folder, env=edited_project(tmp_path / "project", edit))
+    assert due == {"tables", "figures", *REPORT}
+
+
+def test_an_edit_to_an_engine_reruns_its_own_shards(folder, tmp_path):
+    due = jobs_due(folder, env=edited_project(tmp_path / "project", SOLVER_EDIT))
+    assert due & {*SHARDS, "tables"} == {"solves_shard", "tables"}
 
 
 def test_the_recipes_for_a_stage_a_table_and_a_figure(folder, tmp_path):

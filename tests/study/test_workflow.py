@@ -73,7 +73,7 @@ def test_more_deals_reuse_the_shards_and_clean_keeps_an_unfinished_runs(folder):
     study(folder, "--", "tables/openings.csv", "--config", "deals=250")
     assert before.items() < shard_times(folder).items()
     assert read_csv(folder / "results/tables/openings.csv")[0]["deals"] == "250"
-    assert jobs_due(folder, "results/tables/openings.csv") == {"referee", "openings_table"}
+    assert jobs_due(folder, "results/tables/openings.csv") == {"referee", "table"}
     for configs in ([], ["--config", "config.yaml"]):
         assert "Deleted 0 of" in klondike("clean", *configs, cwd=folder)
     assert "201-250.parquet" in klondike("clean", "--unfinished", cwd=folder)
@@ -110,9 +110,10 @@ def test_one_run_mends_every_kind_of_damage(folder):
     assert jobs_due(folder) == set()
 
 
-def test_an_edited_table_reruns_only_what_follows_from_it(folder):
-    (folder / "results/tables/endings.csv").write_text("edited")
-    assert jobs_due(folder) == {"endings_table", "report_text", "report", "provenance"}
+def test_an_edited_figure_reruns_only_what_follows_and_a_named_table_is_still_fresh(folder):
+    (folder / "results/figures/odds.png").write_text("edited")
+    assert jobs_due(folder) == {"figures", "report", "provenance"}
+    assert jobs_due(folder, "tables/streaks.csv") == set()
 
 
 def test_a_wrong_record_fails_the_study_and_is_named(folder):
@@ -150,7 +151,7 @@ def test_bare_snakemake_makes_a_named_file_and_only_what_it_needs(tmp_path):
     # A run from inside the folder keeps its own records of params, which these know nothing of.
     study(tmp_path, "--", "tables/variants.csv", *small)
     snakemake("results/tables/variants.csv", "--config", "study_variants=turn3").check_returncode()
-    assert jobs_due(tmp_path, "tables/variants.csv", *small) == {"variants_table"}
+    assert jobs_due(tmp_path, "tables/variants.csv", *small) == {"table"}
 
     targets = "all checks figures publish records report tables weights"
     assert set(targets.split()) <= set(snakemake("--list-target-rules").stdout.split())

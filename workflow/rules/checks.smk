@@ -2,7 +2,7 @@
 
 
 # It deals a sample of each series itself, replays the moves, and must get the stored records.
-# A {group} is a stage and a player, such as games/simple, in every variant.
+# A {group} is a stage, such as solves, or one player of the games, such as games/simple.
 rule referee:
     input:
         shards=lambda wildcards: pipeline.shards_of(pipeline.in_group(wildcards)),

@@ -1,35 +1,14 @@
 # The report, and last of all the provenance. Its prose is in src/klondike/_report/templates/.
 
-PICTURES = [results(file) for file in DRAWN]
 
-
-# The report as Markdown. Every number in it comes from a table or from the checks.
-rule report_text:
-    input:
-        tables=pipeline.tables_among(TABLES),
-        files=[results("shards.csv"), results("checks.csv"), *PICTURES],
-    output:
-        results("README.md"),
-    log:
-        results("logs/README.log"),
-    benchmark:
-        results("logs/README.tsv")
-    resources:
-        mem_mb=memory_mb,
-        runtime=minutes,
-    params:
-        code=code_of("README.md"),
-        present=pipeline.summed_up(pipeline.published),
-        reads=reads([], TABLES),
-    shell:
-        STEP + " write {input.files:q} --reads {params.reads} --out {output:q}" + LOGGED
-
-
-# The same as one page, with the figures inside it.
+# The report as Markdown, and the same as one page with the figures inside it.
+# Every number in it comes from a table or from the checks.
 rule report:
     input:
-        files=[results("README.md"), *PICTURES],
+        tables=pipeline.tables_among(TABLES),
+        files=[results(file) for file in ("shards.csv", "checks.csv", *DRAWN)],
     output:
+        results("README.md"),
         report(results("report.html"), category="Report"),
     log:
         results("logs/report.log"),
@@ -39,9 +18,11 @@ rule report:
         mem_mb=memory_mb,
         runtime=minutes,
     params:
-        code=code_of("report.html"),
+        code=code_of("README.md", "report.html"),
+        files=pipeline.summed_up(pipeline.published),
+        reads=[reads([], TABLES), reads([], [])],
     shell:
-        STEP + " write {input.files:q} --out {output:q}" + LOGGED
+        STEP + " write {input.files:q} --reads {params.reads} --out {output:q}" + LOGGED
 
 
 # The config, the versions, and for each published file its hash and the code that made it.

@@ -209,6 +209,11 @@ class Games(Stage):
         deals, wins = map(sum, zip(*counts, strict=True))
         return shares(deals, {"won": wins})
 
+    @property
+    def referee_group(self) -> str:
+        """The planner's games are slow to replay, and an own player's are made in every run."""
+        return self.name if self.player in _WITHOUT_A_TIP else f"{self.name}/{self.player}"
+
     def referee_size(self, sizes: Mapping[str, int]) -> int:
         if (self.variant, self.player) == ("turn1", SIMPLE.name):
             return sizes["original"]

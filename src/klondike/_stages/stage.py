@@ -47,6 +47,8 @@ class Stage(Task):
     engines: ClassVar[tuple[Engine, ...]]
     sections: ClassVar[Mapping[str, Any]] = {}  # of the config: each an Entry, or a list of them
     unnamed_player: ClassVar[str] = ""  # who made the records whose `player` is empty
+    wins_column: ClassVar[str] = ""  # if its records say whether a deal was won
+    improves_with_budget: ClassVar[bool] = False  # is a larger budget more of the same work?
 
     def __post_init__(self) -> None:
         if not self.engine_digest:
@@ -116,8 +118,6 @@ class Stage(Task):
         """Which of these records, made under another budget, are what this one would make."""
         return np.zeros(len(batch["seed"]), bool)
 
-    improves_with_budget: ClassVar[bool] = False
-
     # Reading and checking records
 
     @property
@@ -129,14 +129,17 @@ class Stage(Task):
         """What its player or solver may know."""
         raise NotImplementedError
 
-    wins_column: ClassVar[str] = ""  # if its records say whether a deal was won
-
     def won_and_lost(self, batch: Batch) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         raise NotImplementedError
 
     def summary(self, batches: Iterator[Batch]) -> str:
         """A few words on a file of its records, for the command that wrote it."""
         return ""
+
+    @property
+    def referee_group(self) -> str:
+        """One job checks all the series that share this name."""
+        return self.name
 
     def referee_size(self, sizes: Mapping[str, int]) -> int:
         """How many of its records are checked, given the config's `referee`."""

@@ -22,13 +22,13 @@ from klondike._io.terminal import FAILURE, printable
 if TYPE_CHECKING:
     from rich.console import Group
 
-# By a rule's name, or its last word. A shard's stage says for itself what it does.
+# By a rule's name. A shard's stage says for itself what it does.
 _DOING = {
     "compile": "Compiling the engine",
     "referee": "Checking the records",
-    "table": "Making the tables",
+    "tables": "Making the tables",
     "figures": "Drawing the figures",
-    "report_text": "Writing the report",
+    "report": "Writing the report",
 }
 _ALMOST_NOTHING = 2**20  # bytes
 
@@ -86,7 +86,7 @@ class LogHandler(LogHandlerBase):
 
     def _begin(self, job: int, rule: str, outputs: list[str]) -> None:
         output = str(outputs[0]) if outputs else ""
-        doing = _DOING.get(rule) or _DOING.get(rule.rpartition("_")[2]) or _recording(output)
+        doing = _DOING.get(rule) or _recording(output)
         self._board.start(job, rule, doing or "Finishing", output)
         if doing and doing not in self._begun and not self._console.is_terminal:
             self._console.out(doing)

@@ -114,7 +114,7 @@ def referee_groups(study: Study) -> dict[str, list[Series]]:
     """The series that one job checks together, since starting one costs more than a small check."""
     groups = defaultdict(list)
     for series in study.series:
-        groups["/".join(filter(None, (series.task.name, series.task.player)))].append(series)
+        groups[series.task.referee_group].append(series)
     return groups
 
 

@@ -57,7 +57,9 @@ def _cross_check(study: Study, outputs: list[str], given: argparse.Namespace) ->
     passed: dict[Series, list[Check]] = {}
     for name, group in zip(names, published.referee_groups(study).values(), strict=True):
         checks = read_rows(study.results / name, Check)
-        passed |= {s: [c for c in checks if c.variant == s.task.variant] for s in group}
+        for series in group:
+            own = series.task.variant, series.task.who
+            passed[series] = [check for check in checks if (check.variant, check.player) == own]
     with writing(study.results, outputs[0]) as draft:
         write_rows(draft, Check, published.all_checks(study, passed.__getitem__))
 
