@@ -94,7 +94,16 @@ def test_rewording_every_sentence_decertifies_no_engine(tmp_path):
 
     keys = {"Double Klondike", "way home", "face down", "cards home"}  # of tables in the code
     edited_project(tmp_path)
-    folders = "_game _io _deals _kernels _classic _general _best_play _players".split()
+    folders = [
+        "_game",
+        "_io",
+        "_deals",
+        "_kernels",
+        "_classic",
+        "_general",
+        "_best_play",
+        "_players",
+    ]
     edit_every_constant(tmp_path, [f"{folder}/**/*.py" for folder in folders], reworded)
     assert engines_changed_in(tmp_path) == set()
 
