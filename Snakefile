@@ -11,26 +11,30 @@ include: "workflow/rules/report.smk"  # tables and figures -> the report and the
 include: "workflow/rules/weights.smk"  # on request: the planner's weights, learned again
 
 
-# It asks for the shards themselves, so that one which is gone is made again.
+# It asks for every shard and output itself, so that one which is gone is made again.
 rule all:
     default_target: True
     input:
         rules.records.input,
-        results("provenance.json"),
+        rules.provenance.input.outputs,
+        rules.provenance.output,
 
 
+# Another name for the same.
 use rule all as publish with:
     default_target: False
 
 
+# Files that have been edited or damaged are set aside, and an earlier study's leftovers removed.
 onstart:
     pipeline.start()
 
 
+# Until a run has finished, `klondike clean` spares its shards.
 onsuccess:
     pipeline.finish()
 
 
-# Snakemake reruns a rule whose inputs or params have changed. This also has it rerun one whose
-# output has been edited or damaged, or was made where Snakemake kept no record, as in a clone.
+# Snakemake reruns a rule whose inputs or params have changed. This adds one more input to any job
+# whose output has been edited or damaged, or that Snakemake has no record of, as in a fresh clone.
 pipeline.guard_rules()

@@ -44,6 +44,12 @@ def fingerprint(tmp_path):
         ("class A:\n def g(self): return {}\ndef f(a: A): return a.g()", "1", "2"),
         ("import lib\nclass A(lib.B):\n def g(self): return {}\ndef f(): return A()", "1", "2"),
         ("from lib import B\nclass A(B):\n def g(self): return {}\ndef f(): return A()", "1", "2"),
+        (
+            "try:\n from math import {} as g\nexcept ImportError: pass\ndef f(): return g",
+            "sin",
+            "cos",
+        ),
+        ("def f(x):\n if x: from math import {} as g\n else: from re import g\n g()", "sin", "cos"),
         ("def f(x):\n if x > {}: raise ValueError", "1", "2"),
         ("def f(): return {}", "'a b'", "'a c'"),
         ("def f(x) -> Message | None: return {}", "'no way'", "None"),
@@ -68,6 +74,20 @@ def test_what_cannot_does_not(fingerprint, code, one, other):
     assert fingerprint(code.format(one)) == fingerprint(code.format(other))
 
 
+def test_it_counts_which_class_a_method_is_in(fingerprint):
+    code = "class A:\n def g(self): return {}\nclass B:\n def g(self): return {}\n"
+    code += "def f(): return A().g() - B().g()"
+    assert fingerprint(code.format(1, 2)) != fingerprint(code.format(2, 1))
+
+
+@pytest.mark.parametrize(
+    "line", ["from .a import g", "from klondike.a import *", "import klondike.a"]
+)
+def test_an_import_that_cannot_be_followed_is_refused(fingerprint, line):
+    with pytest.raises(ImportError, match="cannot follow"):
+        fingerprint(f"{line}\ndef f(): pass")
+
+
 def test_the_file_that_a_definition_is_in_does_not_count(fingerprint):
     assert fingerprint("def f(): pass") == fingerprint("", "def f(): pass\ndef main(): return f()")
 
@@ -87,4 +107,4 @@ def test_messages_and_a_templates_attributes_count_where_they_are_output(fingerp
 def test_a_fingerprint_is_the_same_on_every_python(fingerprint):
     """The digest is that of Python 3.11, 3.12 and 3.13, whose `ast.dump` of this differs."""
     code = 'def f(x=None): return f"{x!r:>{x}} é" u"{}" f"{x:.2f}", b"", ...'
-    assert fingerprint(code) == "9eda803fed4e"
+    assert fingerprint(code) == "c1237f653019"

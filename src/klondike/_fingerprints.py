@@ -30,6 +30,7 @@ _PLAIN_DECORATORS = {
 }
 
 _Import = tuple[str, str]  # a module, and a name in it or "" for the module itself
+_Imports = dict[str, set[_Import]]  # by the name that they bind
 
 
 def digest(*parts: object) -> str:
@@ -63,12 +64,13 @@ def fingerprint(
 class _Definition(NamedTuple):
     module: str
     node: ast.stmt
+    owner: str = ""  # a method's class
 
 
 @dataclass
 class _Module:
     definitions: dict[str, list[_Definition]] = field(default_factory=dict)
-    imports: dict[str, _Import] = field(default_factory=dict)
+    imports: _Imports = field(default_factory=dict)
     always_run: list[_Definition] = field(default_factory=list)  # whatever is used of the module
 
 
@@ -134,11 +136,13 @@ class Sources:
             if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
                 statements += node.body
             elif isinstance(node, ast.Import | ast.ImportFrom):
-                module.imports |= _imports_in(node)
+                _note_imports(node, module.imports)
             elif not _is_docstring(node):
                 names = _names_defined(node)
                 for defined in names:
                     module.definitions.setdefault(defined, []).append(_Definition(name, node))
+                for part in () if names else ast.walk(node):
+                    _note_imports(part, module.imports)  # such as those in a `try`
                 if not names or _may_register(node):
                     module.always_run.append(_Definition(name, node))
         return module
@@ -152,18 +156,23 @@ class Sources:
         outline, needs = self._outline(definition, with_messages), []
         bindings = []  # so that it counts which of two definitions a name stands for
         for name, attribute in outline.names:
-            imported = outline.imports.get(name, (definition.module, name))
-            for each in self._resolve(imported, attribute):
+            imports = outline.imports.get(name, {(definition.module, name)})
+            for each in (
+                each for imported in imports for each in self._resolve(imported, attribute)
+            ):
                 if isinstance(each, str):
                     bindings.append((name, each))
                 else:
                     bindings.append((name, self._outline(each, with_messages).digest))
                     needs.append(each)
         return _Step(
-            digest(outline.digest, sorted(set(bindings))),
+            digest(definition.owner, outline.digest, sorted(set(bindings))),
             needs + self._module(definition.module).always_run,
             outline.attributes,
-            [_Definition(definition.module, method) for method in outline.methods],
+            [
+                _Definition(definition.module, method, _name_of(definition.node))
+                for method in outline.methods
+            ],
         )
 
     def _resolve(self, imported: _Import, attribute: str = "") -> Iterator[_Definition | str]:
@@ -177,8 +186,8 @@ class Sources:
             own = self._module(module)
             for each in [name] if name else [*own.definitions, *own.imports]:
                 yield from own.definitions.get(each, ())
-                if each in own.imports:
-                    yield from self._resolve(own.imports[each], attribute)
+                for further in own.imports.get(each, ()):
+                    yield from self._resolve(further, attribute)
 
 
 SOURCES = Sources(PACKAGE)
@@ -205,10 +214,19 @@ def _may_register(node: ast.stmt) -> bool:
     return any(ast.unparse(decorator) not in _PLAIN_DECORATORS for decorator in decorators)
 
 
-def _imports_in(node: ast.Import | ast.ImportFrom) -> dict[str, _Import]:
+def _note_imports(node: object, imports: _Imports) -> None:
     if isinstance(node, ast.Import):
-        return {each.asname or each.name.partition(".")[0]: (each.name, "") for each in node.names}
-    return {each.asname or each.name: (node.module or "", each.name) for each in node.names}
+        for each in node.names:
+            if each.name.startswith("klondike") and not each.asname:
+                raise ImportError(f"a fingerprint cannot follow `import {each.name}`: use `from`")
+            imports.setdefault(each.asname or each.name.partition(".")[0], set()).add(
+                (each.name, "")
+            )
+    elif isinstance(node, ast.ImportFrom):
+        if node.level or node.names[0].name == "*":
+            raise ImportError(f"a fingerprint cannot follow `{ast.unparse(node)}`: name it in full")
+        for each in node.names:
+            imports.setdefault(each.asname or each.name, set()).add((node.module or "", each.name))
 
 
 # Reading one definition
@@ -220,7 +238,7 @@ class _Outline:
     def __init__(self, node: ast.stmt, methods: list[ast.stmt], with_messages: bool) -> None:
         self.names: set[tuple[str, str]] = set()  # each with the attribute that is read from it
         self.attributes: set[str] = set()
-        self.imports: dict[str, _Import] = {}
+        self.imports: _Imports = {}
         self.methods = methods
         returns = getattr(node, "returns", None)
         self._drops_text = not with_messages and "Message" in ast.unparse(returns or ast.Pass())
@@ -260,19 +278,19 @@ class _Outline:
 
     def _counts(self, node: object) -> bool:
         if isinstance(node, ast.Import | ast.ImportFrom):
-            self.imports |= _imports_in(node)
+            _note_imports(node, self.imports)
             return False
         return not _is_docstring(node) and node not in self.methods
 
 
-def _optional_methods(node: ast.stmt, imports: dict[str, _Import]) -> list[ast.stmt]:
+def _optional_methods(node: ast.stmt, imports: _Imports) -> list[ast.stmt]:
     """Those that run only where they are named. A library may call any method of its subclass."""
     if not isinstance(node, ast.ClassDef):
         return []
     for base in node.bases:
-        module, _ = imports.get(ast.unparse(base).partition(".")[0], ("klondike", ""))
-        if module.partition(".")[0] not in ("klondike", "enum", "typing"):
-            return []
+        for module, _ in imports.get(ast.unparse(base).partition(".")[0], ()):
+            if module.partition(".")[0] not in ("klondike", "enum", "typing"):
+                return []
     return [
         method
         for method in node.body

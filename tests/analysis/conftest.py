@@ -2,6 +2,7 @@
 
 import ast
 import shutil
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
@@ -13,8 +14,9 @@ from klondike._io.files import write_rows
 from klondike._report import style
 from klondike._report.figures import figure_file, figures_in
 from klondike._stages.compute import record_seeds
+from klondike._stages.series import Study
 from klondike._stages.stage import Check
-from klondike._study import published
+from klondike._study import outputs
 from klondike._study.config import load_config
 from klondike._study.plan import plan_study
 
@@ -55,24 +57,39 @@ class Workshop:
             if not shard.path.exists():
                 shard.path.parent.mkdir(parents=True, exist_ok=True)
                 record_seeds(shard.task, shard.seeds, shard.path)
-        published.write_listing(study, study.results / "shards.csv")
-        checks = published.all_checks(study, lambda series: published.refereed(series, study))
+        outputs.write_listing(study, study.results / "shards.csv")
+        checks = outputs.all_checks(study, lambda series: outputs.refereed(series, study))
         write_rows(study.results / "checks.csv", Check, checks)
         for name, (stages, tables) in self.tables.items():
             if name in tables_in(study):
-                self.make(study.reading(stages), Tables.of(study, tables), table_file(name))
+                self.make(
+                    self.only(study, stages), self.some_tables(study, tables), table_file(name)
+                )
         for name in figures_in(study):
-            self.sketch(study, Tables.of(study, self.figures[name]), name)
+            self.sketch(study, self.some_tables(study, self.figures[name]), name)
         for name in ("README.md", "report.html"):
             self.make(study, Tables.of(study), name)
-        makers = dict.fromkeys(published.published_files(study), "")
-        published.write_provenance(study, makers, study.results / "provenance.json")
+        makers = dict.fromkeys(outputs.output_files(study), "")
+        outputs.write_provenance(study, makers, study.results / "provenance.json")
         return study
+
+    def only(self, study, names):
+        """The study, which fails if it is asked for the series of any other stage."""
+
+        class Narrowed(Study):
+            def of(self, *stages):
+                assert {stage.name for stage in stages} <= set(names)
+                return super().of(*stages)
+
+        return Narrowed(study.results, study.settings, study.series)
+
+    def some_tables(self, study, names):
+        return SimpleNamespace(**{name: getattr(Tables.of(study), name) for name in names})
 
     def make(self, study, tables, name):
         path = study.results / name
         path.parent.mkdir(exist_ok=True)
-        published.make_file(study, tables, name, path)
+        outputs.make_file(study, tables, name, path)
 
     def sketch(self, study, tables, name):
         """Draw a figure but paint none of its panels, which would take most of the time."""

@@ -70,13 +70,6 @@ def test_a_figure_is_the_same_each_time_that_it_is_saved(tables, tmp_path):
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
 
 
-def test_a_file_is_refused_what_its_rule_does_not_name(whole):
-    with pytest.raises(LookupError, match="games is not among"):
-        table_recipes()["win_rates"].rows(whole.reading(["solves"]), Tables.of(whole))
-    with pytest.raises(AttributeError, match="openings is not among"):
-        figure_recipes()["openings"].draw(Tables.of(whole, ["variants"]))
-
-
 def test_the_report_claims_what_its_tables_hold(whole, tables):
     report = report_of(whole)
     ceiling = next(row for row in tables.winnability if row.variant == "vegas1")

@@ -71,8 +71,20 @@ def test_an_edit_to_a_player_or_to_weights_decertifies_that_engine_alone(tmp_pat
     assert engines_changed_in(tmp_path) == {"games", "planner-vegas1"}
 
 
-def test_an_edit_to_the_shuffle_decertifies_every_engine(tmp_path):
-    edited_project(tmp_path, ("_classic/shuffle.py", "1812433253", "1812433254"))
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("_classic/shuffle.py", "1812433253", "1812433254"),
+        (
+            "_stages/compute.py",
+            "shuffle_for(task.patience, seeds)",
+            "shuffle_for(task.patience, -seeds)",
+        ),
+        ("_stages/stage.py", '"int64"', '"int32"'),
+    ],
+)
+def test_an_edit_to_what_they_share_decertifies_every_engine(tmp_path, edit):
+    edited_project(tmp_path, edit)
     assert engines_changed_in(tmp_path) == set(ENGINES)
 
 

@@ -121,7 +121,9 @@ def test_a_stored_variant_that_is_klondike_stays_so_whatever_its_name(tmp_path):
     assert load_config([tmp_path / "provenance.json"]).rules_of("double") == rules_of(2)
 
 
-@pytest.mark.parametrize("name", ["Ann\u2019s bot.py", "\u201cbest\u201d\u00a0bot.py"])
+@pytest.mark.parametrize(
+    "name", ["Ann\u2019s bot.py", "\u21161.py", "\u201cbest\u201d\u00a0bot.py"]
+)
 @pytest.mark.parametrize("quotes", ["{}", '"{}"', "\u201c{}\u201d"])
 def test_a_path_is_taken_as_it_is_written(load, tmp_path, name, quotes):
     shutil.copy(DATA / "format-1/eager.py", tmp_path / name)

@@ -21,8 +21,8 @@ from klondike._players.catalogue import PLAYERS
 from klondike._stages.solves import Solves
 from klondike._store.listing import read_provenance
 from klondike._study.config import load_config
+from klondike._study.outputs import write_provenance
 from klondike._study.plan import stored_study
-from klondike._study.published import write_provenance
 from klondike._study.verify import verify
 
 pytestmark = pytest.mark.xdist_group("workflow")

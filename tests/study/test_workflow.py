@@ -16,8 +16,8 @@ import klondike as api
 from helpers import DATA, copy_project, forge, jobs_due, klondike, read_csv, shard_in, study, tamper
 from klondike._game.errors import InputError, MismatchError
 from klondike._study.config import load_config
+from klondike._study.outputs import all_checks
 from klondike._study.plan import plan_study
-from klondike._study.published import all_checks
 from klondike._study.runner import read_arguments, run_study
 
 pytestmark = pytest.mark.xdist_group("workflow")
@@ -114,6 +114,11 @@ def test_an_edited_figure_reruns_only_what_follows_and_a_named_table_is_still_fr
     (folder / "results/figures/odds.png").write_text("edited")
     assert jobs_due(folder) == {"figures", "report", "provenance"}
     assert jobs_due(folder, "tables/streaks.csv") == set()
+
+
+def test_an_output_that_is_gone_is_made_again(folder):
+    (folder / "results/report.html").unlink()
+    assert jobs_due(folder) == {"report", "provenance"}
 
 
 def test_a_wrong_record_fails_the_study_and_is_named(folder):

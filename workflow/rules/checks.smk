@@ -6,6 +6,7 @@
 rule referee:
     input:
         shards=lambda wildcards: pipeline.shards_of(pipeline.in_group(wildcards)),
+        # It waits for the compiler, but a new compile is no reason to check again.
         kernels=lambda wildcards: ancient(pipeline.kernels_for(pipeline.in_group(wildcards))),
     output:
         results(".work/checks/{group}.csv"),

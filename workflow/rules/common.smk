@@ -4,7 +4,6 @@
 # and turned into a plan: the series of records that this study needs, each cut into shards.
 
 import sys
-from pathlib import Path
 
 from klondike._study.workflow import Run
 
@@ -14,7 +13,8 @@ study = pipeline.study
 # A file in the results folder, which is `results/` unless `klondike study --out` names another.
 results = pipeline.path
 
-# The command that users type, and the project's own smaller steps. Each reads the plan.
+# The command that users type, and the project's own smaller steps. Every job reads the plan, which
+# is a file in .work/plans/. It is no rule's input, since the params have the parts that matter.
 PYTHON, PLAN = sys.executable, pipeline.plan
 KLONDIKE = "{PYTHON:q} -P -m klondike"
 STEP = "{PYTHON:q} -P -m klondike._study"
@@ -31,13 +31,11 @@ def referee_checks(stages=None):
     return [results(f".work/checks/{group}.csv") for group in pipeline.groups_of(stages)]
 
 
-def reads(stages, tables):
-    """All that the code behind one file may read, as a step is told it."""
-    return f"{','.join(stages)}:{','.join(tables)}"
-
-
 def code_of(*files):
-    """A param that changes with the code behind these files, so that an edit to it reruns them."""
+    """A param that changes with the code behind these files, so that an edit to it reruns them.
+
+    The report's templates and workflow/published.yaml count as code.
+    """
     return lambda wildcards: pipeline.code(*(file.format(**wildcards) for file in files))
 
 

@@ -1,7 +1,7 @@
 # The figures. Their code is in src/klondike/_report/figures/.
 # A study leaves out those that it has nothing for.
 
-# For each figure, the tables that it reads. It is refused any others.
+# For each figure, the tables that it reads.
 FIGURES = {
     # Win rates, ours and the published ones
     "summary": ["variants", "win_rates", "winnability"],
@@ -32,11 +32,7 @@ wildcard_constraints:
     form="png|svg|pdf",
 
 
-DRAWN = [file for file in pipeline.published if file.startswith("figures/")]
-
-
-def reads_of_figures(wildcards, output):
-    return [reads([], FIGURES[Path(file).stem]) for file in output]
+DRAWN = [file for file in pipeline.outputs if file.startswith("figures/")]
 
 
 # One job draws them all, since loading Matplotlib takes longer than drawing a figure.
@@ -55,9 +51,8 @@ rule figures:
     params:
         code=code_of(*DRAWN),
         tables=pipeline.summed_up(COUNTED),
-        reads=reads_of_figures,
     shell:
-        STEP + " draw --reads {params.reads} --out {output:q}" + LOGGED
+        STEP + " draw {input.tables:q} --out {output:q}" + LOGGED
 
 
 # A figure that is asked for by its name is drawn alone, in any form, from only what it needs.
@@ -72,6 +67,7 @@ use rule figures as figure with:
         results("logs/figures/{figure}.{form}.tsv")
 
 
+# Both rules can draw a figure. The second is for a run that asks only for such files.
 if pipeline.names_single_files:
 
     ruleorder: figure > figures

@@ -1,9 +1,12 @@
 # Batch jobs. Each deals the seeds from {first} to {last}, and writes one Parquet record for each.
 #
-# A shard has no input but its seeds. Its {identity} is a digest of its rules, its settings and the
-# code that makes it, so a change to any of them gives a new path, and no shard is ever stale.
-# An own player may read files of its own, so its shards are made in every run, unless the config
-# lists what it depends on. `--shard-of` has a command take its settings from the run's plan.
+# A shard reads no file: it only waits for its engine to be compiled. Its {identity} is a digest
+# of its rules, its settings and the code that makes it, so a change to any of them gives a new path,
+# and no shard is ever stale. An own player may read files of its own, so its shards are made in
+# every run, unless the config lists what it depends on.
+#
+# `--shard-of PLAN` stands in for `--config`: it gives the command the variant's rules and the
+# settings shown as params, and has it refuse to write any other shard than the plan's.
 
 
 wildcard_constraints:
@@ -20,6 +23,7 @@ def setting(name):
 
 
 # Numba compiles each family of engines once, into the user's cache, before the shards that need it.
+# The output is an empty stamp, named after the {engines} and a digest of their {code}.
 rule compile:
     output:
         results(".work/compiled/{engines}-{code}"),

@@ -19,17 +19,17 @@ rule report:
         runtime=minutes,
     params:
         code=code_of("README.md", "report.html"),
-        files=pipeline.summed_up(pipeline.published),
-        reads=[reads([], TABLES), reads([], [])],
+        files=pipeline.summed_up(pipeline.outputs),
     shell:
-        STEP + " write {input.files:q} --reads {params.reads} --out {output:q}" + LOGGED
+        STEP + " write-report {input.tables:q} {input.files:q} --out {output:q}" + LOGGED
 
 
-# The config, the versions, and for each published file its hash and the code that made it.
+# The config, the versions, and for each output its hash and the code that made it.
 rule provenance:
     input:
-        published=[results(file) for file in pipeline.published],
-        on_request=lambda _: [results(file) for file in pipeline.requested()],
+        outputs=[results(file) for file in pipeline.outputs],
+        # Any .tex, .svg or .pdf that was once asked for by name, so that it is kept fresh.
+        other_forms=lambda _: [results(file) for file in pipeline.requested()],
     output:
         report(results("provenance.json"), category="Provenance"),
     log:
@@ -42,6 +42,6 @@ rule provenance:
     params:
         code=code_of("provenance.json"),
         config=pipeline.summed_up(study.settings),
-        made_by=code_of(*pipeline.published),
+        made_by=code_of(*pipeline.outputs),
     shell:
         STEP + " seal {params.made_by} --out {output:q}" + LOGGED

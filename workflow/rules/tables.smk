@@ -2,7 +2,6 @@
 # A study leaves out those that it has nothing for.
 
 # For each table, the stages whose records it counts, and the other tables that it reads.
-# It is refused any others.
 TABLES = {
     "variants": ([], []),
     # The layout before the first move
@@ -41,15 +40,12 @@ wildcard_constraints:
 COUNTED = [f"tables/{table}.csv" for table in TABLES if table in pipeline.tables]
 
 
-def reads_of_tables(wildcards, output):
-    return [reads(*TABLES[Path(file).stem]) for file in output]
-
-
 # One job makes them all, in the order above, since starting one takes longer than most tables do.
 rule tables:
     input:
         shards=shards(),
         findings=referee_checks(),
+        tables=[],  # it makes them itself
     output:
         [report(results(file), category="Tables") for file in COUNTED],
     log:
@@ -62,9 +58,8 @@ rule tables:
     params:
         code=code_of(*COUNTED),
         series=which_series(),
-        reads=reads_of_tables,
     shell:
-        STEP + " tabulate --reads {params.reads} --out {output:q}" + LOGGED
+        STEP + " tabulate {input.tables:q} --out {output:q}" + LOGGED
 
 
 # A table that is asked for by its name is made alone, from only what it needs.
@@ -81,6 +76,7 @@ use rule tables as table with:
         results("logs/tables/{table}.tsv")
 
 
+# Both rules can make a table. The second is for a run that asks only for such files.
 if pipeline.names_single_files:
 
     ruleorder: table > tables
@@ -106,4 +102,4 @@ rule latex:
     params:
         code=code_of("tables/{table}.tex"),
     shell:
-        STEP + " write {input[0]:q} --out {output:q}" + LOGGED
+        STEP + " typeset {input[0]:q} --out {output:q}" + LOGGED

@@ -214,7 +214,11 @@ class Story:
             raise PlayerError(f"{self.chosen.title}, {error}") from error
         game = self._add(player.name, player.knowledge, moves, ending, player.effort)
         if stored:
-            self.checks.append(_check_record(stored, game.outcome._asdict() | {"ending": ending}))
+            check = _check_record(stored, game.outcome._asdict() | {"ending": ending})
+            if check.differences and not stored.task.is_repeatable:
+                self.notes.append(f"{player.name} played otherwise when its record was stored.")
+            else:
+                self.checks.append(check)
 
     def add_moves(self, moves: list[Move]) -> None:
         won = replay(self.position, self.rules, moves).won

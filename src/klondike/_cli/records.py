@@ -174,9 +174,10 @@ def _record_shard(
     from klondike._study.plan import read_plan
     from klondike._study.shards import cost_so_far, make_shard, shard_at
 
-    shard = shard_at(read_plan(plan), out)
+    study = read_plan(plan)
+    shard = shard_at(study, out)
     task, ends = shard.task, f"{shard.seeds[0]}-{shard.seeds[-1]}"
     if (seeds, variant, player, budget) != (ends, task.variant, task.player, task.budget):
         raise InputError(f"{out} is to hold other records than this command makes")
-    make_shard(shard)
+    make_shard(study, out)
     print(cost_so_far(), file=sys.stderr)

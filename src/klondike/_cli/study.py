@@ -26,8 +26,8 @@ def study(
     """Run the whole study, or what is left of it."""
     from klondike._analysis.tables import Tables
     from klondike._report.headlines import summary_text
+    from klondike._study.outputs import is_published
     from klondike._study.plan import plan_study
-    from klondike._study.published import is_published
     from klondike._study.runner import read_arguments, run_study
 
     given = read_arguments(snakemake_args or [], out)
@@ -76,7 +76,7 @@ def clean(
 ) -> None:
     """Delete the shards that no config, table or unfinished run uses."""
     from klondike._study.folder import locked, remove_shard, unused_shards
-    from klondike._study.plan import plan_study, unfinished_plans
+    from klondike._study.plan import give_up_unfinished, plan_study, unfinished_plans
 
     results = results_folder(folder)
     configs = [config_from(file) for file in (None, *(config or []))]
@@ -85,6 +85,8 @@ def clean(
     with locked(results):
         kept = [plan_study(each, results) for each in configs]
         unused = unused_shards(results, kept if unfinished else kept + unfinished_plans(results))
+        if unfinished and not dry_run:
+            give_up_unfinished(results)
         size = sum(path.stat().st_size for path in unused)
         for path in unused:
             print(printable(str(path)))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from klondike._game.errors import InputError
 
-# Left to choose among all encodings, the library takes a short file for Chinese.
+# The likeliest first. Left to choose, the library takes a short file for Chinese.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 # What word processors and web pages put in place of plain spaces and quotes.
@@ -39,7 +39,8 @@ def decoded(raw: bytes, name: str) -> str:
     """The text of a file's content, with Unix line ends."""
     from charset_normalizer import from_bytes  # a command that reads no file need not load it
 
-    found = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=inf).best()
+    readings = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=inf)
+    found = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if found is None or "\0" in str(found):
         raise InputError(f"{name} is not a text file, or is cut short. Save it as UTF-8")
     return str(found).replace("\r\n", "\n").replace("\r", "\n")

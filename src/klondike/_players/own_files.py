@@ -9,16 +9,21 @@ import os
 import sys
 import sysconfig
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import replace
+from importlib import metadata
 from itertools import filterfalse
 from pathlib import Path
 from types import ModuleType
 
-from klondike._fingerprints import bytes_digest
+from klondike._fingerprints import bytes_digest, digest
 from klondike._game.errors import InputError, Message
 from klondike._io.files import home_expanded
 from klondike._players.catalogue import Knowledge, Source
+
+# In a player's digest, this stands before that of what its config says it depends on.
+DEPENDENCIES_MARK = "-with-"
 
 _FAIR = (Knowledge.FACE_UP, Knowledge.MEMORY)
 _STDOUT, _STDERR = 1, 2
@@ -58,11 +63,37 @@ def class_in(source: Source) -> Iterator[type]:
         yield getattr(module, source.class_name)
 
 
-def is_unchanged(source: Source) -> bool:
-    """Is the player's file still there as it was? This does not run it."""
+def depending_on(source: Source, names: Sequence[object]) -> Source:
+    """With these files, folders and libraries, as they are now, as part of its identity."""
+    states = [_state_of(str(name), Path(source.path).parent) for name in names]
+    code = source.digest.partition("-")[0]
+    return replace(source, digest=f"{code}{DEPENDENCIES_MARK}{digest(states)}")
+
+
+def is_unchanged(source: Source, depends_on: Sequence[str] | None = None) -> bool:
+    """Are its file, and all that it is said to depend on, as they were? This does not run it."""
     with suppress(InputError):
-        return _is_code_of(source, _read(Path(source.path)))
+        has_its_code = _is_code_of(source, _read(Path(source.path)))
+        return has_its_code and (depends_on is None or depending_on(source, depends_on) == source)
     return False
+
+
+def _state_of(name: str, folder: Path) -> object:
+    """The content of a file or a folder, or the version of an installed library."""
+    path = folder / home_expanded(name)
+    if path.is_file():
+        return bytes_digest(path.read_bytes())
+    if path.is_dir():
+        files = (f for f in sorted(path.rglob("*")) if f.is_file() and f.suffix != ".pyc")
+        return [
+            (file.relative_to(path).as_posix(), _state_of(file.name, file.parent)) for file in files
+        ]
+    try:
+        return metadata.version(name)
+    except (metadata.PackageNotFoundError, ValueError):
+        raise InputError(
+            f"depends_on names {name!r}, which is not in {folder}, and is no installed library"
+        ) from None
 
 
 def knowledge_of(player: object, name: str) -> str:

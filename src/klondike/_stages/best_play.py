@@ -162,7 +162,7 @@ class MostHome(BestPlay):
     name = "most_home"
     goal, sample_deals, measure = Goal.MOST_HOME, 100, "cards home"
     columns = {**Solves.columns, **dict.fromkeys(MEASURES[goal], ColumnType("int32"))}
-    engines = (Engine("goals-most-home", _most_home_worker),)
+    engines = (Engine("goals-most-home", _most_home_worker, columns),)
     sections = {"most_home": SolvesEntry}
 
     def value_of(self, end: RefereeTable) -> int | None:
@@ -181,7 +181,7 @@ class FewestMoves(BestPlay):
         **Solves.columns,
         **dict.fromkeys(MEASURES[goal], ColumnType("int32", may_be_empty=True)),
     }
-    engines = (Engine("goals-fewest-moves", _fewest_moves_worker),)
+    engines = (Engine("goals-fewest-moves", _fewest_moves_worker, columns),)
     sections = {"fewest_moves": SolvesEntry}
 
     def value_of(self, end: RefereeTable) -> int | None:

@@ -20,7 +20,15 @@ from klondike._general.bridge import shuffle_for
 from klondike._io.processes import in_order
 from klondike._stages.stage import Stage
 from klondike._store.identity import Worker
-from klondike._store.parquet import Batch, read_batches, write_records
+from klondike._store.parquet import (
+    Batch,
+    Schema,
+    part_of,
+    read_batches,
+    stored_seeds,
+    write_records,
+)
+from klondike._store.tasks import Task
 
 _BATCH_SIZE = 2**16  # rows held in memory
 _LAST_RECORDED_SEED = 2**63 - 1
@@ -38,7 +46,7 @@ def record_seeds(task: Stage, seeds: range, path: Path, earlier: Sequence[Path] 
     `earlier` files hold the same task and deals under other budgets, and save work.
     """
     deals = DealList(STUDY_NUMBERING, seeds)
-    return _record(task, origin_of(deals), partial(_seeded, task, task.worker()), path, earlier)
+    return _record(task, origin_of(deals), partial(seeded_rows, task, task.worker()), path, earlier)
 
 
 def record_deals(
@@ -87,54 +95,53 @@ def origin_of(deals: DealList, file_name: str = "") -> dict[str, Any]:
 def _record(
     task: Stage, origin: Mapping[str, Any], rows_for: _RowsFor, path: Path, earlier: Sequence[Path]
 ) -> str:
-    def batches() -> Iterator[Batch]:
-        end = origin["last_seed"] + 1
-        for start in range(origin["first_seed"], end, _BATCH_SIZE):
-            seeds = start + np.arange(min(_BATCH_SIZE, end - start))
-            batch = {name: np.zeros(len(seeds), each.dtype) for name, each in task.columns.items()}
-            batch["seed"] = seeds
-            to_do = _fill_in_from(earlier, task, batch)
-            if to_do.any():
-                rows, places = rows_for(seeds[to_do]), slice(None) if to_do.all() else to_do
-                for name in batch.keys() - {"seed"}:
-                    batch[name][places] = rows[name]
-            yield batch
+    def reusable(seeds: range) -> Iterator[Batch]:
+        stored = (batch for file in earlier for batch in read_batches(file, task.columns, seeds))
+        return (part_of(batch, task.is_reusable(batch)) for batch in stored)
 
     # The folders above a player's file would tell others the name of its user.
     source = task.source and replace(task.source, path=PurePath(task.source.path).name)
     about = asdict(replace(task, source=source)) | {"fingerprint": task.engine.fingerprint}
-    return write_records(path, task.columns, {**about, **origin}, batches())
+    batches = batches_of(stored_seeds(origin), task.columns, rows_for, reusable)
+    return write_records(path, task.columns, {**about, **origin}, batches)
 
 
-def _fill_in_from(earlier: Sequence[Path], task: Stage, batch: Batch) -> NDArray[np.bool_]:
-    """Copy the records that need not be made again, and return a mask of the rest."""
-    first, last = batch["seed"][[0, -1]].tolist()
-    to_do = np.ones(len(batch["seed"]), bool)
-    for path in earlier:
-        for stored in read_batches(path, task.columns, range(first, last + 1)):
-            usable = task.is_reusable(stored) & (first <= stored["seed"]) & (stored["seed"] <= last)
-            places = stored["seed"][usable] - first
+def batches_of(
+    seeds: range, columns: Schema, rows_for: _RowsFor, reusable: Callable[[range], Iterator[Batch]]
+) -> Iterator[Batch]:
+    """The records of these seeds. Only those that cannot be reused are made."""
+    for start in seeds[::_BATCH_SIZE]:
+        some = range(start, min(start + _BATCH_SIZE, seeds.stop))
+        batch = {name: np.zeros(len(some), column.dtype) for name, column in columns.items()}
+        batch["seed"], to_do = start + np.arange(len(some)), np.ones(len(some), bool)
+        for stored in reusable(some):
+            wanted = (some[0] <= stored["seed"]) & (stored["seed"] <= some[-1])
+            places = stored["seed"][wanted] - start
             for name, values in stored.items():
-                batch[name][places] = values[usable]
+                batch[name][places] = values[wanted]
             to_do[places] = False
-    return to_do
+        if to_do.any():
+            rows = rows_for(batch["seed"][to_do])
+            for name in batch.keys() - {"seed"}:
+                batch[name][slice(None) if to_do.all() else to_do] = rows[name]
+        yield batch
 
 
 def _piece(task: Stage, piece: DealList) -> NDArray[Any]:
     if piece.numbering == STUDY_NUMBERING:
-        return _seeded(task, task.worker(), np.asarray(piece.seeds))
+        return seeded_rows(task, task.worker(), np.asarray(piece.seeds))
     positions = piece.dealt()
     if all(position.is_fresh for position in positions):
         return _naming_the_seed(task, piece.seeds, partial(task.worker(), deal_rows(positions)))
     return _naming_the_seed(task, piece.seeds, partial(task.rows_from, positions))
 
 
-def _seeded(task: Stage, worker: Worker, seeds: NDArray[Any]) -> NDArray[Any]:
+def seeded_rows(task: Task, worker: Worker, seeds: NDArray[Any]) -> NDArray[Any]:
     return _naming_the_seed(task, seeds, partial(worker, shuffle_for(task.patience, seeds)))
 
 
 def _naming_the_seed(
-    task: Stage, seeds: Sequence[int] | NDArray[Any], work: Callable[[], NDArray[Any]]
+    task: Task, seeds: Sequence[int] | NDArray[Any], work: Callable[[], NDArray[Any]]
 ) -> NDArray[Any]:
     """An own player that fails knows only the deal's place in its batch."""
     try:

@@ -24,11 +24,11 @@ from klondike._players.catalogue import (
     SIMPLE,
     Player,
 )
-from klondike._players.own_files import source_named
+from klondike._players.own_files import DEPENDENCIES_MARK, source_named
 from klondike._players.planner.settings import TRAININGS, weight_set_for
 from klondike._stages import samples
 from klondike._stages.series import Series
-from klondike._stages.settings import DEPENDENCIES_MARK, Config, Entry, Names, whole
+from klondike._stages.settings import Config, Entry, Names, whole
 from klondike._stages.stage import SEED, Check, Planned, Stage, shares
 from klondike._store.identity import Engine, Worker
 from klondike._store.parquet import Batch, ColumnType, Record, label_column
@@ -36,6 +36,16 @@ from klondike._store.tasks import Task
 
 _WITHOUT_A_TIP = [player.name for player in GUIDE_WITHOUT.values()]
 _OWN_SAMPLE_DEALS = 40
+
+_COLUMNS = SEED | {
+    "won": ColumnType("bool"),
+    "cards_home": ColumnType("int32"),
+    "moves": ColumnType("int32"),
+    "passes": ColumnType("int32"),
+    "score": ColumnType("int32"),
+    "ending": label_column(Ending),
+    "trace": ColumnType("uint64"),
+}
 
 
 class GamesEntry(Entry):
@@ -84,11 +94,11 @@ def _planner_worker(task: Task) -> Worker:
     return play
 
 
-_CLASSIC, _GENERAL = Engine("games", _classic_worker), Engine("column_games", _general_worker)
+_CLASSIC = Engine("games", _classic_worker, _COLUMNS)
+_GENERAL = Engine("column_games", _general_worker, _COLUMNS)
+_WEIGHTS = PACKAGE / "_players/planner/weights"
 _PLANNERS = {
-    name: Engine(
-        f"planner-{name}", _planner_worker, (PACKAGE / f"_players/planner/weights/{name}.npz",)
-    )
+    name: Engine(f"planner-{name}", _planner_worker, _COLUMNS, files=(_WEIGHTS / f"{name}.npz",))
     for name in TRAININGS
 }
 
@@ -101,15 +111,7 @@ class Games(Stage):
     kind: str = "games"
     name = "games"
     doing = "Playing games"
-    columns = SEED | {
-        "won": ColumnType("bool"),
-        "cards_home": ColumnType("int32"),
-        "moves": ColumnType("int32"),
-        "passes": ColumnType("int32"),
-        "score": ColumnType("int32"),
-        "ending": label_column(Ending),
-        "trace": ColumnType("uint64"),
-    }
+    columns = _COLUMNS
     engines = (_CLASSIC, *_PLANNERS.values(), _GENERAL)
     sections = {"games": list[GamesEntry]}
     wins_column = "won"

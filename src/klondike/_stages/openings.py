@@ -18,6 +18,11 @@ from klondike._store.tasks import Task
 
 _COUNTS = "hidden_aces ace_depth buried_kings face_up_aces face_up_kings opening_moves"
 _FLAGS = "no_opening_move unplayable_turn1 unplayable_turn3"
+_COLUMNS = (
+    SEED
+    | dict.fromkeys(_COUNTS.split(), ColumnType("int32"))
+    | dict.fromkeys(_FLAGS.split(), ColumnType("bool"))
+)
 
 
 def _classic_worker(_task: Task) -> Worker:
@@ -39,12 +44,8 @@ class Openings(Stage):
     kind: str = "openings"
     name = "openings"
     doing = "Inspecting layouts"
-    columns = (
-        SEED
-        | dict.fromkeys(_COUNTS.split(), ColumnType("int32"))
-        | dict.fromkeys(_FLAGS.split(), ColumnType("bool"))
-    )
-    engines = (Engine("openings", _classic_worker),)
+    columns = _COLUMNS
+    engines = (Engine("openings", _classic_worker, _COLUMNS),)
 
     @classmethod
     def claims(cls, variant: str, player: str) -> bool:
@@ -78,7 +79,7 @@ class FamilyOpenings(Openings):
     """Of a variant with other than the classic rules, for as many deals as it is played on."""
 
     name = "family_openings"
-    engines = (Engine("column_openings", _general_worker),)
+    engines = (Engine("column_openings", _general_worker, _COLUMNS),)
 
     @classmethod
     def claims(cls, variant: str, player: str) -> bool:

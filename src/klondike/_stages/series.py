@@ -1,17 +1,18 @@
 """A series is one task over a range of seeds, stored as shards. A study is a list of series."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from klondike._game.errors import InputError, MismatchError
 from klondike._game.rules import Rules
+from klondike._players.own_files import is_unchanged
 from klondike._stages.stage import Check, Stage
 from klondike._store.parquet import (
     BATCH_SIZE,
@@ -191,17 +192,15 @@ class Study:
     results: Path  # the folder of its tables, figures and report
     settings: Mapping[str, Any]  # its config, as plain data
     series: list[Series]
-    readable: Collection[str] | None = None  # in a job, the stages among its rule's inputs
 
     def of(self, *stages: type[Stage]) -> list[Series]:
         """The series of these stages."""
-        for stage in stages:
-            if self.readable is not None and stage.name not in self.readable:
-                raise LookupError(f"the stage {stage.name} is not among this rule's inputs")
         return [each for each in self.series if type(each.task) in stages]
 
-    def reading(self, stages: Collection[str]) -> Self:
-        return replace(self, readable=stages)
+    def has_player_of(self, task: Stage) -> bool:
+        """Is the task's own player, if it has one, still as the config found it?"""
+        entry = self.settings["players"].get(task.player, {})
+        return task.source is None or is_unchanged(task.source, entry.get("depends_on"))
 
     @cached_property
     def rules(self) -> dict[str, Rules]:

@@ -30,9 +30,6 @@ MOST_DEALS = LAST_SEED + 1
 MOST_PASSES = 100
 MOST_POINTS = 10_000
 
-# In an own player's digest, this stands before that of what its `depends_on` lists.
-DEPENDENCIES_MARK = "-with-"
-
 # The context for a config that another release stored, whose keys may be ones that are gone.
 STORED = "stored"
 

@@ -39,6 +39,12 @@ LOSSES_TRIED = "losses tried by the general solver"
 LOSSES_CONFIRMED = "losses confirmed by the general solver"
 SECOND_OPINION_NODES = 1000
 
+_COLUMNS = SEED | {
+    "verdict": label_column(Verdict),
+    "nodes": ColumnType("int64"),
+    "proof": label_column(Proof),
+}
+
 _UNKNOWN, _WINNABLE, _UNWINNABLE = range(len(Verdict))  # as a batch has them
 _WARM_UP_NODES, _WARM_UP_DEALS = 1000, 5  # enough for a win, on which more code is reached
 
@@ -75,7 +81,13 @@ def _general_worker(task: Task) -> Worker:
     return ColumnSolver(task.played_rules, *limits_of(task)).solve_deals
 
 
-_CLASSIC, _GENERAL = Engine("solves", _classic_worker), Engine("column_solves", _general_worker)
+def _decided_within(nodes: int, batch: Batch) -> NDArray[np.bool_]:
+    """A search does not depend on its budget until that runs out, so these can be reused."""
+    return np.asarray((batch["verdict"] != _UNKNOWN) & (batch["nodes"] <= nodes))
+
+
+_CLASSIC = Engine("solves", _classic_worker, _COLUMNS, helpers=(_decided_within,))
+_GENERAL = Engine("column_solves", _general_worker, _COLUMNS, helpers=(_decided_within,))
 
 
 @dataclass(frozen=True)
@@ -83,11 +95,7 @@ class Solves(Stage):
     kind: str = "solves"
     name = "solves"
     doing = "Solving deals"
-    columns = SEED | {
-        "verdict": label_column(Verdict),
-        "nodes": ColumnType("int64"),
-        "proof": label_column(Proof),
-    }
+    columns = _COLUMNS
     engines: ClassVar[tuple[Engine, ...]] = (_CLASSIC, _GENERAL)
     sections = {"solves": list[SolvesEntry]}
     unnamed_player = SOLVER
@@ -156,8 +164,7 @@ class Solves(Stage):
         return np.not_equal(batch["verdict"], _UNKNOWN)
 
     def is_reusable(self, batch: Batch) -> NDArray[np.bool_]:
-        """A search does not depend on its budget until that runs out."""
-        return self.is_settled(batch) & (batch["nodes"] <= limits_of(self)[0])
+        return _decided_within(limits_of(self)[0], batch)
 
     @property
     def knowledge(self) -> str:

@@ -14,11 +14,13 @@ from typing import Any, TypedDict
 from numpy.typing import NDArray
 
 from klondike._fingerprints import bytes_digest, digest, fingerprint
+from klondike._store.parquet import Schema
 from klondike._store.tasks import Task
 
 LOCK = Path(__file__).with_name("engines.lock")
 
-_SHUFFLE = "klondike._general.bridge:shuffle_for"
+# What turns seeds into deals, and a worker's rows into records.
+_SHARED = ("klondike._stages.compute:seeded_rows", "klondike._stages.compute:batches_of")
 
 # Given deals as rows of card numbers, it returns a structured array with a row for each.
 Worker = Callable[[NDArray[Any]], NDArray[Any]]
@@ -32,18 +34,20 @@ class Certificate(TypedDict):
 Lock = dict[str, dict[str, Certificate]]  # by engine, then by record ID, the oldest first
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Engine:
-    """The code that makes some records: one function, and all that it uses."""
+    """The code that makes some records: its worker, and all that this uses."""
 
     name: str
     worker: Callable[[Task], Worker]
+    columns: Schema
+    helpers: tuple[Callable[..., Any], ...] = ()  # other functions that decide its records
     files: tuple[Path, ...] = ()  # data that it reads, such as weights
 
     @cached_property
     def fingerprint(self) -> str:
         data = [bytes_digest(file.read_bytes()) for file in self.files]
-        return digest(fingerprint(self.worker, _SHUFFLE), data)
+        return digest(fingerprint(self.worker, *self.helpers, *_SHARED), dict(self.columns), data)
 
     def record_id(self, made_by: str = "") -> str:
         """The ID of the records that a fingerprint makes; by default, today's."""

@@ -4,23 +4,20 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, reduce
-from importlib import metadata
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_origin
 
 import yaml
 from pydantic import BeforeValidator, Field, ValidationError, create_model
 
-from klondike._fingerprints import bytes_digest, digest
 from klondike._game.errors import InputError, pick_name
-from klondike._io.files import PROJECT, home_expanded
+from klondike._io.files import PROJECT
 from klondike._io.text import read_text, unpasted
 from klondike._players.catalogue import Source
-from klondike._players.own_files import source_named, stored_player_file
+from klondike._players.own_files import depending_on, source_named, stored_player_file
 from klondike._stages import ENGINES, STAGES
-from klondike._stages.settings import DEPENDENCIES_MARK, STORED, Config
+from klondike._stages.settings import STORED, Config
 
 _MOST_BYTES = 200_000
 # Aliases can make a small file stand for a huge one.
@@ -196,28 +193,8 @@ def _with_dependencies(settings: dict[str, Any]) -> dict[str, Any]:
     for entry in players.values() if isinstance(players, dict) else ():
         match entry:
             case {"source": Source() as source, "depends_on": list(names)}:
-                states = [_state_of(str(name), Path(source.path).parent) for name in names]
-                whole = f"{source.digest}{DEPENDENCIES_MARK}{digest(states)}"
-                entry["source"] = replace(source, digest=whole)
+                entry["source"] = depending_on(source, names)
     return settings
-
-
-def _state_of(name: str, folder: Path) -> object:
-    """The content of a file or a folder, or the version of an installed library."""
-    path = folder / home_expanded(name)
-    if path.is_file():
-        return bytes_digest(path.read_bytes())
-    if path.is_dir():
-        files = (f for f in sorted(path.rglob("*")) if f.is_file() and f.suffix != ".pyc")
-        return [
-            (file.relative_to(path).as_posix(), _state_of(file.name, file.parent)) for file in files
-        ]
-    try:
-        return metadata.version(name)
-    except (metadata.PackageNotFoundError, ValueError):
-        raise InputError(
-            f"depends_on names {name!r}, which is not in {folder}, and is no installed library"
-        ) from None
 
 
 # YAML

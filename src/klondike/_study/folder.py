@@ -32,14 +32,14 @@ from klondike._store.listing import (
 )
 from klondike._store.parquet import read_metadata
 from klondike._store.tasks import RECORDS, SHARD_FOLDER, seeds_in
-from klondike._study.plan import WORK, check_run_is_latest
-from klondike._study.published import (
+from klondike._study.outputs import (
     CHECKS,
     REPORT_PAGE,
     REPORT_TEXT,
     other_forms,
-    published_files,
+    output_files,
 )
+from klondike._study.plan import WORK, check_run_is_latest
 
 _RECEIPTS = f"{WORK}/receipts"
 _SET_ASIDE = f"{WORK}/set-aside"
@@ -137,7 +137,7 @@ def check_folder(study: Study) -> None:
     """Refuse, before anything is written, a folder in which a user's file is in the way."""
     if study.results.exists() and not study.results.is_dir():
         raise InputError(f"{study.results} is a file. The study needs a folder for its results")
-    for name in (*published_files(study), PROVENANCE):
+    for name in (*output_files(study), PROVENANCE):
         check_replaceable(study.results, name)
 
 
@@ -200,6 +200,12 @@ def set_aside(results: Path, name: str) -> Path:
     aside.parent.mkdir(parents=True, exist_ok=True)
     shutil.move(path, aside)
     return results / _SET_ASIDE
+
+
+def keep_a_copy(results: Path, name: str) -> None:
+    """Of the latest version alone, among the files that are set aside."""
+    with atomically(results / _SET_ASIDE / f"{name}.latest") as draft:
+        shutil.copyfile(results / name, draft)
 
 
 def remove_output(results: Path, name: str) -> None:

@@ -20,8 +20,8 @@ from klondike._stages.series import Shard, Study
 from klondike._store.listing import PROVENANCE, listed_hashes
 from klondike._store.tasks import RECORDS
 from klondike._study import folder
+from klondike._study.outputs import other_forms, output_files, possible_files
 from klondike._study.plan import RUN_VARIABLE, WORK
-from klondike._study.published import other_forms, possible_files, published_files
 
 _STALE = f"{WORK}/stale"
 
@@ -32,6 +32,7 @@ class Inspector:
     def __init__(self, study: Study, workflow: Any) -> None:
         self._study, self._results, self._workflow = study, study.results, workflow
         self._faults: dict[str, str | None] = {}  # by name
+        self._replayed: set[Shard] = set()
         self._is_publishing = False
 
     def inputs_to_force(self, outputs: list[str]) -> list[str]:
@@ -63,9 +64,11 @@ class Inspector:
                 yield f"{fault}. It will be made again, and is kept in {kept}."
             elif fault and name in self._listed_hashes and path.parent.exists():
                 yield f"{fault}. It will be made again."  # a fresh clone lacks the folder too
+        for shard in self._replayed:  # Snakemake deletes it, and its player may then fail
+            folder.keep_a_copy(self._results, shard.name)
         if self._is_publishing:
-            requested = folder.requested_files(self._results, self._published)
-            wanted = {*self._published, *requested, PROVENANCE}
+            requested = folder.requested_files(self._results, self._outputs)
+            wanted = {*self._outputs, *requested, PROVENANCE}
             for name in {*possible_files(), *other_forms()} - wanted:
                 if folder.is_ours(self._results, name):  # an earlier study's
                     folder.remove_output(self._results, name)
@@ -75,9 +78,12 @@ class Inspector:
             shard = self._study.shard_named(name)
             if shard is None:
                 raise InputError(f"{self._results / name} is not a shard of this study")
-            return self._fault_in(shard) is None and shard.task.is_repeatable
+            is_sound = self._fault_in(shard) is None
+            if is_sound and not shard.task.is_repeatable:
+                self._replayed.add(shard)
+            return is_sound and shard.task.is_repeatable
         file = PurePosixPath(other_forms().get(name, name))
-        if file.parts[0] in ("tables", "figures") and str(file) not in self._published:
+        if file.parts[0] in ("tables", "figures") and str(file) not in self._outputs:
             what = file.parts[0].removesuffix("s")
             raise InputError(f"this study has nothing for the {what} {file.stem} to show")
         folder.check_replaceable(self._results, name)
@@ -110,8 +116,8 @@ class Inspector:
         return listed_hashes(self._results)
 
     @cached_property
-    def _published(self) -> list[str]:
-        return published_files(self._study)
+    def _outputs(self) -> list[str]:
+        return output_files(self._study)
 
     @cached_property
     def _stale_since(self) -> int:

@@ -111,6 +111,11 @@ def note_unfinished(plan: Path, is_unfinished: bool) -> None:
         plan.with_suffix(_UNFINISHED).unlink(missing_ok=True)
 
 
+def give_up_unfinished(results: Path) -> None:
+    for mark in (results / _PLANS).glob(f"*{_UNFINISHED}"):
+        mark.unlink()
+
+
 def unfinished_plans(results: Path) -> list[Study]:
     paths = (mark.with_suffix(".json") for mark in (results / _PLANS).glob(f"*{_UNFINISHED}"))
     return [read_plan(path) for path in paths if path.exists()]

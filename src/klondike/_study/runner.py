@@ -18,8 +18,8 @@ from klondike._stages.series import Study
 from klondike._store.tasks import RECORDS
 from klondike._study.config import parse_overrides
 from klondike._study.folder import check_folder, locked
+from klondike._study.outputs import other_forms, possible_files
 from klondike._study.plan import PARENT_VARIABLE, PLAN_VARIABLE, WORK, save_plan
-from klondike._study.published import other_forms, possible_files
 
 _SECONDS_TO_STOP = 5
 

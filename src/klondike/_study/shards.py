@@ -22,9 +22,10 @@ def shard_at(study: Study, path: Path) -> Shard:
     raise InputError(f"{path} is not a shard of this study")
 
 
-def make_shard(shard: Shard) -> None:
+def make_shard(study: Study, path: Path) -> None:
     from klondike._stages.compute import record_seeds
 
+    shard = shard_at(study, path)
     check_run_is_latest(shard.results)
     if not shard.task.is_current:
         raise InputError(CODE_EDITED)
@@ -33,6 +34,8 @@ def make_shard(shard: Shard) -> None:
     earlier = [other.path for other in others if not other.fault(hashes.get(other.name))]
     with atomically(shard.path) as draft:
         content = record_seeds(shard.task, shard.seeds, draft, earlier)
+        if not study.has_player_of(shard.task):
+            raise InputError(f"{shard.task.player} has changed since this run began. Run it again")
         if hashes.get(shard.name, content) != content and not shard.task.source:
             _check_listing_is_to_blame(shard)
 

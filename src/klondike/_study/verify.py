@@ -13,9 +13,8 @@ from klondike._analysis.tables import Tables, table_file, table_recipes
 from klondike._analysis.tables.published import SUBSET_TEST
 from klondike._game.errors import InputError, MismatchError
 from klondike._io.files import write_rows
-from klondike._players.own_files import is_unchanged
 from klondike._stages.series import Series, Shard, Study
-from klondike._stages.stage import Check, Stage
+from klondike._stages.stage import Check
 from klondike._store.listing import (
     FIRST_LISTING,
     LISTING,
@@ -27,7 +26,7 @@ from klondike._store.listing import (
     read_provenance,
 )
 from klondike._store.parquet import MissingFileError, read_batches, records_in
-from klondike._study import published
+from klondike._study import outputs
 from klondike._study.config import stored_config
 from klondike._study.folder import (
     FIRST_RELEASE_TABLES,
@@ -35,8 +34,8 @@ from klondike._study.folder import (
     is_as_written,
     requested_files,
 )
+from klondike._study.outputs import CHECKS, REPORT_PAGE, REPORT_TEXT
 from klondike._study.plan import planned_task, planned_tasks, stored_study, with_player_found
-from klondike._study.published import CHECKS, REPORT_PAGE, REPORT_TEXT
 
 _MOST_FAULTS_SHOWN = 10
 
@@ -110,7 +109,9 @@ def verified_records(results: Path, provenance: Provenance) -> Study:
     study, hashes = stored_study(results, provenance), listed_hashes(results)
     _check_provenance(study, provenance)
     shards = (shard for series in filter(_is_here, study.series) for shard in series.shards)
-    _raise_faults([fault for shard in shards if (fault := _fault_in(shard, hashes[shard.name]))])
+    _raise_faults(
+        [fault for shard in shards if (fault := _fault_in(study, shard, hashes[shard.name]))]
+    )
     return study
 
 
@@ -136,7 +137,7 @@ def _check_provenance(study: Study, provenance: Provenance) -> None:
     """It has no seal if the first release wrote it."""
     path = study.results / PROVENANCE
     engines = {series.task.engine.name: series.task.engine_digest for series in study.series}
-    if (published.records_of(study), engines) != (provenance.records, provenance.engine_digests):
+    if (outputs.records_of(study), engines) != (provenance.records, provenance.engine_digests):
         raise MismatchError(f"{path} and {study.results / LISTING} name different records")
     try:
         config = stored_config(provenance.config, path)
@@ -148,19 +149,15 @@ def _check_provenance(study: Study, provenance: Provenance) -> None:
         raise MismatchError(f"the config in {path} is not that of the records")
 
 
-def _fault_in(shard: Shard, listed_hash: str) -> str | None:
+def _fault_in(study: Study, shard: Shard, listed_hash: str) -> str | None:
     try:
         if shard.content_hash() == listed_hash:
             return None
     except (InputError, MismatchError) as error:
         return str(error)
-    if not (shard.task.is_current and _has_its_player(shard.task)):
+    if not (shard.task.is_current and shard.task.is_repeatable and study.has_player_of(shard.task)):
         return f"{shard.path} does not have the hash in {LISTING}"
     return next(_wrong_records(shard), f"{shard.path} is right, but its hash in {LISTING} is not")
-
-
-def _has_its_player(task: Stage) -> bool:
-    return task.source is None or is_unchanged(task.source)
 
 
 def _wrong_records(shard: Shard) -> Iterator[str]:
@@ -193,14 +190,21 @@ def _replay_sample(study: Study) -> tuple[list[Check], list[str]]:
 
     def checks_of(series: Series) -> list[Check]:
         task = series.task
-        if task.source and not _has_its_player(task):
+        if task.source and not study.has_player_of(task):
             reasons.append(f"{task}: its player, {task.source.path}, is gone or has been edited")
             return []
-        if not (checks := published.refereed(series, study)):
+        try:
+            checks = outputs.refereed(series, study)
+        except MismatchError:
+            if task.is_repeatable:
+                raise
+            reasons.append(f"{task}: its player now plays otherwise, so what it uses has changed")
+            return []
+        if not checks:
             reasons.append(f"{task}: its games came from an earlier player")
         return checks
 
-    return published.all_checks(study, checks_of), reasons
+    return outputs.all_checks(study, checks_of), reasons
 
 
 # The published files
@@ -247,10 +251,10 @@ class _Remake(Tables):
             for earlier in self._offered[: self._offered.index(name)]:
                 self._made(earlier)
         elif name.endswith(".tex"):
-            self._made(published.other_forms()[name])
+            self._made(outputs.other_forms()[name])
         path.parent.mkdir(exist_ok=True)
         try:
-            published.make_file(self._study, self, name, path)
+            outputs.make_file(self._study, self, name, path)
         except MissingFileError:
             self._lacking_records.append(name)
             if not (self._stored / name).is_file():
@@ -260,7 +264,7 @@ class _Remake(Tables):
 
     @property
     def _offered(self) -> list[str]:
-        return published.published_files(self._study)
+        return outputs.output_files(self._study)
 
     def faults_in(self, names: list[str]) -> dict[str, str]:
         """By name. The tables come first, since a change of code to one excuses what follows."""
@@ -280,7 +284,7 @@ class _Remake(Tables):
 
     def _can_make(self, name: str) -> bool:
         """A table can always be made, if only with no rows."""
-        twin = published.other_forms().get(name, name)
+        twin = outputs.other_forms().get(name, name)
         return twin in self._offered or twin in map(table_file, table_recipes())
 
     def _difference(self, name: str) -> str | None:
@@ -297,7 +301,7 @@ class _Remake(Tables):
 
     def _is_by_other_code(self, name: str) -> bool:
         """Is it as it was written, by other code than today's or from a file that was?"""
-        files, twin = self._provenance.files, published.other_forms().get(name, name)
+        files, twin = self._provenance.files, outputs.other_forms().get(name, name)
         vouches = is_as_written if twin != name else self._provenance.vouches_for
         if not vouches(self._stored, name):
             return False
@@ -310,7 +314,7 @@ class _Remake(Tables):
         if twin in (REPORT_TEXT, REPORT_PAGE):
             sources = list(filter(self._can_make, files))
         return any(
-            published.code_behind(self._study, each) != files[each].made_by for each in sources
+            outputs.code_behind(self._study, each) != files[each].made_by for each in sources
         )
 
     def _fault_in_first_release(self, name: str) -> dict[str, str]:

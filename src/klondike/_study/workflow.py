@@ -22,7 +22,7 @@ from klondike._io.processes import start_lean
 from klondike._io.terminal import FAILURE, printable
 from klondike._stages.series import Series, Shard
 from klondike._store.listing import keep_first_listing
-from klondike._study import folder, published
+from klondike._study import folder, outputs
 from klondike._study.freshness import Inspector
 from klondike._study.plan import (
     LATEST_RUN,
@@ -65,7 +65,7 @@ class Run:
         if self._is_main and (parent := os.environ.pop(PARENT_VARIABLE, None)):
             Thread(target=_end_with, args=[int(parent)], daemon=True).start()
         self._inspector = Inspector(self.study, workflow)
-        self._groups = published.referee_groups(self.study)
+        self._groups = outputs.referee_groups(self.study)
         self._by_identity = {each.task.digest: each for each in self.study.series}
 
     def _plan_for_bare_snakemake(self) -> str:
@@ -116,12 +116,12 @@ class Run:
         return tables_in(self.study)
 
     @cached_property
-    def published(self) -> list[str]:
-        return published.published_files(self.study)
+    def outputs(self) -> list[str]:
+        return outputs.output_files(self.study)
 
     def requested(self) -> list[str]:
         """The other forms that were once asked for, so that none of them is left stale."""
-        return folder.requested_files(self.study.results, self.published)
+        return folder.requested_files(self.study.results, self.outputs)
 
     @property
     def names_single_files(self) -> bool:
@@ -167,10 +167,10 @@ class Run:
 
     def code(self, *names: str) -> str:
         """The fingerprint of the code behind each of these files."""
-        return " ".join(published.code_behind(self.study, name) for name in names)
+        return " ".join(outputs.code_behind(self.study, name) for name in names)
 
     def referee_code(self, wildcards: Wildcards) -> str:
-        return published.code_of_referee(self.in_group(wildcards))
+        return outputs.code_of_referee(self.in_group(wildcards))
 
     def training_code(self, _wildcards: Wildcards) -> str:
         planner = "klondike._players.planner"
@@ -239,7 +239,7 @@ class Run:
                 print(printable(line), file=sys.stderr)
 
     def finish(self) -> None:
-        note_unfinished(Path(self.plan), not published.is_published(self.study))
+        note_unfinished(Path(self.plan), not outputs.is_published(self.study))
 
 
 def _end_with(parent: int) -> None:

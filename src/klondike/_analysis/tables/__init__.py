@@ -17,19 +17,17 @@ from klondike._stages.series import Study
 class Tables:
     """The rows of a results folder's tables, as `tables.win_rates`."""
 
-    def __init__(
-        self, results: Path, absent: Collection[str] = (), readable: Collection[str] | None = None
-    ) -> None:
-        self._results, self._absent, self._readable = results, absent, readable
+    def __init__(self, results: Path, absent: Collection[str] = ()) -> None:
+        self._results, self._absent = results, absent
 
     @classmethod
-    def of(cls, study: Study, readable: Collection[str] | None = None) -> "Tables":
+    def of(cls, study: Study) -> "Tables":
         """A table that this study has nothing for has no rows."""
-        return cls(study.results, table_recipes().keys() - set(tables_in(study)), readable)
+        return cls(study.results, table_recipes().keys() - set(tables_in(study)))
 
     def __getattr__(self, name: str) -> list[Any]:
-        if name not in (table_recipes() if self._readable is None else self._readable):
-            raise AttributeError(f"the table {name} is not among this rule's inputs")
+        if name not in table_recipes():
+            raise AttributeError(f"there is no table {name}")
         rows = [] if name in self._absent else self._read(name)
         setattr(self, name, rows)
         return rows

@@ -38,7 +38,7 @@ CHECKS, REPORT_TEXT, REPORT_PAGE = "checks.csv", "README.md", "report.html"
 _PACKAGES = "klondike-study matplotlib numba numpy pandas pyarrow scipy snakemake"
 
 
-def published_files(study: Study) -> list[str]:
+def output_files(study: Study) -> list[str]:
     """All that a whole run leaves, but for the provenance that lists them."""
     from klondike._report.figures import figure_file, figures_in
 
@@ -69,7 +69,7 @@ def is_published(study: Study) -> bool:
     return (
         provenance is not None
         and (provenance.records, provenance.config) == (records_of(study), _portable(study))
-        and all(provenance.vouches_for(study.results, name) for name in published_files(study))
+        and all(provenance.vouches_for(study.results, name) for name in output_files(study))
     )
 
 
