@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache, reduce
+from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_origin
 
@@ -78,18 +78,6 @@ def parse_overrides(entries: Sequence[str]) -> dict[str, Any]:
 # Checking
 
 
-@cache
-def _whole_model() -> type[Config]:
-    """With every stage's sections. A stage that no layer mentions is off."""
-    fields: dict[str, Any] = {
-        name: (model, Field([] if get_origin(model) else {"variants": []}, validate_default=True))
-        for name, model in _SECTIONS.items()
-    }
-    engine = Annotated[str, BeforeValidator(lambda name: pick_name("engine", str(name), ENGINES))]
-    fields["earlier_engines"] = dict[engine, Annotated[str, BeforeValidator(_record_id)]], ...
-    return create_model("WholeConfig", __base__=Config, **fields)
-
-
 def _record_id(value: object) -> str:
     text = str(value).strip().lower()
     if not re.fullmatch(r"[0-9a-f]{12}|current|", text):
@@ -97,9 +85,24 @@ def _record_id(value: object) -> str:
     return "" if text == "current" else text
 
 
+_EngineName = Annotated[str, BeforeValidator(lambda name: pick_name("engine", str(name), ENGINES))]
+_STAGE_FIELDS: dict[str, Any] = {
+    name: (model, Field([] if get_origin(model) else {"variants": []}, validate_default=True))
+    for name, model in _SECTIONS.items()
+}
+
+# With every stage's sections. A stage that no layer mentions is off.
+WholeConfig = create_model(
+    "WholeConfig",
+    __base__=Config,
+    earlier_engines=(dict[_EngineName, Annotated[str, BeforeValidator(_record_id)]], ...),
+    **_STAGE_FIELDS,
+)
+
+
 def _checked(settings: dict[str, Any], layers: list[_Layer], context: str | None = None) -> Config:
     try:
-        config = _whole_model().model_validate(settings, context=context)
+        config = WholeConfig.model_validate(settings, context=context)
     except ValidationError as error:
         raise InputError(_explained(error, layers)) from error
     try:

@@ -13,6 +13,8 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
+from snakemake.cli import get_argument_parser
+
 from klondike._analysis.tables import table_file, tables_in
 from klondike._fingerprints import digest, fingerprint
 from klondike._game.errors import InputError, MismatchError, StudyFailedError
@@ -123,11 +125,12 @@ class Run:
         """The other forms that were once asked for, so that none of them is left stale."""
         return folder.requested_files(self.study.results, self.outputs)
 
-    @property
+    @cached_property
     def names_single_files(self) -> bool:
         """Is the run asked only for some tables or figures, each by its own name?"""
-        asked = self._workflow.dag_settings
-        targets = [Path(each) for each in (*asked.targets, *asked.forcerun)] if asked else []
+        # Snakemake gives the workflow its targets only after it has read the rules.
+        asked, _ = get_argument_parser().parse_known_args(sys.argv[1:])
+        targets = [Path(each) for each in (*(asked.targets or ()), *(asked.forcerun or ()))]
         return bool(targets) and all(each.parent.name in ("tables", "figures") for each in targets)
 
     # Shards
