@@ -14,6 +14,7 @@ from unittest.mock import patch
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from forking import run_forked
 from klondike._cli.app import run
 from klondike._deals.forms.json import position_in_json
 from klondike._deals.solvitaire import deal_from_seed
@@ -82,7 +83,9 @@ def read_csv(path):
 def klondike(*arguments, cwd=None, status=0, env=None, typed=None):
     """Run the command, and return all that it printed. With `env`, it gets a process of its own."""
     words = list(map(str, arguments))
-    if env is None and words[:1] != ["study"]:
+    if env is None and words[:1] == ["study"]:
+        done = run_forked(words, cwd or ".")
+    elif env is None:
         out, errors = io.StringIO(), io.StringIO()
         stdin = patch("sys.stdin", io.StringIO(typed or ""))
         with chdir(cwd or "."), stdin, redirect_stdout(out), redirect_stderr(errors):
@@ -147,7 +150,7 @@ def forge(shard, column, row, value):
 
 def copy_project(target):
     for name in ("src", "workflow", "profiles"):
-        shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / name, target / name)
     for name in (
         "Snakefile",
         "config.yaml",

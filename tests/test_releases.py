@@ -200,11 +200,12 @@ def test_every_record_of_version_0_2_opens_whole():
         pd.testing.assert_frame_equal(api.load_records(path), pd.read_parquet(path))
 
 
-def test_a_study_of_version_0_2_verifies_and_runs_on_to_the_same_tables(tmp_path):
+def test_a_study_of_version_0_2_verifies_and_its_records_are_made_again_alike(tmp_path):
     stored = shutil.copytree(SECOND, tmp_path / "moved")
     told = klondike("verify", cwd=stored)
     assert "22 tables come out of the records as stored" in told
     assert "Checked only by hash: " not in told
+    assert "checks.csv" not in told
 
     def hashes(folder):
         return {row["shard"]: row["sha256"] for row in read_csv(folder / "results/shards.csv")}
@@ -218,12 +219,6 @@ def test_a_study_of_version_0_2_verifies_and_runs_on_to_the_same_tables(tmp_path
         for series in stored.glob(f"results/records/{kind}"):
             shutil.rmtree(series)  # so that every rule for a shard is run
     kept = shard_times(stored)
-    study(stored)
+    study(stored, "--", "shards.csv")
     assert kept.items() < shard_times(stored).items()
     assert hashes(stored) == hashes(SECOND)
-    for table in (SECOND / "results/tables").iterdir():
-        again = stored / "results/tables" / table.name
-        assert read_csv(table) == (read_csv(again) if again.exists() else [])
-    checks = (read_csv(folder / "results/checks.csv") for folder in (SECOND, stored))
-    before, after = (sorted(tuple(row.values()) for row in rows) for rows in checks)
-    assert before == after

@@ -1,5 +1,6 @@
 """Every table and figure is made, and a report speaks of just what its study measured."""
 
+import json
 import re
 from dataclasses import replace
 from html import unescape
@@ -8,7 +9,8 @@ from textwrap import indent
 import pytest
 from PIL import Image
 
-from helpers import ROOT, read_csv
+import klondike as api
+from helpers import ROOT, klondike, read_csv
 from klondike._analysis.tables import Tables, table_recipes, tables_in
 from klondike._report import text
 from klondike._report.citation import citation
@@ -148,3 +150,34 @@ def test_a_report_says_no_to_vegas_just_where_even_best_play_loses(folder):
     hopeless = [title[row["variant"]] for row in rows if float(row["dollars_high"]) < 0]
     said = re.findall(r"\*\*No\*\* at (.+)\.", (ROOT / folder / "README.md").read_text())
     assert said == hopeless != []
+
+
+def test_a_study_of_the_family_can_be_audited(workshop, tmp_path):
+    player = "class P:\n knowledge = 'memory'\n def choose(self, view, legal): return legal[0]"
+    (tmp_path / "first.py").write_text(player)
+    study = workshop.publish(
+        tmp_path,
+        deals=20,
+        variants={"same": {"draw": 3, "build": "same-suit"}},
+        study_variants=["same", "double", "yukon"],
+        players={"first": {"file": "first.py", "variants": ["double"], "at_most": 3}},
+        games=[{"players": ["simple", "guide"]}],
+        solves=[{"max_nodes": 3000}],
+    )
+    tables = Tables.of(study)
+    assert [row.variant for row in tables.winnability] == ["double", "yukon", "same"]
+    assert {row.player for row in tables.win_rates} == {"simple", "first"}
+    assert {row.variant for row in tables.family_openings} == {"double", "yukon", "same"}
+    assert not tables.layouts
+    assert [(r.variant, r.published) for r in tables.comparison if r.variant] == [
+        ("same", 0.068945)
+    ]
+    report = (study.results / "README.md").read_text()
+    assert "need classic rules" in report
+    assert "figures/house_rules.png" in report
+
+    audit = "audit", 2, "--variant", "double", "--max-nodes", 3000, "--json"
+    story = json.loads(klondike(*audit, cwd=tmp_path))
+    assert [game["player"] for game in story["games"]] == ["simple", "first", "solver"]
+    assert [check["differences"] for check in story["records"]] == [[]] * 4
+    assert len(api.load_records(study.results, "yukon").hidden_aces) == 20

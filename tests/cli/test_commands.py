@@ -5,11 +5,11 @@ import json
 
 import pandas as pd
 import pytest
-from klondike._records.reader import read_metadata
 
 from helpers import DATA, VARIANTS, deal_from_data, forge, klondike, moves, python, read_csv, tamper
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import outcome_of, replay
+from klondike._store.parquet import read_metadata
 
 
 def test_deal_prints_the_layout():

@@ -9,13 +9,14 @@ from pathlib import Path
 import pytest
 
 import klondike as api
-from helpers import RELATIVES, ROOT, forge, klondike, read_csv, rules_of, shard_in, study
+from helpers import RELATIVES, ROOT, forge, klondike, shard_in
 from klondike._analysis.literature import literature
 from klondike._audit.drawing import table_as_text
 from klondike._deals.files import WRITERS, parse_positions
 from klondike._deals.solvitaire import deal_from_seed
-from klondike._game.errors import InputError
+from klondike._game.errors import InputError, MismatchError
 from klondike._game.table import RefereeTable
+from klondike._stages.solves import Solves
 from klondike._study.config import load_config
 from klondike._study.plan import plan_study
 
@@ -26,15 +27,6 @@ class First:
     def choose(self, view, legal):
         return legal[0]
 """
-STUDY = """
-deals: 20
-variants: {same: {draw: 3, build: same-suit}}
-study_variants: [same, double, yukon]
-players: {first: {file: first.py, variants: [double], at_most: 3}}
-games: [{players: [simple, guide], variants: all}]
-solves: [{max_nodes: 3000}]
-referee: {original: 5, others: 5}
-"""
 
 
 def config_of(tmp_path, text):
@@ -43,44 +35,19 @@ def config_of(tmp_path, text):
     return load_config(folder=tmp_path)
 
 
-def test_a_study_of_the_family_runs_and_can_be_audited(tmp_path):
-    config_of(tmp_path, STUDY)
-    study(tmp_path, "--cores", 2)
-    tables = {path.stem: read_csv(path) for path in (tmp_path / "results/tables").glob("*.csv")}
-    assert [row["variant"] for row in tables["winnability"]] == ["double", "yukon", "same"]
-    assert {row["player"] for row in tables["win_rates"]} == {"simple", "first"}
-    assert {row["variant"] for row in tables["family_openings"]} == {"double", "yukon", "same"}
-    assert not tables["layouts"]
-    compared = [
-        (row["variant"], row["published"]) for row in tables["comparison"] if row["variant"]
-    ]
-    assert compared == [("same", "0.068945")]
-    report = (tmp_path / "results/README.md").read_text()
-    assert "need classic rules" in report
-    assert "figures/house_rules.png" in report
-
-    story = json.loads(
-        klondike("audit", 2, "--variant", "double", "--max-nodes", 3000, "--json", cwd=tmp_path)
-    )
-    assert [game["player"] for game in story["games"]] == ["simple", "first", "solver"]
-    assert [check["differences"] for check in story["records"]] == [[]] * 4
-    assert len(api.load_records(tmp_path / "results", "yukon").hidden_aces) == 20
-
-
 @pytest.mark.xdist_group("workflow")
 def test_the_second_opinion_catches_a_wrong_loss_that_no_player_won(folder):
     solves = api.load_records(folder / "results", "vegas3", "solver")
     games = api.load_records(folder / "results", "vegas3", "simple")[: len(solves)]
     row = solves[(solves.verdict == "winnable") & ~games.won].nodes[:20].idxmin()
     forge(shard_in(folder, "solves/vegas3/*/*/*.parquet"), "verdict", row, "unwinnable")
-    said = study(folder, "--", "checks", "--config", "referee={others: 60}", status=1)
-    assert f"seed {row + 1}: stored as unwinnable, but won by:" in said
+    (series,) = plan_study(load_config(folder=folder), folder / "results").of(Solves)
+    with pytest.raises(MismatchError, match=f"seed {row + 1}: stored as unwinnable, but won by:"):
+        series.task.referee(series, 60)
 
 
-def test_a_stored_config_keeps_its_meaning(tmp_path):
-    """Both were possible before there were relatives."""
-    config = config_of(tmp_path, "variants: {double: {draw: 2}}\nplayers: {first: first.py}")
-    assert config.rules_of("double") == rules_of(2)
+def test_an_own_player_plays_a_relative_only_if_it_is_asked_to(tmp_path):
+    config = config_of(tmp_path, "players: {first: first.py}")
     tasks = [series.task for series in plan_study(config, Path("nowhere")).series]
     assert {task.rules.game for task in tasks if task.source} == {"klondike"}
     changed = config_of(tmp_path, "variants: {yukon: {returns: no}}").rules_of("yukon")

@@ -7,7 +7,6 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-from klondike._pipeline.job_board import JobBoard
 
 import klondike as api
 from helpers import VARIANTS, klondike, stopped_game
@@ -15,6 +14,7 @@ from klondike._audit.lists import difficulties
 from klondike._classic.shuffle import shuffle
 from klondike._classic.solver.solver import Solver
 from klondike._deals.files import WRITERS
+from klondike._study.progress import JobBoard
 
 
 @pytest.fixture

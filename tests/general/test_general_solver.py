@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from klondike._checks import second_opinion
 
 import family_positions
 from family_positions import CELLS, GROUPS, PRUNINGS, disagreements, stored
@@ -21,6 +20,7 @@ from klondike._game.verdicts import Verdict
 from klondike._general.bridge import shuffle_for
 from klondike._general.solver.solver import ColumnSolver
 from klondike._general.solver.state import EVERY_RULE, ColumnPruning
+from klondike._stages.solves import SECOND_OPINION_NODES
 from late_positions import stored as classic_positions
 from plain_search import can_win
 from sizes import sizes
@@ -126,5 +126,5 @@ def test_a_verdict_does_not_depend_on_the_budget_or_the_memory():
 def test_the_second_opinion_finds_most_wins(variant):
     rules = VARIANTS[variant]
     won = [s for s, v in enumerate(verdicts(Solver(rules, 3000), range(100))) if v == "winnable"]
-    solver = ColumnSolver(rules, second_opinion.NODES, pruning=second_opinion.PRUNINGS[0])
+    solver = ColumnSolver(rules, SECOND_OPINION_NODES)
     assert verdicts(solver, won).count("winnable") > len(won) / 2

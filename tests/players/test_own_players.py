@@ -28,8 +28,10 @@ from klondike._players.games import play_game
 from klondike._players.own import view_of
 from klondike._players.own_files import is_unchanged, source_named
 from klondike._study.config import load_config
+from klondike._study.plan import plan_study
+from klondike._study.shards import make_shard
 
-CODE, CONFIG = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/add-a-player.md").read_text(), re.S)
+CODE, CONFIG, _ = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/add-a-player.md").read_text(), re.S)
 
 
 def play_with(tmp_path, body, knowledge="memory"):
@@ -38,26 +40,40 @@ def play_with(tmp_path, body, knowledge="memory"):
     return api.play(api.deal(2), "turn3", str(tmp_path / "p.py"))
 
 
-@pytest.mark.xdist_group("workflow")
-def test_the_guides_player_joins_the_study_and_an_edit_to_its_helper_is_seen(folder):
-    def moves():
-        rates = read_csv(folder / "results/tables/win_rates.csv")
+def test_the_guides_player_joins_the_study_and_is_never_stale(tmp_path):
+    def moves(*more):
+        study(tmp_path, "--", "tables/win_rates.csv", *more)
+        rates = read_csv(tmp_path / "results/tables/win_rates.csv")
         return [float(row["mean_moves"]) for row in rates if row["player"] == "eager"]
 
     resigning = "if helper.RESIGNS: return None\n        covering = "
-    (folder / "eager.py").write_text("import helper\n" + CODE.replace("covering = ", resigning))
-    (folder / "helper.py").write_text("RESIGNS = 1")
-    (folder / "mine.yaml").write_text(CONFIG.replace("200", "30"))
-    study(folder, "--config", "mine.yaml", "--", "tables/win_rates.csv")
-    assert moves() == [0, 0]
-    (folder / "helper.py").write_text("RESIGNS = 0")
-    study(folder, "--config", "mine.yaml", "--", "tables/win_rates.csv", "tables/pairs.csv")
-    assert min(moves()) > 20
+    (tmp_path / "eager.py").write_text("import helper\n" + CODE.replace("covering = ", resigning))
+    (tmp_path / "helper.py").write_text("RESIGNS = open(__file__ + '.txt').read() == 'yes'")
+    (tmp_path / "helper.py.txt").write_text("yes")
+    small = "deals: 10\nstudy_variants: turn1\ngames: [{players: simple}]\ntips: {variants: []}\n"
+    (tmp_path / "config.yaml").write_text(small + CONFIG)
+    assert moves() == [0]
+    (tmp_path / "helper.py.txt").write_text("no")
+    assert moves("tables/pairs.csv")[0] > 20
 
-    pairs = read_csv(folder / "results/tables/pairs.csv")
-    assert ("eager", "simple", "30") in {(r["player"], r["other"], r["deals"]) for r in pairs}
-    told = klondike("audit", 5, "--player", "eager", "--config", "mine.yaml", cwd=folder)
+    (pair,) = read_csv(tmp_path / "results/tables/pairs.csv")
+    assert (pair["player"], pair["other"], pair["deals"]) == ("eager", "simple", "10")
+    told = klondike("audit", 5, "--player", "eager", cwd=tmp_path)
     assert "Agrees with results/records/games/turn1/eager" in told
+    (shard,) = tmp_path.glob("results/records/games/turn1/eager/*/*")
+    assert api.load_records(shard).attrs["source"]["path"] == "eager.py"
+
+
+def test_a_shard_is_not_stored_if_what_its_player_depends_on_has_changed_meanwhile(tmp_path):
+    (tmp_path / "eager.py").write_text(CODE)
+    (tmp_path / "weights").write_text("1")
+    entry = {"file": "eager.py", "variants": "turn1", "at_most": 1, "depends_on": ["weights"]}
+    planned = plan_study(load_config([], {"players": {"a": entry}}, tmp_path), tmp_path)
+    (shard,) = (shard for shard in planned.shards if shard.task.source)
+    (tmp_path / "weights").write_text("2")
+    with pytest.raises(api.InputError, match="has changed since this run began"):
+        make_shard(planned, shard.path)
+    assert not shard.path.exists()
 
 
 def test_a_helper_on_a_path_that_the_player_adds_is_found_and_its_edit_seen(tmp_path):

@@ -5,23 +5,24 @@ import os
 import re
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
 import pytest
 
 from helpers import ROOT, VARIANTS, edited_project, klondike, python, read_csv
+from klondike import _fingerprints
+from klondike._fingerprints import Sources
 from klondike._stages import ENGINES
 from klondike._stages.certify import certify, sample_tasks
 from klondike._stages.games import Games
 from klondike._store.identity import read_lock
-from klondike._store.parquet import content_hash
+from klondike._store.parquet import ColumnType, content_hash
 from klondike._store.tasks import Task
 from klondike._study.config import load_config
 from klondike._study.plan import plan_study
 
 FULL = plan_study(load_config([ROOT / "workflow/configs/full.yaml"]), ROOT / "results/full")
-IDS = "from klondike._stages import ENGINES; print([e.record_id() for e in ENGINES.values()][:2])"
+IDS = "from klondike._stages import ENGINES; print(ENGINES['openings'].record_id())"
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -57,18 +58,28 @@ def test_every_player_that_uses_chance_is_certified_on_two_streams():
             assert sample[name] != sample[f"{name} on stream 1"]
 
 
-def engines_changed_in(project):
-    code = "from klondike._stages import ENGINES; print(*(e.fingerprint for e in ENGINES.values()))"
-    fingerprints = python(code, {"PYTHONPATH": str(project / "src")}).split()
-    pairs = zip(ENGINES.values(), fingerprints, strict=True)
-    return {engine.name for engine, fingerprint in pairs if engine.fingerprint != fingerprint}
+@pytest.fixture
+def engines_changed_in(monkeypatch):
+    """Given a copy of the project, the engines whose code is not the same in it."""
+
+    def changed(project):
+        before = {name: engine.fingerprint for name, engine in ENGINES.items()}
+        monkeypatch.setattr(_fingerprints, "SOURCES", Sources(project / "src/klondike"))
+        return {name for name in ENGINES if replace(ENGINES[name]).fingerprint != before[name]}
+
+    return changed
 
 
-def test_an_edit_to_a_player_or_to_weights_decertifies_that_engine_alone(tmp_path):
+def test_an_edit_to_a_player_decertifies_its_engine_alone(tmp_path, engines_changed_in):
     edited_project(tmp_path, ("_players/simple.py", "idle_passes=1", "idle_passes=2"))
-    weights = tmp_path / "src/klondike/_players/planner/weights/vegas1.npz"
-    np.savez(weights, weights=np.load(weights)["weights"] + 1)
-    assert engines_changed_in(tmp_path) == {"games", "planner-vegas1"}
+    assert engines_changed_in(tmp_path) == {"games"}
+
+
+def test_an_engines_weights_and_columns_are_part_of_its_fingerprint():
+    one, other = ENGINES["planner-turn1"], ENGINES["planner-turn3"]
+    assert one.fingerprint != other.fingerprint == replace(one, files=other.files).fingerprint
+    narrowed = {**one.columns, "score": ColumnType("int8")}
+    assert replace(one, columns=narrowed).fingerprint != one.fingerprint
 
 
 @pytest.mark.parametrize(
@@ -80,10 +91,9 @@ def test_an_edit_to_a_player_or_to_weights_decertifies_that_engine_alone(tmp_pat
             "shuffle_for(task.patience, seeds)",
             "shuffle_for(task.patience, -seeds)",
         ),
-        ("_stages/stage.py", '"int64"', '"int32"'),
     ],
 )
-def test_an_edit_to_what_they_share_decertifies_every_engine(tmp_path, edit):
+def test_an_edit_to_what_they_share_decertifies_every_engine(tmp_path, engines_changed_in, edit):
     edited_project(tmp_path, edit)
     assert engines_changed_in(tmp_path) == set(ENGINES)
 
@@ -97,7 +107,7 @@ def edit_every_constant(project, folders, edit):
         path.write_text(ast.unparse(tree), encoding="utf-8")
 
 
-def test_rewording_every_sentence_decertifies_no_engine(tmp_path):
+def test_rewording_every_sentence_decertifies_no_engine(tmp_path, engines_changed_in):
     def reworded(value):
         is_sentence = (
             isinstance(value, str) and re.search(r"[a-z] | [a-z]", value) and "|" not in value
@@ -106,21 +116,12 @@ def test_rewording_every_sentence_decertifies_no_engine(tmp_path):
 
     keys = {"Double Klondike", "way home", "face down", "cards home"}  # of tables in the code
     edited_project(tmp_path)
-    folders = [
-        "_game",
-        "_io",
-        "_deals",
-        "_kernels",
-        "_classic",
-        "_general",
-        "_best_play",
-        "_players",
-    ]
-    edit_every_constant(tmp_path, [f"{folder}/**/*.py" for folder in folders], reworded)
+    engines = "_[bcgkp]*/**/*.py", "_io/*.py", "_deals/**/*.py"  # not `_stages` or `_store`
+    edit_every_constant(tmp_path, engines, reworded)
     assert engines_changed_in(tmp_path) == set()
 
 
-def test_an_edit_to_either_solver_decertifies_no_player(tmp_path):
+def test_an_edit_to_either_solver_decertifies_no_player(tmp_path, engines_changed_in):
     edited_project(tmp_path)
     edit_every_constant(tmp_path, ["*/solver/*.py"], lambda v: v + 1 if type(v) is int else v)
     changed = engines_changed_in(tmp_path)
@@ -143,11 +144,9 @@ def run_certify(env, *arguments):
 
 def test_a_renamed_function_needs_certifying_and_nothing_else(tmp_path):
     edited = edited_project(tmp_path, ("_classic/openings.py", "_inspect_all", "_inspect_each"))
-    assert python(IDS, edited) != python(IDS)
+    assert python(IDS, edited).strip() != ENGINES["openings"].record_id()
     assert "openings: certified" in run_certify(edited, "openings").stdout
-    assert python(IDS, edited) == python(IDS)
-    assert "starts the new record ID" in run_certify(edited, "--new", "openings").stdout
-    assert python(IDS, edited) != python(IDS)
+    assert python(IDS, edited).strip() == ENGINES["openings"].record_id()
 
 
 def test_an_edit_that_changes_a_few_records_is_refused(tmp_path):
@@ -156,10 +155,10 @@ def test_an_edit_that_changes_a_few_records_is_refused(tmp_path):
         "face_up |= 1 << deal[top] if deal[0] + deal[1] > 1 else 1\n",
     )
     edited = edited_project(tmp_path, ("_classic/openings.py", *edit))
-    before, done = python(IDS, edited), run_certify(edited, "openings")
+    done = run_certify(edited, "openings")
     assert done.returncode == 1
     assert "openings: REFUSED. Its records differ in openings" in done.stdout
-    assert python(IDS, edited) == before != python(IDS)
+    assert python(IDS, edited).strip() != ENGINES["openings"].record_id()
 
 
 def test_code_that_goes_back_to_its_old_behaviour_gets_its_old_id():
@@ -168,3 +167,5 @@ def test_code_that_goes_back_to_its_old_behaviour_gets_its_old_id():
     assert certify(certified, "c", {"simple": "1", "new": "3"}, afresh=False) == []
     assert [entry["fingerprints"] for entry in certified.values()] == [["a", "c"], ["b"]]
     assert certify(certified, "d", {"simple": "1", "new": "4"}, afresh=False) == ["simple"]
+    assert certify(certified, "e", {"simple": "1", "new": "4"}, afresh=True) == []
+    assert list(certified)[-1] == "e"

@@ -6,7 +6,9 @@ import random
 import re
 import shlex
 import shutil
+from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import nbclient
 import nbformat
@@ -17,15 +19,17 @@ from helpers import DATA, ROOT, edited_project, klondike, python, read_csv, shar
 from klondike._audit.story import Story
 from klondike._deals.choice import numbered_deal
 from klondike._game.errors import MismatchError
+from klondike._game.outcome import Ending
 from klondike._players.catalogue import PLAYERS
+from klondike._players.games import Playout
 from klondike._stages.solves import Solves
 from klondike._store.listing import read_provenance
 from klondike._study.config import load_config
 from klondike._study.outputs import write_provenance
 from klondike._study.plan import stored_study
-from klondike._study.verify import verify
+from klondike._study.verify import _replay_sample, verify
 
-pytestmark = pytest.mark.xdist_group("workflow")
+pytestmark = [pytest.mark.xdist_group("workflow"), pytest.mark.usefixtures("drawing_once")]
 
 
 def test_audit_replays_with_the_stored_settings(finished):
@@ -236,3 +240,12 @@ def test_the_notebooks_run_on_the_public_api(folder, name):
         out["data"] for cell in notebook.cells for out in cell.get("outputs", []) if "data" in out
     ]
     assert any("text/html" in data for data in shown)
+
+
+def test_an_own_player_whose_helper_has_changed_is_checked_only_by_hash(tmp_path):
+    stored = shutil.copytree(DATA / "release-0.2", tmp_path / "moved")
+    study = stored_study(stored / "results", read_provenance(stored / "results"))
+    own = replace(study, series=[each for each in study.series if each.task.source])
+    with patch("klondike._players.games.play_game", return_value=Playout([], Ending.RESIGNED)):
+        checks, (reason,) = _replay_sample(own)
+    assert (checks, "eager: its player now plays otherwise" in reason) == ([], True)

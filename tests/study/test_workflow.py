@@ -12,7 +12,6 @@ from pathlib import Path
 
 import pytest
 
-import klondike as api
 from helpers import DATA, copy_project, forge, jobs_due, klondike, read_csv, shard_in, study, tamper
 from klondike._game.errors import InputError, MismatchError
 from klondike._study.config import load_config
@@ -20,7 +19,7 @@ from klondike._study.outputs import all_checks
 from klondike._study.plan import plan_study
 from klondike._study.runner import read_arguments, run_study
 
-pytestmark = pytest.mark.xdist_group("workflow")
+pytestmark = [pytest.mark.xdist_group("workflow"), pytest.mark.usefixtures("drawing_once")]
 
 
 def tables(folder):
@@ -144,9 +143,9 @@ def test_bare_snakemake_makes_a_named_file_and_only_what_it_needs(tmp_path):
 
     results = copy_project(tmp_path) / "results"
     small = ("--config", "deals=2e1", "games=[{players: [simple], variants: [turn1]}]")
-    small += ("tips={variants: [turn1]}",)
+    small += ("tips={variants: []}",)
     snakemake("results/tables/win_rates.tex", *small).check_returncode()
-    assert {path.parts[-3] for path in results.rglob("*.parquet")} == {"simple", "guide"}
+    assert {path.parts[-3] for path in results.rglob("*.parquet")} == {"simple"}
     assert {path.name for path in (results / "tables").iterdir()} == {
         "win_rates.csv",
         "win_rates.tex",
@@ -226,31 +225,3 @@ def test_ctrl_c_is_no_failure(folder):
         os.killpg(run.pid, signal.SIGINT)
         told = run.stderr.read()
     assert ("Run the same command to go on" in told, "Error" in told) == (True, False)
-
-
-def test_an_own_player_that_reads_a_file_is_never_stale(tmp_path):
-    def endings():
-        study(tmp_path, "--", "tables/endings.csv")
-        return [row["ending"] for row in read_csv(tmp_path / "results/tables/endings.csv")]
-
-    (tmp_path / "mine.py").write_text(READING_PLAYER)
-    (tmp_path / "config.yaml").write_text(
-        "{deals: 3, games: [], tips: {variants: []}, study_variants: turn1, players: {a: mine.py}}"
-    )
-    (tmp_path / "mood").write_text("resign")
-    assert endings() == ["resigned"]
-    (tmp_path / "mood").write_text("draw")
-    assert endings() == ["repeated_position"]
-    (shard,) = tmp_path.rglob("*.parquet")
-    assert api.load_records(shard).attrs["source"]["path"] == "mine.py"
-
-
-READING_PLAYER = """
-from pathlib import Path
-
-class Mine:
-    knowledge = "face-up"
-
-    def choose(self, view, moves):
-        return None if Path(__file__).with_name("mood").read_text() == "resign" else moves[-1]
-"""
