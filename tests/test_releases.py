@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import klondike as api
-from helpers import DATA, jobs_due, klondike, read_csv, shard_in, study, tamper
+from helpers import DATA, klondike, read_csv, shard_in, study, tamper
 
 STORED = DATA / "format-1"
 RESULTS = STORED / "results"
@@ -178,7 +178,7 @@ def test_a_changed_shard_of_the_first_release_is_remade_once_it_is_no_longer_lis
         ("games/turn1/simple", "1-120"),
     ]
     (stored / "results/records/first-release.csv").unlink()
-    assert "openings_shard" in jobs_due(stored, "records")
+    assert "output: records/games/turn1/random/" in study(stored, "--", "-n", "records")
 
 
 # Version 0.2 also wrote format 1, with more kinds of record.

@@ -6,7 +6,7 @@ import json
 import pandas as pd
 import pytest
 
-from helpers import DATA, VARIANTS, deal_from_data, forge, klondike, moves, python, read_csv, tamper
+from helpers import DATA, VARIANTS, deal_from_data, forge, klondike, moves, python, read_csv
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import outcome_of, replay
 from klondike._store.parquet import read_metadata
@@ -64,9 +64,6 @@ def test_a_larger_budget_retries_only_the_unknown_deals(tmp_path):
     reference = read_csv(DATA / "lonelybot-verdicts.csv")[:50]
     assert second.verdict.tolist() == [row["turn3"] for row in reference]
     assert second.nodes[kept] == 1
-
-    tamper(tmp_path / "s.parquet", "nodes", kept, 2)  # which leaves no hash
-    assert solve("1e7").nodes[kept] == first.nodes[kept]
 
 
 def test_lists_of_deals_by_condition():

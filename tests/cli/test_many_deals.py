@@ -55,7 +55,6 @@ def test_positions_are_solved_and_played_into_csv_and_json_lines(begun):
 
 def test_a_goal_adds_its_columns_in_every_form(begun):
     csv, jsonl, fewest = begun.with_suffix(".csv"), begun.with_suffix(".jsonl"), "fewest-moves"
-    klondike("solve", "--seeds", "1-2", "--out", csv)
     said = klondike(
         "solve", "--seeds", "1-6", "--variant", "vegas1", "--goal", "most-home", "--out", csv
     )

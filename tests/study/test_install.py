@@ -44,12 +44,11 @@ def test_an_installed_study_runs_in_an_empty_folder(tmp_path, source, monkeypatc
     installed = files_in(site)
     (empty / "config.yaml").write_text("{deals: 50, games: [], solves: [], tips: {variants: []}}")
     environment = os.environ | {"PYTHONPATH": str(site)}
-    only = [] if source == "wheel" else ["--", "results/tables/variants.csv"]
+    only = [] if source == "wheel" else ["--", "results/tables/openings.csv"]
     run(site / "bin/klondike", "study", *only, cwd=empty, env=environment)
-    assert (empty / "results/tables/variants.csv").exists()
+    assert read_csv(empty / "results/tables/openings.csv")[0]["deals"] == "50"
     if source == "git":
         return  # pip has built the same wheel, which the other case tries in full
-    assert read_csv(empty / "results/tables/openings.csv")[0]["deals"] == "50"
     assert (site / "klondike/_bundled/Snakefile").exists()
     assert (site / "klondike/_bundled/results/full/tables/model.csv").exists()
     assert (site / "snakemake_logger_plugin_klondike").exists()
