@@ -18,7 +18,7 @@ from klondike._game.moves import CardMove
 from klondike._game.outcome import replay
 from klondike._game.verdicts import DEFAULT_MEMORY_MB
 from klondike._players.advice.sight import table_as_seen
-from klondike._players.advice.weighing import CALIBRATION, Sampler, advice_at, share_face_down
+from klondike._players.advice.weighing import CALIBRATION, PlanSampler, advice_at, share_face_down
 from klondike._players.catalogue import GUIDE, PLANNER
 from klondike._players.games import play_game
 from klondike._players.planner.rollouts import new_quick_planner
@@ -55,7 +55,9 @@ def stated_and_won(table):
 
 def quick_and_real(table):
     seen, end = table_as_seen(table), planners_end(table)
-    homes = Sampler(seen, new_quick_planner(table.rules), 100, 0).rollouts((), 100)["cards_home"]
+    homes = PlanSampler(seen, new_quick_planner(table.rules), 100, 0).rollouts((), 100)[
+        "cards_home"
+    ]
     gains = homes.mean() - table.cards_home, end.cards_home - table.cards_home
     return share_face_down(table), np.mean(homes == 52), end.won, *gains
 

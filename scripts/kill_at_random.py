@@ -54,8 +54,9 @@ def main():
             os.killpg(run.pid, signal.SIGINT if given.ctrl_c else signal.SIGKILL)
             run.wait()
             shards = shard_times(folder)
-            if tables_after_a_whole_run(given.config, folder) != expected:
-                sys.exit(f"The tables differ after a kill at {moment:.1f} s")
+            found = tables_after_a_whole_run(given.config, folder)
+            if differing := {name for name, _ in found.items() ^ expected.items()}:
+                sys.exit(f"After a kill at {moment:.1f} s these differ: {', '.join(differing)}")
             redone = len(shards.items() - shard_times(folder).items())
             print(f"Killed at {moment:4.1f} s: equal tables; {redone} of {len(shards)} redone.")
 

@@ -95,6 +95,7 @@ def test_one_run_mends_every_kind_of_damage(folder):
     os.utime(results / "tables/winnability.csv", (2**32, 2**32))
     (results / "tables/variants.csv").write_text("edited")
     (results / "figures/budgets.png").unlink()
+    (results / "tables/.0123456789ab.draft").write_text("Left by a killed job")
     (folder / "random.py").write_text("1 / 0")
     shutil.copy(folder / "random.py", results)
 

@@ -208,6 +208,14 @@ def keep_a_copy(results: Path, name: str) -> None:
         shutil.copyfile(results / name, draft)
 
 
+def remove_drafts(results: Path) -> None:
+    """Those that a killed job left beside the tables, the figures or the report."""
+    for folder in (results, results / "tables", results / "figures"):
+        for path in folder.glob(".*.draft"):
+            if _DRAFT.fullmatch(path.name):
+                path.unlink(missing_ok=True)
+
+
 def remove_output(results: Path, name: str) -> None:
     if is_edited(results, name):
         set_aside(results, name)

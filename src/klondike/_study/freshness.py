@@ -57,6 +57,7 @@ class Inspector:
 
     def clear_the_way(self) -> Iterator[str]:
         """Set aside each file that has changed, since it may hold a user's work, and say so."""
+        folder.remove_drafts(self._results)
         for name, fault in self._faults.items():
             path = self._results / name
             if fault and path.exists():

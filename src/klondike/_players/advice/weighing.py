@@ -68,7 +68,7 @@ _NODES = 4  # in each search of a rollout
 _SLICE = 256  # Ctrl-C is not seen inside a kernel
 
 
-class Sampler:
+class PlanSampler:
     """Plays plans out, and keeps the rollouts so that a later round need only add to them."""
 
     def __init__(self, table: RefereeTable, planner: QuickPlanner, games: int, stream: int) -> None:
@@ -184,7 +184,7 @@ def advice_at(table: RefereeTable, effort: int | None, stream: int, memory_mb: i
 
     planner = new_quick_planner(seen.rules)
     games = _GAMES_FOR_EACH_EFFORT * (1 + (HEADLINE_EFFORT if effort is None else effort))
-    sampler = Sampler(seen, planner, games, stream)
+    sampler = PlanSampler(seen, planner, games, stream)
     finalists = _finalists(seen, candidates_at(seen, planner) or [()], sampler)
     plans = _weighed(seen, finalists, sampler)
     if sampler.is_exhaustive and plans[0].chance == 1:
@@ -197,7 +197,7 @@ def advice_at(table: RefereeTable, effort: int | None, stream: int, memory_mb: i
     return _advice(plans, None)
 
 
-def _finalists(table: RefereeTable, candidates: list[Moves], sampler: Sampler) -> list[Moves]:
+def _finalists(table: RefereeTable, candidates: list[Moves], sampler: PlanSampler) -> list[Moves]:
     """The best few, in order. A free trip comes first, since it shows cards and loses nothing."""
     trip = trip_at(table)
     free = trip.moves if trip and trip.is_free else None
@@ -212,7 +212,7 @@ def _finalists(table: RefereeTable, candidates: list[Moves], sampler: Sampler) -
     return ranked(ranked(candidates, first_round)[:_FINALISTS], sampler.games)
 
 
-def _worth(table: RefereeTable, rows: Array, sampler: Sampler) -> float:
+def _worth(table: RefereeTable, rows: Array, sampler: PlanSampler) -> float:
     """A plan's worth to the planner: a win, or under a pass limit the share of cards home."""
     if not sampler.is_exhaustive:
         return float(rows["lambda_return"].mean())
@@ -220,7 +220,7 @@ def _worth(table: RefereeTable, rows: Array, sampler: Sampler) -> float:
     return float((shares if table.rules.passes else shares == 1).mean())
 
 
-def _weighed(table: RefereeTable, finalists: list[Moves], sampler: Sampler) -> list[Plan]:
+def _weighed(table: RefereeTable, finalists: list[Moves], sampler: PlanSampler) -> list[Plan]:
     """The finalists with their chances and dollars.
 
     In the planner's aim, a rival gets the best plan's figure less the gap in their worth. That gap

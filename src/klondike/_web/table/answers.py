@@ -34,7 +34,7 @@ from klondike._web.table.requests import (
     MOST_BYTES,
     MOST_STEPS,
     Address,
-    Entry,
+    EnteredCards,
     GameSoFar,
     Turn,
     Upload,
@@ -96,7 +96,7 @@ def turn(asked: Turn, config: Config) -> Answer:
     }
 
 
-def entered_game(entry: Entry, config: Config) -> Answer:
+def entered_game(entry: EnteredCards, config: Config) -> Answer:
     rules = config.rules_of(entry.variant)
     position = position_in_json(entry.position).checked(rules)
     return {"kept": _keep(ChosenPosition(position, "Your game", None), rules)}

@@ -46,7 +46,7 @@ class Upload(_Request):
     place: _Name | None = None
 
 
-class Entry(_Request):
+class EnteredCards(_Request):
     """A real game that the user has entered."""
 
     variant: _Name

@@ -35,7 +35,7 @@ from klondike._stages.settings import Config
 from klondike._web.replay import script_hash
 from klondike._web.table import answers
 from klondike._web.table.answers import Answer
-from klondike._web.table.requests import MOST_BYTES, Entry, GameSoFar, Turn, Upload, Wish
+from klondike._web.table.requests import MOST_BYTES, EnteredCards, GameSoFar, Turn, Upload, Wish
 
 # Only the table's own page, in the user's own browser, is answered.
 
@@ -181,7 +181,7 @@ def _new_app(config: Config, is_stopping: Callable[[], bool]) -> Starlette:
     routes = [
         Route("/api/choices", choices),
         quick("/api/turn", Turn, answers.turn),
-        quick("/api/entry", Entry, answers.entered_game),
+        quick("/api/entry", EnteredCards, answers.entered_game),
         slow("/api/advice", GameSoFar, answers.advice),
         slow("/api/verdict", GameSoFar, answers.verdict),
         slow("/api/replay", GameSoFar, answers.replay_page),
