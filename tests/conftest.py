@@ -1,4 +1,5 @@
 import shutil
+from functools import wraps
 
 import pytest
 from hypothesis import settings
@@ -44,6 +45,7 @@ _DRAWN = {}
 def drawing_once(monkeypatch):
     """`verify` draws every figure again. Here the same tables are not drawn twice."""
 
+    @wraps(figures.save_figure)  # so that it has the same fingerprint
     def save_once(name, form, tables, path):
         key = name, form, repr([getattr(tables, table) for table in table_recipes()])
         if key not in _DRAWN:

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from html import unescape
 from textwrap import indent
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -59,7 +60,10 @@ def test_the_full_studys_tables_give_the_other_figures(workshop, whole, tmp_path
     others = figure_recipes().keys() - figures_in(whole)
     assert others == {"draws", "house_rules"}
     for name in others:
-        full = Tables(ROOT / "results/full", readable=workshop.figures[name])
+        stored = Tables(ROOT / "results/full")
+        full = SimpleNamespace(
+            **{table: getattr(stored, table) for table in workshop.figures[name]}
+        )
         workshop.sketch(replace(whole, results=tmp_path), full, name)
         drawn, stored = (at / f"figures/{name}.png" for at in (tmp_path, ROOT / "results/full"))
         with Image.open(drawn) as ours, Image.open(stored) as theirs:

@@ -43,7 +43,8 @@ def hits(kernel):
 def project(tmp_path):
     """A function that runs code beside KERNELS, and the file that holds their constant."""
     package = tmp_path / "src/klondike"
-    shutil.copytree(ROOT / "src/klondike/_kernels", package / "_kernels")
+    for name in ("_io", "_kernels"):
+        shutil.copytree(ROOT / "src/klondike" / name, package / name)
     shutil.copy(ROOT / "src/klondike/_fingerprints.py", package)
     (package / "__init__.py").touch()
     (package / "_elsewhere/deep").mkdir(parents=True)
@@ -110,7 +111,7 @@ def test_a_damaged_or_misfiled_cache_is_compiled_again(folder):
     assert loaded(bits.without_lowest, *numbers) == 0
     for damage in (swap, lambda: cut("*.kernel", 99), lambda: cut("*", 0)):
         damage()
-        cache._fingerprint_of.cache_clear()
+        cache._code_of.cache_clear()
         assert loaded(bits.without_lowest, *numbers) == 0
     assert loaded(bits.without_lowest, *numbers) == 2
 
