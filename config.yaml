@@ -52,7 +52,7 @@ haste: {variants: [turn1, turn3], at_most: 1_000, max_nodes: 200_000, by_rank: f
 
 # Best play, in variants that are solved. A deal that needs more nodes is counted at both ends.
 most_home: {variants: [vegas1, vegas3, vegas3-one-pass, vegas3-one-redeal], at_most: 200, max_nodes: 200_000}
-fewest_moves: {variants: [turn1, turn3], at_most: 140, max_nodes: 20_000, shard_size: 500}
+fewest_moves: {variants: [turn1, turn3], at_most: 50, max_nodes: 20_000, shard_size: 500}
 
 earlier_engines: {}  # To keep records that today's code would make otherwise: see docs/records.md.
 
