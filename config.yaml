@@ -33,7 +33,7 @@ games:
   - {players: [simple], variants: *relatives, at_most: 5_000}
   - {players: [random, greedy], variants: [turn1, turn3], at_most: 2_000}
   # The least effort. workflow/configs/full.yaml has the planner at its full strength.
-  - {players: [planner], variants: [turn1, turn3, vegas1, vegas3], at_most: 500, effort: 0}
+  - {players: [planner], variants: [turn1, turn3, vegas1, vegas3], at_most: 300, effort: 0}
 
 # `guide` plays again with each of its tips switched off.
 tips: {variants: [turn1, turn3], at_most: 20_000}
@@ -41,20 +41,20 @@ tips: {variants: [turn1, turn3], at_most: 20_000}
 # The solver, which knows every card. A deal that needs more nodes than `max_nodes` is unknown;
 # raise it, and only those deals are tried again.
 solves:
-  - {variants: [turn1, turn3], at_most: 5_000, max_nodes: 2_000_000}
+  - {variants: [turn1, turn3], at_most: 3_000, max_nodes: 2_000_000}
   - {variants: [turn1-no-return, turn3-no-return], at_most: 2_000, max_nodes: 500_000}
-  - {variants: all, without: *relatives, at_most: 1_000, max_nodes: 500_000}
-  - {variants: *relatives, at_most: 300, max_nodes: 30_000}
+  - {variants: all, without: *relatives, at_most: 500, max_nodes: 500_000}
+  - {variants: *relatives, at_most: 200, max_nodes: 30_000}
 solver_memory_mb: 1024  # For each job's tables. With less, a hard deal is slower or unknown, never wrong.
 
 # The solver again, made to send Aces, twos and threes home at once. `by_rank` also tries Aces alone, and with twos.
 haste: {variants: [turn1, turn3], at_most: 1_000, max_nodes: 200_000, by_rank: false}
 
 # Best play, in variants that are solved. A deal that needs more nodes is counted at both ends.
-most_home: {variants: [vegas1, vegas3, vegas3-one-pass, vegas3-one-redeal], at_most: 200, max_nodes: 200_000}
-fewest_moves: {variants: [turn1, turn3], at_most: 50, max_nodes: 20_000, shard_size: 500}
+most_home: {variants: [vegas1, vegas3, vegas3-one-pass, vegas3-one-redeal], at_most: 150, max_nodes: 200_000}
+fewest_moves: {variants: [turn1, turn3], at_most: 30, max_nodes: 20_000, shard_size: 500}
 
 earlier_engines: {}  # To keep records that today's code would make otherwise: see docs/records.md.
 
 # Games that the referee replays: of `simple` at Turn 1, of the planner, and of each other.
-referee: {original: 2_000, others: 40, planner: 20}
+referee: {original: 2_000, others: 30, planner: 20}
