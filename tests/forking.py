@@ -62,4 +62,4 @@ def _snakemake(command, env, **_):
             main()
     except SystemExit as ended:
         status = ended.code
-    return nullcontext(SimpleNamespace(communicate=lambda: (b"", None), returncode=status))
+    return nullcontext(SimpleNamespace(communicate=lambda: (None, b""), returncode=status))

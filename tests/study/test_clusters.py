@@ -100,7 +100,7 @@ def test_the_clusters_reason_for_ending_a_job_is_told(tmp_path, capsys):
     handler = LogHandler(common_settings=None, settings=None)
     handler.emit(logging.makeLogRecord({"event": LogEvent.JOB_ERROR, **job}))
     handler.close()
-    assert reason in capsys.readouterr().out
+    assert reason in capsys.readouterr().err
 
 
 def test_a_full_disk_names_the_file(tmp_path, monkeypatch):

@@ -14,6 +14,7 @@ import pytest
 
 from helpers import DATA, copy_project, forge, jobs_due, klondike, read_csv, shard_in, study, tamper
 from klondike._game.errors import InputError, MismatchError
+from klondike._study import runner
 from klondike._study.config import load_config
 from klondike._study.outputs import all_checks
 from klondike._study.plan import plan_study
@@ -225,4 +226,15 @@ def test_ctrl_c_is_no_failure(folder):
     with started(folder) as run:
         os.killpg(run.pid, signal.SIGINT)
         told = run.stderr.read()
-    assert ("Run the same command to go on" in told, "Error" in told) == (True, False)
+    assert "Run the same command to go on" in told
+    assert "Error" not in told
+
+
+def test_nor_is_whatever_snakemake_prints_as_it_stops(folder, monkeypatch, capfd):
+    stopping = "import os, signal; os.write(2, b'Error'); os.kill(os.getppid(), signal.SIGINT)"
+    monkeypatch.setattr(runner, "_SNAKEMAKE", f"import time; time.sleep(0.2); {stopping}")
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        run_study(plan_study(load_config(folder=folder), folder / "results"), 1, False, [])
+    signal.signal(signal.SIGINT, before)
+    assert capfd.readouterr().err == "Stopped. Run the same command to go on.\n"

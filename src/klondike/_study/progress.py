@@ -5,6 +5,7 @@ Snakemake imports its plugins whenever it starts, so the slower imports here are
 
 import re
 import shutil
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from datetime import timedelta
@@ -41,7 +42,8 @@ _UNREADABLE = re.compile(r"^(?:.*/)??records/|/[0-9a-f]{12}(?:/budget-\d+)?|\.pa
 class LogHandler(LogHandlerBase):
     """A bar on a terminal; elsewhere, one line as each stage begins.
 
-    The cause of a failure goes to standard output, where `klondike study` collects it.
+    `klondike study` shows this process's standard output at once. It collects standard error,
+    where the cause of a failure goes.
     """
 
     writes_to_stream = has_filter = has_formatter = True
@@ -51,9 +53,9 @@ class LogHandler(LogHandlerBase):
         from rich.console import Console
         from rich.live import Live
 
-        self._console = Console(stderr=True, soft_wrap=True)
+        self._console = Console(soft_wrap=True)
         self._board = JobBoard()
-        self._live = Live(self._board, console=self._console, transient=True, redirect_stdout=False)
+        self._live = Live(self._board, console=self._console, transient=True, redirect_stderr=False)
         self._begun: set[str] = set()
         self._causes: dict[str, str] = {}  # by log, or "" for Snakemake's own
 
@@ -80,7 +82,7 @@ class LogHandler(LogHandlerBase):
         self._live.stop()
         jobs = [cause for log, cause in self._causes.items() if log]
         for cause in (jobs or list(self._causes.values()))[:1]:
-            print(f"{FAILURE}{printable(cause)}", flush=True)
+            print(f"{FAILURE}{printable(cause)}", file=sys.stderr, flush=True)
         self._causes.clear()
         super().close()
 

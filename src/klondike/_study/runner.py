@@ -22,6 +22,7 @@ from klondike._study.outputs import other_forms, possible_files
 from klondike._study.plan import PARENT_VARIABLE, PLAN_VARIABLE, WORK, save_plan
 
 _SECONDS_TO_STOP = 5
+_STANDARD_ERROR = 2
 
 _SNAKEMAKE = (
     "from klondike._io.processes import start_lean; start_lean(); "
@@ -102,10 +103,13 @@ def run_study(study: Study, cores: int | None, slurm: bool, words: Sequence[str]
             command,
             env=os.environ | _caches(results) | told,
             pass_fds=[lock.fileno()],  # so the folder stays locked for as long as either lives
-            stdout=None if words else subprocess.PIPE,
+            # A quiet run shows only its progress. All else waits, since a Ctrl-C that lands at a
+            # bad moment makes Snakemake print a traceback.
+            stdout=None if words else _STANDARD_ERROR,
+            stderr=None if words else subprocess.PIPE,
         ) as snakemake:
             try:
-                cause, _ = snakemake.communicate()
+                _, cause = snakemake.communicate()
             except KeyboardInterrupt:
                 _stop(snakemake)
                 raise
@@ -117,10 +121,10 @@ def run_study(study: Study, cores: int | None, slurm: bool, words: Sequence[str]
 def _stop(snakemake: "subprocess.Popen[bytes]") -> None:
     """A terminal has told it of the Ctrl-C already, and a second one would break off its exit."""
     try:
-        snakemake.wait(_SECONDS_TO_STOP)
+        snakemake.communicate(timeout=_SECONDS_TO_STOP)
     except subprocess.TimeoutExpired:
         snakemake.send_signal(signal.SIGINT)
-        snakemake.wait()
+        snakemake.communicate()
     print("Stopped. Run the same command to go on.", file=sys.stderr)
 
 
