@@ -8,6 +8,7 @@ random_stream: 0  # Change it to give players that use chance other random numbe
 
 # The catalogue of rules. `passes` counts trips through the stock, and `returns` lets a card come
 # back from its foundation. `game`, `build` and `spaces` are classic Klondike's unless they are given.
+# With `shows: top` only the top card of a draw shows, and with `undo: 1` a plan can be tried first.
 variants:
   turn1: {draw: 1, passes: unlimited, returns: true, scoring: standard}
   turn3: {draw: 3, passes: unlimited, returns: true, scoring: standard}
@@ -17,6 +18,11 @@ variants:
   vegas3: {draw: 3, passes: 3, returns: true, scoring: vegas}
   vegas3-one-pass: {draw: 3, passes: 1, returns: true, scoring: vegas}
   vegas3-one-redeal: {draw: 3, passes: 2, returns: true, scoring: vegas}
+  turn3-top: {draw: 3, passes: unlimited, returns: true, scoring: standard, shows: top}
+  vegas3-top: {draw: 3, passes: 3, returns: true, scoring: vegas, shows: top}
+  vegas3-one-redeal-top: {draw: 3, passes: 2, returns: true, scoring: vegas, shows: top}
+  turn1-undo: {draw: 1, passes: unlimited, returns: true, scoring: standard, undo: 1}
+  turn3-undo: {draw: 3, passes: unlimited, returns: true, scoring: standard, undo: 1}
   double: {game: double, draw: 1, passes: unlimited, returns: true, scoring: standard}
   easthaven: {game: easthaven, spaces: any, returns: true, scoring: standard}
   yukon: {game: yukon, returns: true, scoring: standard}
@@ -34,6 +40,7 @@ games:
   - {players: [random, greedy], variants: [turn1, turn3], at_most: 2_000}
   # The least effort. workflow/configs/full.yaml has the planner at its full strength.
   - {players: [planner], variants: [turn1, turn3, vegas1, vegas3], at_most: 300, effort: 0}
+  - {players: [planner], variants: [turn3-top, vegas3-top, vegas3-one-redeal-top, turn1-undo, turn3-undo], at_most: 100, effort: 0}
 
 # `guide` plays again with each of its tips switched off.
 tips: {variants: [turn1, turn3], at_most: 20_000}

@@ -1,12 +1,15 @@
-"""Does the chance that `advise` states match how often the planner then wins?
+"""Does following `advise` win as often as it says?
 
-It writes docs/advice.csv and its figure. With --fit it fits the calibration, on other seeds.
+It writes docs/advice.csv and its figure. With --fit it fits the calibration, on other seeds. With
+--endgames it follows the advice through every arrangement of a few unknown cards.
 """
 
 import argparse
 import csv
 import json
-from itertools import count, islice
+import sys
+from collections import Counter
+from itertools import count, islice, permutations
 from pathlib import Path
 from random import Random
 
@@ -14,138 +17,265 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from klondike._deals.solvitaire import deal_from_seed
+from klondike._game.cards import UNKNOWN
 from klondike._game.moves import CardMove
 from klondike._game.outcome import replay
+from klondike._game.rules import Rules, scoring_scheme
+from klondike._game.sight import Shows, Sight
+from klondike._game.table import RefereeTable
 from klondike._game.verdicts import DEFAULT_MEMORY_MB
-from klondike._players.advice.sight import table_as_seen
-from klondike._players.advice.weighing import CALIBRATION, PlanSampler, advice_at, share_face_down
+from klondike._players.advice.knowledge import MOST_EXACT, as_seen, glimpsed
+from klondike._players.advice.rollouts import CALIBRATION, Sampler, share_face_down
+from klondike._players.advice.weighing import adviser_at
 from klondike._players.catalogue import GUIDE, PLANNER
 from klondike._players.games import play_game
-from klondike._players.planner.rollouts import new_quick_planner
 from klondike._statistics import wilson
 from klondike._study.config import load_config
 
 DOCS = Path(__file__).parents[1] / "docs"
-RULES = {name: variant.rules for name, variant in load_config().variants.items()}
-FITTED_ON = {"turn1": 3000, "turn3": 3000, "vegas1": 2000, "vegas3": 2000}
+VARIANTS = {name: each for name, each in load_config().variants.items() if each.rules.is_classic}
+MAIN = ("turn1", "turn3", "turn3-top", "vegas1", "vegas3", "vegas3-top")
+OTHER_RULES = "other rules"
+KINDS = (*MAIN, "turn1-undo", "turn3-undo", OTHER_RULES)
+
 FIRST_TUNING_SEED = 2_500_000_001
 LATEST_STOP = 50  # card moves
+EFFORT = 4  # which gives the plans of the default effort, and a chance from fewer games
 
 
-def stopped_games(variant, first_seed):
+def game_of(kind, random_state):
+    """Rules and a sight. Other rules are the other shipped variants, and some made up at random."""
+    others = [name for name in VARIANTS if name not in KINDS]
+    name = kind if kind in VARIANTS else random_state.choice([*others, None, None, None])
+    if name:
+        return VARIANTS[name].rules, VARIANTS[name].sight
+    draw, passes = random_state.randint(1, 5), random_state.choice([None, None, 2, 3, 4])
+    scoring = scoring_scheme(random_state.choice(["standard", "vegas"]), draw)
+    sight = Sight(random_state.choice(list(Shows)))
+    return Rules(draw, passes, random_state.random() < 0.5, scoring), sight
+
+
+def stopped_games(kind, first_seed):
     """One position a deal. Where to stop is chosen first, so it cannot tell how the game ends."""
     for seed in count(first_seed):
         deal, random_state = deal_from_seed(seed), Random(seed)
         player = random_state.choice([GUIDE, PLANNER.at_effort(0)])
-        stop = random_state.randrange(LATEST_STOP)
-        moves = play_game(deal, RULES[variant], player, 0).moves
+        stop, (rules, sight) = random_state.randrange(LATEST_STOP), game_of(kind, random_state)
+        moves = play_game(deal, rules, player, 0, sight).moves
         ends = [0, *(made for made, move in enumerate(moves, 1) if isinstance(move, CardMove))]
         if stop < len(ends):
-            yield replay(deal, RULES[variant], moves[: ends[stop]])
+            yield replay(deal, rules, moves[: ends[stop]], sight)
 
 
-def planners_end(table):
-    moves = play_game(table.position, table.rules, PLANNER, 0).moves
-    return replay(table.position, table.rules, moves)
+def adviser(table):
+    return adviser_at(table, EFFORT, 0, DEFAULT_MEMORY_MB)
 
 
-def stated_and_won(table):
-    return advice_at(table, None, 0, DEFAULT_MEMORY_MB).chance, planners_end(table).won
+def followed(table):
+    """The table once the advice has been followed to the end."""
+    table = table.copy()
+    while not table.won and (advised := adviser(table)).plan:
+        for move in advised.plan:
+            table.play(move)
+    return table
 
 
-def quick_and_real(table):
-    seen, end = table_as_seen(table), planners_end(table)
-    homes = PlanSampler(seen, new_quick_planner(table.rules), 100, 0).rollouts((), 100)[
-        "cards_home"
-    ]
-    gains = homes.mean() - table.cards_home, end.cards_home - table.cards_home
-    return share_face_down(table), np.mean(homes == 52), end.won, *gains
+def stated_and_got(table):
+    advice, end = adviser(table).advice(), followed(table)
+    dollars = (np.nan, np.nan) if advice.dollars is None else (advice.dollars, end.score)
+    return advice.chance, end.won, *dollars
 
 
-def measured(measure, variant, first_seed, positions, cores):
-    tables = islice(stopped_games(variant, first_seed), positions)
+def quick_and_got(table):
+    advised, end = adviser(table), followed(table)
+    quick = Sampler(advised.known, 20, 0).rollouts(advised.plan, 20)
+    gains = quick.score.mean() - table.score, end.score - table.score
+    for_money = table.rules.scoring.stake > 0
+    return share_face_down(table), quick.won.mean(), end.won, *(for_money * each for each in gains)
+
+
+def measured(measure, tables, cores):
     return np.array(Parallel(cores)(map(delayed(measure), tables)), float).T
 
 
-def fit(variant, cores):
-    """So that the wins, and the cards brought home, add up to the planner's."""
-    from scipy.optimize import fsolve
+def fit(positions, cores):
+    """So that the wins and the dollars add up, over all the main variants together."""
+    from scipy.optimize import brentq
 
-    share, rate, won, quick_gain, gain = measured(
-        quick_and_real, variant, FIRST_TUNING_SEED, FITTED_ON[variant], cores
+    tables = (
+        table
+        for place, kind in enumerate(MAIN)
+        for table in islice(stopped_games(kind, FIRST_TUNING_SEED + place * 10**6), positions)
+        if as_seen(table).start.unknown_count > MOST_EXACT
     )
+    share, rate, won, quick_gain, gain = measured(quick_and_got, tables, cores)
 
-    def misses(terms):
-        odds = np.exp(terms[0] + terms[1] * share)
-        errors = won - rate * odds / (rate * odds + 1 - rate)
-        return errors.mean(), (errors * share).mean()
+    def missed(log_odds):
+        odds = np.exp(log_odds * share)
+        return (won - rate * odds / (rate * odds + 1 - rate)).sum()
 
-    log_odds, more_log_odds = fsolve(misses, [0, 0])
     extra = (gain - quick_gain).sum() / (quick_gain * share).sum()
-    fitted = {"log_odds": log_odds, "more_log_odds": more_log_odds, "gain": extra}
+    fitted = {"log_odds": brentq(missed, -3, 3), "gain": extra}
     return {"positions": len(won)} | {name: round(float(v), 3) for name, v in fitted.items()}
 
 
-def fifths(variant, stated, won):
-    """Of the scale of chances, and of the positions in the order of their chances."""
+# The check, in fifths
+
+
+def fifths(kind, stated, won, dollars, made):
+    """Of the scale of chances, of the positions by their chances, and of those by their dollars."""
     by_chance = [np.flatnonzero(np.minimum(stated * 5, 4).astype(int) == k) for k in range(5)]
-    by_count = np.array_split(np.argsort(stated, kind="stable"), 5)
-    for fifth_of, parts in (("scale", by_chance), ("positions", by_count)):
+    staked = np.flatnonzero(~np.isnan(dollars))
+    cuts = {
+        "scale": by_chance,
+        "positions": np.array_split(np.argsort(stated, kind="stable"), 5),
+        "dollars": np.array_split(staked[np.argsort(dollars[staked], kind="stable")], 5),
+    }
+    for fifth_of, parts in cuts.items():
         for fifth, part in enumerate(parts, 1):
-            said, (rate, low, high) = stated[part].mean(), wilson(int(won[part].sum()), len(part))
-            yield {
-                "variant": variant,
-                "fifth_of": fifth_of,
-                "fifth": fifth,
-                "positions": len(part),
-                "stated": round(said, 4),
-                "won": round(rate, 4),
-                "low": round(low, 4),
-                "high": round(high, 4),
-                "holds": abs(said - rate) <= 0.03 or low <= said <= high,
-            }
+            if not len(part):
+                continue
+            if fifth_of == "dollars":
+                said, got = dollars[part].mean(), made[part].mean()
+                margin = 1.96 * (made[part] - dollars[part]).std(ddof=1) / np.sqrt(len(part))
+                low, high, holds = got - margin, got + margin, abs(said - got) <= margin
+            else:
+                said, (got, low, high) = (
+                    stated[part].mean(),
+                    wilson(int(won[part].sum()), len(part)),
+                )
+                holds = abs(said - got) <= 0.03 or low <= said <= high
+            figures = {"stated": said, "got": got, "low": low, "high": high}
+            about = {"game": kind, "fifth_of": fifth_of, "fifth": fifth, "positions": len(part)}
+            yield (
+                about | {key: round(value, 4) for key, value in figures.items()} | {"holds": holds}
+            )
 
 
 def draw(rows):
     from matplotlib.figure import Figure
 
-    figure = Figure((9, 4.8), layout="constrained")
-    figure.suptitle("The chance that advice states, and how often the planner then wins")
-    for axes, variant in zip(figure.subplots(1, 2, sharey=True), ("turn1", "turn3"), strict=True):
-        shown = [row for row in rows if (row["variant"], row["fifth_of"]) == (variant, "scale")]
+    checks = [row for row in rows if row["fifth_of"] == "positions"]
+    figure = Figure((9, 9), layout="constrained")
+    figure.suptitle(
+        f"The stated chance matches the wins in {sum(row['holds'] for row in checks)} of "
+        f"{len(checks)} fifths of the positions"
+    )
+    for axes, kind in zip(figure.subplots(3, 3, sharex=True, sharey=True).flat, KINDS, strict=True):
+        shown = [row for row in checks if row["game"] == kind]
         stated, won, low, high = (
-            100 * np.array([row[key] for row in shown]) for key in ("stated", "won", "low", "high")
+            100 * np.array([row[key] for row in shown]) for key in ("stated", "got", "low", "high")
         )
         axes.plot([0, 100], [0, 100], color="grey", linestyle="--", label="Perfect agreement")
-        axes.errorbar(
-            stated, won, [won - low, high - won], fmt="o", capsize=3, label="With 95% interval"
-        )
-        positions = sum(row["positions"] for row in shown)
-        axes.set(title=f"Turn {variant[-1]}, {positions:,} positions", xlabel="Stated chance, %")
-    figure.axes[0].set_ylabel("Games won, %")
+        errors = np.maximum([won - low, high - won], 0)
+        axes.errorbar(stated, won, errors, fmt="o", capsize=3, label="With 95% interval")
+        axes.set_title(f"{kind}, {sum(row['positions'] for row in shown):,} positions", size=10)
+    figure.supxlabel("Stated chance, %")
+    figure.supylabel("Games won by following the advice, %")
     figure.axes[0].legend()
-    figure.savefig(DOCS / "advice.png", dpi=110)
+    figure.savefig(DOCS / "advice.png", dpi=100)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fit", action="store_true")
-    parser.add_argument("--positions", type=int, default=2000, help="for each variant")
-    parser.add_argument("--cores", type=int, default=-1)
-    given = parser.parse_args()
-    if given.fit:
-        fitted = {variant: fit(variant, given.cores) for variant in FITTED_ON}
-        CALIBRATION.write_text(json.dumps(fitted, indent=2) + "\n")
-        return
+def check(positions, cores):
     rows = []
-    for variant in ("turn1", "turn3"):
-        rows += fifths(variant, *measured(stated_and_won, variant, 1, given.positions, given.cores))
+    for kind in KINDS:
+        tables = islice(stopped_games(kind, 1), positions if kind in MAIN else positions // 2)
+        rows += fifths(kind, *measured(stated_and_got, tables, cores))
+        print(kind, "is done", file=sys.stderr, flush=True)
     with (DOCS / "advice.csv").open("w", newline="") as file:
         writer = csv.DictWriter(file, rows[0], lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)
     draw(rows)
     print((DOCS / "advice.csv").read_text())
+
+
+# Endgames
+
+
+def endgames():
+    """Games of `guide` and the planner, at the first move that leaves only so many unknown."""
+    for seed in count(1):
+        deal, random_state = deal_from_seed(seed), Random(seed)
+        rules, sight = game_of(random_state.choice(KINDS), random_state)
+        unknown = random_state.choices(range(2, MOST_EXACT + 1), [10, 10, 8, 2, 1])[0]
+        player, table = (
+            random_state.choice([GUIDE, PLANNER.at_effort(0)]),
+            RefereeTable(deal, rules, sight),
+        )
+        for move in play_game(deal, rules, player, 0, sight).moves:
+            table.play(move)
+            is_late = sum(len(column.face_down) for column in table.columns) <= unknown
+            if is_late and (known := as_seen(table)).start.unknown_count <= unknown:
+                # Most games that come so far are certain wins, which would be too easy a test.
+                is_open = known.start.unknown_count and 0 < adviser(table).advice().chance < 1
+                if is_open or (known.start.unknown_count and random_state.random() < 0.1):
+                    yield known
+                break
+
+
+def as_notes(position, game):
+    """The table of a player who writes down each card that shows."""
+    table = RefereeTable(position.as_known(), game.rules, game.sight)
+    table.score = game.score
+    return table
+
+
+def mean_end(notes, ends):
+    """The wins and the score over every arrangement, if the advice is followed."""
+    if (key := (notes.start, notes.score)) not in ends:
+        advised = adviser(notes)
+        table = advised.known.copy()
+        if advised.tries:
+            tried = replay(table.start, table.rules, advised.tries[0])
+            column = next(n for n, each in enumerate(tried.columns) if UNKNOWN in each.face_up)
+            spots = [(table.columns[column].face_down, -1)]
+        else:
+            for move in advised.plan:
+                table.play(move)
+            spots = glimpsed(table)
+        if table.won or not (advised.plan or spots):
+            return table.won, table.score
+        found = []
+        for cards in permutations(table.start.unnamed, len(spots)):
+            for (pile, index), card in zip(spots, cards, strict=True):
+                pile[index] = card
+            found.append(mean_end(as_notes(table.position, table), ends))
+        ends[key] = np.mean(found, 0)
+    return ends[key]
+
+
+def share_won(known):
+    """The stated chance and dollars, and those of following the advice."""
+    notes = as_notes(known.start, known)
+    advice, (won, score) = adviser(notes).advice(), mean_end(notes, {})
+    dollars = (score, score) if advice.dollars is None else (advice.dollars, score)
+    return known.start.unknown_count, advice.chance, advice.high - advice.low, won, *dollars
+
+
+def check_endgames(positions, cores):
+    unknown, stated, width, won, dollars, made = measured(
+        share_won, islice(endgames(), positions), cores
+    )
+    is_right = (abs(stated - won) < 1e-4) & (abs(dollars - made) < 0.01) & (width == 0)
+    print("By unknown cards:", sorted(Counter(unknown.astype(int).tolist()).items()))
+    print(f"{((stated > 0) & (stated < 1)).sum()} are neither certain wins nor certain losses.")
+    print(
+        f"{is_right.sum()} of {positions} are exact. Not so: {np.flatnonzero(~is_right).tolist()}"
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--fit", action="store_true")
+    parser.add_argument("--endgames", action="store_true")
+    parser.add_argument("--positions", type=int, default=1000, help="for each main variant")
+    parser.add_argument("--cores", type=int, default=-1)
+    given = parser.parse_args()
+    if given.fit:
+        CALIBRATION.write_text(json.dumps(fit(given.positions, given.cores), indent=2) + "\n")
+    else:
+        (check_endgames if given.endgames else check)(given.positions, given.cores)
 
 
 if __name__ == "__main__":

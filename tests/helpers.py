@@ -23,6 +23,8 @@ from klondike._game.deal import Deal
 from klondike._game.moves import parse_move
 from klondike._game.outcome import replay
 from klondike._game.rules import Rules, scoring_scheme
+from klondike._game.sight import USUAL_SIGHT
+from klondike._game.table import RefereeTable
 from klondike._players.catalogue import GUIDE
 from klondike._players.games import play_game
 from klondike._stages import task_from
@@ -32,9 +34,14 @@ from klondike._study.plan import plan_study
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).parent / "data"
-_SHIPPED = {name: variant.rules for name, variant in load_config(folder=ROOT).variants.items()}
+_CATALOGUE = load_config(folder=ROOT).variants
+_SHIPPED = {name: each.rules for name, each in _CATALOGUE.items() if each.sight == USUAL_SIGHT}
 VARIANTS = {name: rules for name, rules in _SHIPPED.items() if rules.is_classic}
 RELATIVES = {name: rules for name, rules in _SHIPPED.items() if not rules.is_classic}
+GAMES = {
+    name: (each.rules, each.sight) for name, each in _CATALOGUE.items() if each.rules.is_classic
+}
+SIGHTED = [name for name in GAMES if name not in VARIANTS]
 
 
 def rules_of(draw=1, passes=None, returns=True, scoring="standard"):
@@ -64,11 +71,11 @@ def deal_from_data(data):
     return position_in_json(data).checked().deal
 
 
-def stopped_game(rules, random_state):
+def stopped_game(rules, random_state, sight=USUAL_SIGHT):
     """Part of `guide`'s game, and then a few moves at random."""
     deal = deal_from_seed(random_state.randrange(2**32))
     played = play_game(deal, rules, GUIDE, 0).moves
-    table = replay(deal, rules, played[: random_state.randint(0, len(played))])
+    table = replay(deal, rules, played[: random_state.randint(0, len(played))], sight)
     for _ in range(random_state.randrange(6)):
         if legal := table.legal_moves():
             table.play(random_state.choice(legal))
@@ -173,9 +180,31 @@ def tamper(shard, column, row, value):
     return shard
 
 
+def stock_cards_seen(deal, table):
+    """Worked out by card, and with no help from the table's own account."""
+    seen, replayed = set(), RefereeTable(deal, table.rules)
+    for move in table.moves:
+        replayed.play(move)
+        seen |= set(replayed.waste[-1:] if table.sight.shows == "top" else replayed.waste)
+    return seen & {*table.stock, *table.waste}
+
+
 def with_unseen_cards_shuffled(deal, table, random_state):
     unseen = [card for column in table.columns for card in column.face_down]
-    unseen += table.stock if table.passes == 1 else []
+
+    def is_held_down(base):
+        has_no_parent = sum(map(base.fits_on, unseen)) == 2
+        return has_no_parent and any(c.suit == base.suit and c < base for c in unseen)
+
+    if table.sight.undo:
+        tried = [
+            c.face_down[-1:]
+            for c in table.columns
+            if c.face_down and not is_held_down(c.face_up[0])
+        ]
+        unseen = [card for card in unseen if [card] not in tried]
+    seen = stock_cards_seen(deal, table)
+    unseen += [card for card in table.stock + table.waste if card not in seen]
     swap = dict(zip(unseen, random_state.sample(unseen, len(unseen)), strict=True))
     *tableau, stock = (tuple(swap.get(c, c) for c in pile) for pile in (*deal.tableau, deal.stock))
     return Deal(tuple(tableau), stock)

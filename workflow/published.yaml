@@ -11,6 +11,7 @@
 
 sources:
   klondike.nz: {url: "https://klondike.nz", work: "Klondike Solitaire from the ground up: the complete guide, 18 September 2026"}
+  Klondike Solitaire Rules 2026: {work: "Klondike Solitaire Rules: Complete Beginner's Guide, a blog article, updated May 2026"}
   de Ruiter 2012: {work: "J. de Ruiter, Counting Classes of Klondike Solitaire Configurations, MSc thesis, Leiden, 2012"}
   Blake and Gent 2026:
     url: https://arxiv.org/abs/1906.12314

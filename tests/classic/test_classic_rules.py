@@ -18,6 +18,7 @@ from klondike._deals.solvitaire import LAST_SEED, deal_from_seed
 from klondike._game.cards import CARD_NUMBERS
 from klondike._game.moves import FOUNDATION, MOVE_NUMBERS, trace_of
 from klondike._game.opening import opening_of
+from klondike._game.sight import Sight
 from klondike._game.table import RefereeTable
 from packed_moves import legal_moves
 from sizes import sizes
@@ -65,7 +66,7 @@ def test_kernels_and_referee_agree_under_random_play(draw, passes, returns, move
             rules_of(draw, passes, returns, scoring),
             deal_from_seed(random_state.getrandbits(32)),
         )
-        table, position = RefereeTable(deal, rules), position_under(rules)
+        table, position = RefereeTable(deal, rules), position_under(rules, Sight())
         view = position.visible
         lay_out(position, deal_rows([deal])[0])
         for _ in range(moves):

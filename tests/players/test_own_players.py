@@ -14,6 +14,7 @@ import pytest
 
 import klondike as api
 from helpers import (
+    GAMES,
     ROOT,
     VARIANTS,
     klondike,
@@ -172,12 +173,14 @@ def test_a_fault_in_a_batch_names_its_seed(tmp_path):
     assert not (tmp_path / "o").exists()
 
 
-def test_the_view_does_not_change_with_unseen_cards():
-    rules, deal, random_state = VARIANTS["vegas3"], api.deal(5), random.Random(0)
+@pytest.mark.parametrize("variant", ["vegas3", "turn3-top"])
+def test_the_view_does_not_change_with_unseen_cards(variant):
+    (rules, sight), deal, random_state = GAMES[variant], api.deal(5), random.Random(0)
     played = play_game(deal, rules, SIMPLE, 0).moves
     for made in range(len(played)):
-        table = replay(deal, rules, played[:made])
-        other = replay(with_unseen_cards_shuffled(deal, table, random_state), rules, played[:made])
+        table = replay(deal, rules, played[:made], sight)
+        shuffled = with_unseen_cards_shuffled(deal, table, random_state)
+        other = replay(shuffled, rules, played[:made], sight)
         assert view_of(table, True, random_state) == view_of(other, True, random_state)
         assert view_of(table, False, random_state).waste is None
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from helpers import DATA, VARIANTS, read_csv, with_unseen_cards_shuffled
+from helpers import DATA, GAMES, VARIANTS, read_csv, with_unseen_cards_shuffled
 from klondike._classic.shuffle import shuffle
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.moves import FOUNDATION, CardMove
@@ -71,6 +71,19 @@ def test_cards_not_yet_seen_never_change_a_move(name, variant, deals):
             assert other.moves[: made + 1] == game.moves[: made + 1]
             diverged += other.moves != game.moves
     assert diverged > 2 * deals  # the shuffles do matter, once their cards show
+
+
+@pytest.mark.parametrize("name", ["random", "greedy"])
+def test_nor_do_the_cards_of_a_draw_that_do_not_show(name):
+    (rules, sight), random_state = GAMES["turn3-top"], random.Random(name)
+    for deal in map(deal_from_seed, range(10)):
+        game = play_game(deal, rules, PLAYERS[name], 0, sight)
+        assert ending_fits(replay(deal, rules, game.moves), game.ending)
+        for made in random_state.choices(range(min(len(game.moves), 80)), k=6):
+            table = replay(deal, rules, game.moves[:made], sight)
+            other = with_unseen_cards_shuffled(deal, table, random_state)
+            moves = play_game(other, rules, PLAYERS[name], 0, sight).moves
+            assert moves[: made + 1] == game.moves[: made + 1]
 
 
 def position_of(table):

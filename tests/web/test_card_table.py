@@ -318,6 +318,38 @@ def test_cards_are_typed_and_one_that_does_not_show_is_skipped_until_undone(sit)
     expect(page.locator("#question")).to_contain_text("second in the waste")
 
 
+def test_the_top_card_setting_hides_the_rest_of_a_draw_and_changes_the_advice(sit):
+    page = sit(DESKTOP, "?deal=2&variant=turn3")
+    press(page, "Settings")
+    page.get_by_label("Only the top card of a draw shows").check()
+    press(page, "Done")
+    expect(page.locator("#rules")).to_contain_text("only the top card of a draw shows")
+    page.keyboard.press("d")
+    waste = page.locator(".card[data-pile='1']")
+    expect(waste).to_have_count(3)
+    shown = waste.evaluate_all("cards => cards.map(card => card.dataset.card)")
+    assert sorted(shown) == sorted(["??", "??", str(deal(2).stock[2])])
+    press(page, "Hint")
+    expect(page.locator("#assumed")).to_contain_text("1 of 24 cards", **SLOW)
+    expect(page.locator("#assumed")).to_contain_text("Only the top card of a draw shows")
+
+
+def test_with_undo_an_entered_game_asks_what_a_try_turned_up(sit):
+    page = sit(PHONE, "?deal=1&variant=turn1-undo")
+    press(page, "Enter my game")
+    page.keyboard.type("8s7hkdkc2d2h2s")
+    page.keyboard.press("d")
+    page.evaluate(STEPS)
+    for card in (rank + suit for rank in "3459TJ" for suit in "CHSD"):
+        page.keyboard.type(card)
+    press(page, "Get advice")
+    expect(page.locator("#question")).to_have_text("Which card would turn up in column 2?", **SLOW)
+    expect(page.locator("#follow")).to_be_hidden()
+    page.click("#pack [value='AS']")
+    expect(page.locator("#assumed")).to_contain_text("1 of 21 face down", **SLOW)
+    assert page.evaluate(STEPS) == ["AS=D2"]
+
+
 def test_an_entered_ending_with_every_card_known_gets_its_winning_line(sit):
     page = sit(DESKTOP, "?deal=1&variant=turn3")
     press(page, "Enter my game")

@@ -42,6 +42,8 @@ games:
     at_most: 1_000_000
   - {players: [random, greedy], variants: [turn1, turn3], at_most: 50_000}
   - {players: [planner], variants: [turn1, turn3, vegas3, vegas3-one-pass, vegas3-one-redeal], at_most: 10_000, shard_size: 1_000}
+  - {players: [planner], variants: [turn3-top, vegas3-top, vegas3-one-redeal-top, turn1-undo, turn3-undo],
+     at_most: 10_000, shard_size: 1_000}
   # Its samples are cheap, and its profit is thin.
   - {players: [planner], variants: [vegas1], at_most: 10_000, shard_size: 1_000, effort: 48}
 tips: {at_most: 1_000_000}

@@ -15,7 +15,8 @@ FIGURES = {
     "draws": ["variants", "winnability", "comparison"],
     "house_rules": ["variants", "winnability", "comparison"],
     "fewest_moves": ["variants", "fewest_moves"],
-    # What a tip, a rule or a deal of Vegas is worth
+    # What knowledge, a tip, a rule or a deal of Vegas is worth
+    "knowledge": ["variants", "knowledge"],
     "tips": ["variants", "tips"],
     "rules": ["variants", "rules"],
     "vegas": ["variants", "win_rates", "most_home"],

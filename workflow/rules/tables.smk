@@ -21,6 +21,8 @@ TABLES = {
     "haste": (["solves", "haste"], []),
     "most_home": (["most_home"], []),
     "fewest_moves": (["fewest_moves"], []),
+    # What knowing more is worth, from face-up play to the ceiling
+    "knowledge": (["games", "solves"], []),
     # What the layout says about a win
     "layouts": (["openings", "games", "solves"], []),
     "model": (["games", "solves"], []),

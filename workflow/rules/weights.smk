@@ -3,8 +3,15 @@
 from klondike._players.planner.settings import TRAININGS
 
 
-# It reads nothing, since it deals its own games. The JSON file is a note of how they went.
+def starting_weights(wildcards):
+    earlier = TRAININGS[wildcards.weight_set].pretraining
+    return [results(f"weights/{earlier}.npz")] if isinstance(earlier, str) else []
+
+
+# It deals its own games, and may start from another set. The JSON file is a note of how they went.
 rule train:
+    input:
+        starting_weights,
     output:
         multiext(results("weights/{weight_set}"), ".npz", ".json"),
     log:

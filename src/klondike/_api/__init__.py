@@ -18,6 +18,7 @@ from klondike._game.errors import InputError as InputError
 from klondike._game.moves import Move, name_of, parse_move, trace_of
 from klondike._game.position import Position
 from klondike._game.rules import TURN1
+from klondike._game.sight import with_sight
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import DEFAULT_MAX_NODES, MOST_NODES, goal_named
 from klondike._io.numbers import whole_number
@@ -71,11 +72,15 @@ def read_tables(
     settings = _kept_config(config)
     rules = settings.rules_of(variant)
     positions = read_positions(Path(path), lambda each: each.check_fits(rules), rules)
-    return [_under(settings, RefereeTable(position, rules)) for position in positions]
+    sight = settings.sight_of(variant)
+    return [_under(settings, RefereeTable(position, rules, sight)) for position in positions]
 
 
-def advise(table: Table, effort: int | None = None) -> Advice:
-    """The best plans and their chances, from what a player at the table can know."""
+def advise(table: Table, effort: int | None = None, *, known: bool = False) -> Advice:
+    """The best plans and their chances, from what a player at the table can know.
+
+    With `known`, that player knows every card that the table has.
+    """
     from klondike._players.advice.weighing import advice_at
 
     if not isinstance(table, Table):
@@ -83,7 +88,9 @@ def advise(table: Table, effort: int | None = None) -> Advice:
             f"expected a Table, such as klondike.table(deal, 'turn3'), not {table!r:.40}"
         )
     table._table.rules.check_classic("advise")
-    return advice_at(table._table, _checked_effort(effort), table._stream, table._memory_mb)
+    asked = table._table.copy()
+    asked.start = asked.start.as_known() if known else asked.start
+    return advice_at(asked, _checked_effort(effort), table._stream, table._memory_mb)
 
 
 def play(
@@ -202,7 +209,7 @@ def _start_of(
             raise InputError(
                 f"this game's variant, {saved.variant}, is not in the config. Give one"
             )
-        start = _under(settings, RefereeTable(deal, rules))
+        start = _under(settings, RefereeTable(deal, rules, saved.sight(settings)))
     else:
         start = _table_of(deal, variant, config)
     saved.check_rules(rules, start._table.rules)
@@ -213,16 +220,20 @@ def _start_of(
 def _table_of(start: object, variant: str | None, config: FilePath | None) -> Table:
     if isinstance(start, Deal):
         settings = _kept_config(config)
-        rules = settings.rules_of(_USUAL_VARIANT if variant is None else variant)
-        return _under(settings, RefereeTable(start, rules))
+        name = _USUAL_VARIANT if variant is None else variant
+        return _under(
+            settings, RefereeTable(start, settings.rules_of(name), settings.sight_of(name))
+        )
     if not isinstance(start, Table):
         raise InputError(
             f"expected a Deal, such as klondike.deal(1), or a Table, not {start!r:.40}"
         )
-    if variant is not None and _kept_config(config).rules_of(variant) != start._table.rules:
-        raise InputError(
-            f"a Table carries its own rules ({start._table.rules}), and those of {variant} differ"
-        )
+    if variant is not None:
+        settings, own = _kept_config(config), (start._table.rules, start._table.sight)
+        if (settings.rules_of(variant), settings.sight_of(variant)) != own:
+            raise InputError(
+                f"a Table carries its own rules ({with_sight(*own)}), and those of {variant} differ"
+            )
     return _under(_kept_config(config), start._table) if config else start
 
 

@@ -27,7 +27,7 @@ class Table:
     @property
     def view(self) -> View:
         """What a player with memory is shown here."""
-        return view_of(self._table, True, random_state_at(self._table, self._stream))
+        return view_of(self._table.copy(), True, random_state_at(self._table, self._stream))
 
     @property
     def won(self) -> bool:
@@ -48,7 +48,7 @@ class Table:
         return Table(table, self._stream, self._memory_mb)
 
     def __eq__(self, other: object) -> bool:
-        """Compare the cards, the pass and the rules, and not the moves that led here."""
+        """Compare the cards, the pass, the rules and the sight, and not the moves that led here."""
         return isinstance(other, Table) and self._key == other._key
 
     def __hash__(self) -> int:
@@ -56,7 +56,7 @@ class Table:
 
     @property
     def _key(self) -> object:
-        return self._table.position, self._table.rules
+        return self._table.position, self._table.rules, self._table.sight
 
     def __repr__(self) -> str:
         return table_as_text(self._table)

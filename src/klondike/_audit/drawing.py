@@ -6,6 +6,7 @@ from itertools import zip_longest
 from klondike._audit.narration import score_in_words
 from klondike._deals.forms.printouts import BACK
 from klondike._game.cards import Card
+from klondike._game.sight import with_sight
 from klondike._game.table import RefereeTable
 from klondike._io.terminal import printable
 
@@ -24,7 +25,7 @@ def _status_of(table: RefereeTable) -> str:
 def _top_row(table: RefereeTable) -> tuple[list[Card], list[Cell]]:
     """The waste cards that show, and the top of each foundation."""
     homes = [pile[-1] if pile else f"-{name[0]}" for name, pile in table.foundations.items()]
-    return table.waste[-min(table.rules.draw, 3) :], homes
+    return table.waste[-min(table.sight.cards_shown(table.rules), 3) :], homes
 
 
 def _tableau_rows(table: RefereeTable) -> list[tuple[Cell, ...]]:
@@ -37,7 +38,7 @@ def show_table(about: str, table: RefereeTable) -> None:
     from rich.console import Console
 
     console = Console(highlight=False, soft_wrap=True)
-    print(printable(f"{about}: {table.rules}\n"))
+    print(printable(f"{about}: {with_sight(table.rules, table.sight)}\n"))
     console.print(_table_as_markup(table, console.encoding))
 
 

@@ -1,8 +1,9 @@
 """A game that a person is playing, in the terminal or at the card table. It loads no kernel.
 
 A game is a start and its steps. A step is a move, or names a card that was unknown: `7H=3` on top
-of column 3, `7H=W` on top of the waste, `7H=W2` one beneath that. `?=W` only notes that the rest of
-a draw does not show. Browsers store these, so their spelling must stay.
+of column 3, `7H=W` on top of the waste, `7H=W2` one beneath that, `7H=D3` the top face-down card of
+column 3. `?=W` only notes that the rest of a draw does not show. Browsers store these, so their
+spelling must stay.
 """
 
 import re
@@ -16,12 +17,11 @@ from klondike._game.errors import IllegalMoveError
 from klondike._game.intents import finish
 from klondike._game.moves import FOUNDATION, CardMove, Move, parse_move
 from klondike._game.outcome import replay
-from klondike._game.position import Position
-from klondike._game.rules import Build, Rules
+from klondike._game.rules import Build
 from klondike._game.table import RefereeTable
-from klondike._players.advice.sight import shows_unknown
+from klondike._players.advice.knowledge import shows_unknown
 
-_NAMING = re.compile(r"(\w\w)=(?:([1-9])|W([1-9]?))")
+_NAMING = re.compile(r"(\w\w)=(?:([1-9])|W([1-9]?)|D([1-9]))")
 _UNSEEN = "?=W"
 _BUILDS = {
     Build.ALTERNATE_COLOURS: "in alternate colours",
@@ -38,8 +38,8 @@ class Taken(NamedTuple):
 class GameInPlay:
     """Each step makes a new `table`, so an earlier one can be kept and come back to."""
 
-    def __init__(self, start: Position, rules: Rules, steps: Iterable[str] = ()) -> None:
-        self._first_table = RefereeTable(start, rules)
+    def __init__(self, table: RefereeTable, steps: Iterable[str] = ()) -> None:
+        self._first_table = table
         self._before_each_turn: list[RefereeTable] = []
         self.table = self._first_table.copy()
         for step in steps:
@@ -100,7 +100,7 @@ class GameInPlay:
         if self._before_each_turn:
             self.table = self._before_each_turn.pop()
         elif moves:
-            self.table = replay(self.table.start, self.table.rules, moves[:-1])
+            self.table = replay(self.table.start, self.table.rules, moves[:-1], self.table.sight)
         else:
             raise IllegalMoveError("there is no move to take back")
         return moves[len(self.table.moves) :]
@@ -117,11 +117,16 @@ def _named(table: RefereeTable, naming: re.Match[str]) -> RefereeTable:
     card, column, depth = parse_card(naming[1]), int(naming[2] or 0), int(naming[3] or 1)
     named = table.copy()
     piles = [named.waste, *(each.face_up for each in named.columns)]
+    if naming[4] and table.sight.undo:
+        piles, column = [[], *(each.face_down for each in named.columns)], int(naming[4])
+    elif naming[4]:
+        raise IllegalMoveError("a face-down card can be seen only with Undo")
     if column >= len(piles) or piles[column][::-1][depth - 1 : depth] != [UNKNOWN]:
         raise IllegalMoveError("no unknown card shows there")
     if card not in table.start.unnamed:
         raise IllegalMoveError(f"{card} is already on the table")
     piles[column][-depth] = card
-    named = RefereeTable(named.position.checked(table.rules), table.rules)
+    start = named.position.as_told(table.rules).checked(table.rules)
+    named = RefereeTable(start, table.rules, table.sight)
     named.score = table.score
     return named

@@ -8,15 +8,15 @@ from klondike._audit.narration import moves_in_short, play_in_words
 from klondike._best_play.goals import short_moves, solver_under
 from klondike._game.cards import UNKNOWN
 from klondike._game.moves import CardMove, Move, StockMove, parse_move
+from klondike._game.sight import Shows
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import Verdict
 from klondike._players.advice import DEAD, WON, Advice, Plan
-from klondike._players.advice.candidates import trip_at
-from klondike._players.advice.sight import table_as_seen
-from klondike._players.advice.weighing import advice_at
+from klondike._players.advice.candidates import free_trip
+from klondike._players.advice.weighing import adviser_at
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_from
-from klondike._report.words import dollars
+from klondike._report.words import counted, dollars
 from klondike._stages.settings import Config
 
 HINT_NODES = 5_000_000
@@ -36,6 +36,8 @@ class Hint(NamedTuple):
     odds: str = ""  # the planner's, in words
     chance: float | None = None
     verdict: Verdict | None = None  # the solver's
+    assumed: str = ""  # what the planner took as known
+    tries: tuple[list[Move], ...] = ()  # with Undo, where a card is unknown
 
 
 def fair_hint(table: RefereeTable, config: Config, effort: int | None = None) -> Hint:
@@ -45,13 +47,14 @@ def fair_hint(table: RefereeTable, config: Config, effort: int | None = None) ->
         found = "has a move" if moves else "finds no move that helps"
         opinion = f"A simple player, which sees no hidden card, {found}."
         return Hint(moves, opinion, "The planner needs classic rules, so no odds are given.")
-    seen = table_as_seen(table)
-    advice = advice_at(table, effort, config.random_stream, config.solver_memory_mb)
+    adviser = adviser_at(table, effort, config.random_stream, config.solver_memory_mb)
+    seen, advice = adviser.known, adviser.advice()
     odds, note = _odds_in_words(advice, advice), _certainty_in_words(seen, advice)
     if not note and _is_free_trip(seen, advice):
         note = _FREE_TRIP
-    opinion = f"The planner, which sees no hidden card, gives {odds}."
-    return Hint(list(map(parse_move, advice.moves)), opinion, note, odds, advice.chance)
+    opinion = f"The planner, which knows only what you can, gives {odds}."
+    assumed, tries = _assumed_in_words(table, seen, advice), tuple(map(list, adviser.tries))
+    return Hint(list(adviser.plan), opinion, note, odds, advice.chance, None, assumed, tries)
 
 
 def solvers_hint(table: RefereeTable, config: Config) -> Hint:
@@ -69,15 +72,19 @@ _CERTAIN = {
     DEAD: "This game is dead: it cannot be won",
 }
 _UNSEEN_STOCK = "In the first pass the stock is unseen, so the file's order for it is not used."
-_NAMED_STOCK = "The stock cards that the file names are taken to be ones that you know."
+_UNSEEN_FACE_DOWN = "No face-down card is used. If you know them, add --known."
+_IF_TOP_ONLY = "If your table shows only the top card of a draw, add --shows top."
 
 
-def advice_as_text(table: RefereeTable, advice: Advice) -> str:
-    """All that `klondike advise` says."""
-    seen = table_as_seen(table)
+def advice_as_text(table: RefereeTable, seen: RefereeTable, advice: Advice) -> str:
+    """All that `klondike advise` says. `seen` is the table as the adviser knew it."""
     if table.won:
         return "Every card is home: the game is won."
     parts = [_certainty_in_words(seen, advice)]
+    if advice.tries:
+        tries = (f"  {moves_in_short(list(map(parse_move, plan)))}" for plan in advice.tries)
+        lead = "First try each of these, note the card that turns up, and undo. Then ask again:"
+        parts.append("\n".join([lead, *tries]))
     if advice.moves:
         steps = (f"  {step}." for step in _steps(seen, advice))
         parts.append("\n".join([f"Best plan: {_odds_in_words(advice, advice)}", *steps]))
@@ -90,11 +97,42 @@ def advice_as_text(table: RefereeTable, advice: Advice) -> str:
     if rivals := advice.choices[1:]:
         lines = (f"  {_odds_in_words(advice, plan)}\n    {_short(plan)}" for plan in rivals)
         parts.append("\n".join(["Next best:", *lines]))
+    notes = [_assumed_in_words(table, seen, advice), *_options_that_may_apply(table, seen, advice)]
     if not advice.certain:
-        parts.append("A chance is that of the planner from here on, with a 95% interval.")
-    if table.passes == 1 and _names_stock(table):
-        parts.append(_UNSEEN_STOCK if table.rules.passes else _NAMED_STOCK)
-    return "\n\n".join(filter(None, parts))
+        precision = "It is exact" if advice.low == advice.high else "Its interval is 95%"
+        notes.insert(0, f"A chance is that of following this advice to the end. {precision}.")
+    return "\n\n".join(filter(None, [*parts, "\n".join(notes)]))
+
+
+def _assumed_in_words(table: RefereeTable, seen: RefereeTable, advice: Advice) -> str:
+    assumes, row = advice.assumes, len(seen.stock) + len(seen.waste)
+    face_down = sum(len(column.face_down) for column in seen.columns)
+    known = (
+        f"Taken as known: {assumes.stock_known} of {counted(row, 'card')} in the stock and the "
+        f"waste, and {assumes.face_down_known} of {face_down} face down."
+    )
+    if seen.sight.shows is not table.sight.shows:
+        known += " Only top cards are named, so it takes only the top card of a draw to show."
+    elif seen.rules.draw > 1:
+        shown = "Only the top card" if seen.sight.shows is Shows.TOP else "Every card"
+        known += f" {shown} of a draw shows."
+    return f"{known} A plan can be tried, and undone." if assumes.undo else known
+
+
+def _options_that_may_apply(table: RefereeTable, seen: RefereeTable, advice: Advice) -> list[str]:
+    """Where the advice has left out something that a file names, or a file leaves out."""
+    named, told = table.start.named, table.start.told
+    is_from_file = bool(told.stock or table.start.unknown_count or not table.start.is_fresh)
+    has_holes = UNKNOWN in table.waste + (table.stock if table.passes > 1 else [])
+    applies = {
+        _UNSEEN_STOCK: is_from_file
+        and table.rules.passes
+        and named.stock - told.stock
+        and table.passes == 1,
+        _UNSEEN_FACE_DOWN: is_from_file and named.face_down and not advice.assumes.face_down_known,
+        _IF_TOP_ONLY: has_holes and seen.sight.cards_shown(seen.rules) > 1,
+    }
+    return [note for note in applies if applies[note]]
 
 
 def _certainty_in_words(seen: RefereeTable, advice: Advice) -> str:
@@ -119,8 +157,7 @@ def _odds_in_words(advice: Advice, plan: Plan) -> str:
 
 def _is_free_trip(seen: RefereeTable, plan: Plan) -> bool:
     """Is the plan to go through the stock, where that loses nothing?"""
-    trip = trip_at(seen)
-    return bool(trip and trip.is_free and plan.moves == list(map(str, trip.moves)))
+    return bool(plan.moves) and plan.moves == list(map(str, free_trip(seen)))
 
 
 def _percent(chance: float) -> str:
@@ -132,10 +169,6 @@ def _percent(chance: float) -> str:
 
 def _short(plan: Plan) -> str:
     return moves_in_short(list(map(parse_move, plan.moves)))
-
-
-def _names_stock(table: RefereeTable) -> bool:
-    return bool(set(table.stock) - table.start.unseen - {UNKNOWN})
 
 
 def _steps(seen: RefereeTable, plan: Plan) -> Iterator[str]:

@@ -18,6 +18,7 @@ from klondike._deals.solvitaire import STUDY_NUMBERING
 from klondike._game.moves import Move
 from klondike._game.outcome import Ending
 from klondike._game.rules import Rules
+from klondike._game.sight import Sight
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import Verdict
 from klondike._general.bridge import shuffle_for
@@ -74,13 +75,13 @@ def jury_wins(deals: Array, rules: Rules) -> Array:
 
 
 def graded_deals(
-    seeds: Sequence[int], deals: Array, solver: AnySolver, stream: int
+    seeds: Sequence[int], deals: Array, solver: AnySolver, sight: Sight, stream: int
 ) -> Iterator[Graded]:
     rules = solver.rules
     players = [
         p for p in dict.fromkeys((*MAIN_PLAYERS, *JURY)) if p.can_play(rules) and p != PLANNER
     ]
-    wins = {player: play_games(deals, rules, player, stream)["won"] for player in players}
+    wins = {player: play_games(deals, rules, player, stream, sight)["won"] for player in players}
     for index, row in enumerate(solver.solve_deals(deals)):
         winners = [player for player in players if wins[player][index]]
         solved = list(Verdict)[row.verdict]
@@ -142,6 +143,7 @@ class Query:
     """Which deals to list, and what may be spent on finding out."""
 
     rules: Rules
+    sight: Sight
     condition: str
     max_nodes: int
     memory_mb: int
@@ -165,10 +167,11 @@ class Query:
         percentiles = (
             difficulties(deals, self.rules, self.memory_mb) if is_ranked else [None] * len(deals)
         )
-        for index, graded in enumerate(graded_deals(piece.seeds, deals, solver, self.stream)):
+        every = graded_deals(piece.seeds, deals, solver, self.sight, self.stream)
+        for index, graded in enumerate(every):
             is_listed, details = self._meets(graded, deals[index]), None
             if is_listed and self.with_details:
-                table = RefereeTable(deal_from_row(deals[index], patience), self.rules)
+                table = RefereeTable(deal_from_row(deals[index], patience), self.rules, self.sight)
                 details = self._details(graded, table, percentiles[index], solver)
             looked.append(Looked(graded, is_listed, details))
             listed += is_listed
@@ -184,7 +187,7 @@ class Query:
         ):
             if not self.planner.can_play(self.rules):
                 return True
-            table = RefereeTable(deal_from_row(deal), self.rules)
+            table = RefereeTable(deal_from_row(deal), self.rules, self.sight)
             return play_from(table, self.planner, self.stream).ending is not Ending.WON
         return self.condition in ("any", graded.verdict, graded.grade)
 

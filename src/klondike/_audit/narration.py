@@ -9,6 +9,7 @@ from klondike._game.moves import FOUNDATION, WASTE, CardMove, Move, StockMove
 from klondike._game.opening import opening_of
 from klondike._game.outcome import CARD_MOVE_CAP, Ending
 from klondike._game.rules import Rules
+from klondike._game.sight import Shows
 from klondike._game.table import RefereeTable
 
 ENDINGS_IN_WORDS: dict[str, str] = {
@@ -39,7 +40,8 @@ def _turn_of_stock(table: RefereeTable, move: StockMove) -> str:
     if move is StockMove.REDEAL:
         return f"Turn the waste over for pass {table.passes + 1}"
     count = table.rules.draw if table.rules.patience.has_waste else len(table.columns)
-    return f"Draw {' '.join(map(str, table.stock[::-1][:count]))}"
+    drawn = table.stock[::-1][:count]
+    return f"Draw {' '.join(map(str, drawn[-1:] if table.sight.shows is Shows.TOP else drawn))}"
 
 
 def _card_move(table: RefereeTable, move: CardMove) -> str:

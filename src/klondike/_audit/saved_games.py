@@ -23,6 +23,7 @@ from klondike._game.errors import InputError
 from klondike._game.moves import Move, parse_move
 from klondike._game.position import Position
 from klondike._game.rules import Rules, scoring_scheme
+from klondike._game.sight import USUAL_SIGHT, Sight
 from klondike._game.table import RefereeTable
 from klondike._io.files import check_replaceable
 from klondike._io.numbers import whole_number
@@ -58,6 +59,12 @@ class SavedGame:
             return Variant.model_validate(self.entry).rules
         return config.rules_of(self.variant) if self.variant in config.variants else None
 
+    def sight(self, config: Config) -> Sight:
+        """Another may be chosen, since its moves are legal under any."""
+        if self.entry is not None:
+            return Variant.model_validate(self.entry).sight
+        return config.sight_of(self.variant) if self.variant in config.variants else USUAL_SIGHT
+
     def check_rules(self, played: Rules | None, rules: Rules) -> None:
         """Refuse rules that differ from those that it was played under, if these are known."""
         if played and played != rules:
@@ -87,7 +94,7 @@ class SavedGame:
         if self.number:
             return numbered_deal(*self.number, rules)
         if self.title and self.cards:
-            return ChosenPosition(self.cards.checked(rules).as_dealers(), self.title, None)
+            return ChosenPosition(self.cards.checked(rules), self.title, None)
         in_file = _IN_FILE.fullmatch(self.title or "")
         if not (in_file and self.path):
             return None
@@ -179,7 +186,7 @@ def _heading_of_audit(data: dict[str, Any], path: Path | None) -> SavedGame:
     name = path.name if path else "the JSON"
     title = f"The deal in {name}" if data.get("seed") is None else f"Deal {data['seed']}"
     try:
-        entry = _entry_of(data["rules"])
+        entry = _entry_of(data["rules"]) | data.get("sight", {})
     except (LookupError, TypeError, ValueError) as error:
         raise InputError(f"{name}: its `rules` are not as `audit --json` writes them") from error
     return _checked_heading(title, str(data["variant"]), entry, data["deal"], name)
@@ -213,10 +220,8 @@ def _moves_in_json(data: Any, name: object) -> list[str]:
 
 
 def game_as_text(title: str, variant: str, table: RefereeTable) -> str:
-    lines = [
-        f"{_MARK} {printable(title)}, at {variant}",
-        f"# Rules: {json.dumps(_entry_of(asdict(table.rules)))}",
-    ]
+    entry = _entry_of(asdict(table.rules)) | asdict(table.sight)
+    lines = [f"{_MARK} {printable(title)}, at {variant}", f"# Rules: {json.dumps(entry)}"]
     if not _NUMBERED.fullmatch(title):
         lines.append(f"# Start: {write_json(table.start)}")
     return "\n".join([*lines, *map(str, table.moves), ""])

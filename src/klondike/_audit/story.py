@@ -26,6 +26,7 @@ from klondike._game.opening import opening_of
 from klondike._game.outcome import Ending, Outcome, outcome_of, replay
 from klondike._game.position import Position
 from klondike._game.rules import Rules, payoff
+from klondike._game.sight import USUAL_SIGHT
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import HASTY_SOLVERS, SOLVER, Best, Goal, Proof, SearchResult, Verdict
 from klondike._players.catalogue import MAIN_PLAYERS, PLANNER, Knowledge, Player
@@ -90,6 +91,9 @@ class Story:
 
     def __post_init__(self) -> None:
         self._rules: Rules | None = None
+        is_listed = self.variant in self.config.variants
+        self.sight = self.config.sight_of(self.variant) if is_listed else USUAL_SIGHT
+        self._shared = self.config.shared([self.variant])[0] if is_listed else self.variant
 
     @property
     def rules(self) -> Rules:
@@ -101,7 +105,7 @@ class Story:
     def _settle(self, rules: Rules) -> Rules:
         """Fix the rules, which decide the deal, and check its opening against the stored one."""
         self._rules = rules
-        stored = self._find(Openings, openings_task(self.variant, rules).variant)
+        stored = self._find(Openings, openings_task(self._shared, rules).variant)
         if self.deal and stored and (rules.is_classic or stored.task.rules == rules):
             self.checks.append(_check_record(stored, opening_of(self.deal, rules)._asdict()))
         return rules
@@ -173,7 +177,7 @@ class Story:
 
     def add_everyone(self) -> None:
         everyone = [*MAIN_PLAYERS, *map(self.config.player_named, self.config.players)]
-        self._settle_by(self._find(Games, self.variant, everyone[0].name))
+        self._settle_by(self._find(Games, self._shared, everyone[0].name))
         able = [player for player in everyone if player.can_play(self.rules)]
         with compiling(SHORTENING, self._solver_won):
             if self.rules.is_classic:
@@ -194,7 +198,7 @@ class Story:
             self.add_player(player)
 
     def add_player(self, player: Player) -> None:
-        stored = self._find_under_our_rules(Games, player.name)
+        stored = self._find_under_our_rules(Games, player.name, player.uses_sight)
         player.check_can_play(self.variant, self.rules)
         if stored and stored.task.source != player.source:
             self.notes.append(f"{player.name} has been edited since its record was stored.")
@@ -202,6 +206,9 @@ class Story:
         if stored and not stored.task.is_current:
             self.notes.append(_from_earlier_player(stored))
             stored = None
+        if stored and player.uses_sight and stored.task.sight != self.sight:
+            self.sight = stored.task.sight
+            self.notes.append(f"This is the stored sight of {self.variant}, not the config's.")
         stream = stored.task.random_stream if stored else self.config.random_stream
         if player.effort is not None:
             if stored and self.effort not in (None, stored.task.budget):
@@ -209,7 +216,7 @@ class Story:
                 stored = None
             player = player.at_effort(stored.task.budget if stored else self.effort)
         try:
-            moves, ending = play_game(self.position, self.rules, player, stream)
+            moves, ending = play_game(self.position, self.rules, player, stream, self.sight)
         except PlayerError as error:
             raise PlayerError(f"{self.chosen.title}, {error}") from error
         game = self._add(player.name, player.knowledge, moves, ending, player.effort)
@@ -292,8 +299,10 @@ class Story:
                     f"These are the stored rules of {self.variant}, not the config's."
                 )
 
-    def _find_under_our_rules(self, stage: type[Stage], player: str = "") -> StoredRecord | None:
-        stored = self._find(stage, self.variant, player)
+    def _find_under_our_rules(
+        self, stage: type[Stage], player: str = "", uses_sight: bool = False
+    ) -> StoredRecord | None:
+        stored = self._find(stage, self.variant if uses_sight else self._shared, player)
         self._settle_by(stored)
         if stored and stored.task.rules == self.rules:
             return stored

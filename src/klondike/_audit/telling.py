@@ -17,6 +17,7 @@ from klondike._deals.forms.json import position_as_data
 from klondike._deals.forms.piles import write_text
 from klondike._game.opening import opening_of
 from klondike._game.rules import payoff
+from klondike._game.sight import with_sight
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import HASTIEST, SOLVER, Best, Goal, Proof, Verdict
 from klondike._report.words import hurried_by, percent
@@ -52,7 +53,8 @@ def story_as_text(story: Story, in_detail: bool) -> str:
 
 
 def rules_in_words(story: Story) -> str:
-    return f"{story.variant}: {story.rules}, {story.rules.scoring.name} scoring"
+    rules = with_sight(story.rules, story.sight)
+    return f"{story.variant}: {rules}, {story.rules.scoring.name} scoring"
 
 
 def forecast_in_words(story: Story) -> str:
@@ -206,6 +208,7 @@ def story_as_json(story: Story, in_detail: bool) -> dict[str, Any]:
         "opening": story.deal and opening_of(story.deal, story.rules)._asdict(),
         "variant": story.variant,
         "rules": asdict(story.rules),
+        "sight": asdict(story.sight),
         "verdict": story.verdict,
         "proof": Proof.WINNING_LINE if story.verdict is Verdict.WINNABLE else story.solution.proof,
         "nodes": story.solution.nodes,

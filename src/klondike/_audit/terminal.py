@@ -54,8 +54,8 @@ class Sitting:
     ) -> None:
         self.title, self.variant = chosen.title, variant
         self._config, self._effort = config, effort
-        start = chosen.position.as_dealers()
-        self._game = GameInPlay(start, config.rules_of(variant), map(str, moves))
+        about = config.rules_of(variant), config.sight_of(variant)
+        self._game = GameInPlay(RefereeTable(chosen.position.as_dealers(), *about), map(str, moves))
         self._saved = list(self.table.moves)
         self._hinted: list[Move] = []  # what y would play
         self._to_replace: str | None = None  # the file that the last answer asked about
@@ -144,7 +144,7 @@ class Sitting:
                 hint = fair_hint(self.table, self._config, self._effort)
             self._hints[sees_all] = self.table.moves, hint
         self._hinted = first_steps(hint.moves) if sees_all else hint.moves
-        lines = [hint.opinion, hint.note]
+        lines = [hint.opinion, hint.assumed, hint.note]
         if self._hinted:
             lines += [f"{_PLAYS}{moves_in_short(self._hinted)}.", "Type y to do that."]
         elif not (sees_all or hint.note):

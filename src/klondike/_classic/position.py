@@ -12,7 +12,7 @@ from klondike._classic.cards import KINGS, children_of, lying_on, parents_of
 from klondike._classic.shuffle import STOCK_START, column_start
 from klondike._game.deal import COLUMNS, STOCK_SIZE
 from klondike._game.moves import MOVE_NUMBERS, TRACE_PRIME, TRACE_START, StockMove
-from klondike._kernels.bits import highest, lowest, without_lowest
+from klondike._kernels.bits import count, highest, lowest, without_lowest
 from klondike._kernels.compile import Array, Struct, inlined
 
 UNLIMITED = 0
@@ -69,9 +69,13 @@ class Visible(Struct):
 
 
 class Memory(Struct):
-    """The card at each of the stock's places, from the moment it is turned."""
+    """The sight, and each hidden card that it has shown. Any other is UNSEEN."""
 
-    turned: Annotated[Array, np.int64, STOCK_SIZE]
+    top_only: int
+    undo: int
+    turned: Annotated[Array, np.int64, STOCK_SIZE]  # by the stock's places
+    holes: int  # the places that are still UNSEEN
+    face_down: Annotated[Array, np.int8, STOCK_START]  # by their places in the deal
 
 
 class PackedPosition(Struct):
@@ -92,6 +96,8 @@ def lay_out(position: PackedPosition, deal: Array) -> None:
         position.deal[place] = deal[place]
     for place in range(STOCK_SIZE):
         position.memory.turned[place] = UNSEEN
+    for place in range(STOCK_START):
+        position.memory.face_down[place] = UNSEEN
 
     visible.face_up = 0
     for column in range(COLUMNS):
@@ -101,7 +107,7 @@ def lay_out(position: PackedPosition, deal: Array) -> None:
     visible.tops = visible.bases = visible.face_up
     visible.covering = visible.bases ^ visible.runs[0]
     visible.home = visible.spaces = visible.waste = visible.waste_top = 0
-    visible.stock = (1 << STOCK_SIZE) - 1
+    visible.stock = position.memory.holes = (1 << STOCK_SIZE) - 1
     visible.passes = visible.idle_passes = 1
     update_welcome(visible)
 
@@ -152,14 +158,23 @@ def draw(position: PackedPosition) -> None:
     left_to_turn = visible.draw
     while True:
         place = lowest(visible.stock)
-        card = position.deal[STOCK_START + place]
-        position.memory.turned[place] = card
         visible.stock &= visible.stock - 1
         visible.waste |= 1 << place
         left_to_turn -= 1
         if left_to_turn == 0 or visible.stock == 0:
-            visible.waste_top = 1 << card
+            visible.waste_top = _show(position, place)
             return
+        if not position.memory.top_only:
+            _show(position, place)
+
+
+@inlined
+def _show(position: PackedPosition, place: int) -> int:
+    """Let the player see a card of the stock, and return it as a set."""
+    card: int = position.deal[STOCK_START + place]
+    position.memory.turned[place] = card
+    position.memory.holes &= ~(1 << place)
+    return 1 << card
 
 
 @inlined
@@ -177,9 +192,7 @@ def redeal(position: PackedPosition) -> None:
 def lift_from_waste(position: PackedPosition) -> None:
     visible = position.visible
     visible.waste ^= 1 << highest(visible.waste)
-    visible.waste_top = (
-        1 << position.deal[STOCK_START + highest(visible.waste)] if visible.waste else 0
-    )
+    visible.waste_top = _show(position, highest(visible.waste)) if visible.waste else 0
 
 
 @inlined
@@ -206,6 +219,17 @@ def reachable(stock: int, waste: int, cards_a_draw: int) -> tuple[int, int]:
     """The places that drawing alone can play: in this pass, and only after a redeal."""
     now = shown_by_drawing(stock, cards_a_draw) | (1 << highest(waste) if waste else 0)
     return now, shown_by_drawing(stock | waste, cards_a_draw) & ~now if waste else 0
+
+
+@inlined
+def has_free_look(visible: Visible, memory: Memory) -> bool:
+    """Would drawing on show a new card, while a later pass shows again all that this one can?"""
+    if memory.holes == 0 or visible.pass_limit != UNLIMITED:
+        return False
+    places = visible.stock | visible.waste
+    shown = shown_by_drawing(places, visible.draw) if memory.top_only else places
+    is_in_step = visible.stock == 0 or count(visible.waste) % visible.draw == 0
+    return is_in_step and memory.holes & shown != 0
 
 
 # Making moves
@@ -287,7 +311,9 @@ def _lift_from_column(position: PackedPosition, card: int) -> int:
         visible.covering &= ~cards
         if visible.face_down[column]:
             visible.face_down[column] -= 1
-            left = 1 << position.deal[column_start(column) + visible.face_down[column]]
+            place = column_start(column) + visible.face_down[column]
+            position.memory.face_down[place] = position.deal[place]  # it may be taken back
+            left = 1 << position.deal[place]
             visible.bases |= left
             visible.covering |= left if visible.face_down[column] else 0
         else:

@@ -27,7 +27,6 @@ from klondike._classic.state import (
     draw_to,
     home_with,
     lift_base,
-    means_of,
     settle,
     settle_one,
     spaces_in,
@@ -53,17 +52,11 @@ class Draft(Struct):
     home: int
 
 
-@kernel
-def add_successors(problem: Problem, stack: Array, parent: int, top: int, drafts: Array) -> int:
-    """Push a state's successors from `top` on. The new top is the stack's length if it is full."""
-    return push_successors(problem, stack, parent, top, drafts, means_of(problem, stack[parent]))
-
-
 @inlined
 def push_successors(
     problem: Problem, stack: Array, parent: int, top: int, drafts: Array, means: Means
 ) -> int:
-    """As `add_successors`, for a caller who has the state's means already."""
+    """Push a state's successors from `top` on. The new top is the stack's length if it is full."""
     state: State = stack[parent]
     is_open, kings, in_this_pass, in_a_fresh_pass = means
     in_reach = (in_this_pass | in_a_fresh_pass) & ~state.asleep

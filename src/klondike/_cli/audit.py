@@ -146,12 +146,15 @@ def advise(
     place: Place = None,
     chosen_rules: RuleOptions,
     moves: MovesFile = None,
+    known: Annotated[
+        bool, Option("--known", help="You know every card that the deal or the file names.")
+    ] = False,
     effort: Effort = None,
     as_json: AsJson = False,
 ) -> None:
     """Give the best plan in a position, and its chance of a win.
 
-    Write ?? for a card that you do not know. No face-down card is used, even if the file has it.
+    Write ?? for a card that you do not know. With none, no face-down card is used without --known.
     """
     from klondike._audit.saved_games import read_game
 
@@ -160,11 +163,13 @@ def advise(
     variant, rules = settings.variant_named(variant), settings.rules_of(variant)
     rules.check_classic("advise")
     chosen = one_deal(seed, numbering, deal, place, rules, saved)
-    table, thinking = replay(chosen.position, rules, saved.moves), effort_from(effort)
+    start, thinking = chosen.position.as_known() if known else chosen.position, effort_from(effort)
+    table = replay(start, rules, saved.moves, settings.sight_of(variant))
 
-    from klondike._players.advice.weighing import advice_at
+    from klondike._players.advice.weighing import adviser_at
 
-    advice = advice_at(table, thinking, settings.random_stream, settings.solver_memory_mb)
+    adviser = adviser_at(table, thinking, settings.random_stream, settings.solver_memory_mb)
+    advice = adviser.advice()
     if as_json:
         print(json.dumps(asdict(advice)))
         return
@@ -172,7 +177,7 @@ def advise(
     from klondike._audit.hints import advice_as_text
 
     show_table(f"{chosen.title}, at {variant}", table)
-    print(f"\n{advice_as_text(table, advice)}")
+    print(f"\n{advice_as_text(table, adviser.known, advice)}")
 
 
 @with_rule_options

@@ -73,6 +73,7 @@ def deal(
     if has_rules or chosen_rules.config:
         settings, variant = chosen_rules.config_and_variant(saved)
         rules = settings.rules_of(variant)
+        chosen_rules.note_if_sight_is_given("every card is printed")
 
     texts = []
 
@@ -133,7 +134,8 @@ def list_deals(
     from klondike._audit.lists import Query
 
     memory_mb, stream = settings.solver_memory_mb, settings.random_stream
-    query = Query(rules, condition, budget, memory_mb, planner, stream, most, form == "json")
+    sight, in_detail = settings.sight_of(variant), form == "json"
+    query = Query(rules, sight, condition, budget, memory_mb, planner, stream, most, in_detail)
     with progress_bar("Listing", most or len(deals.seeds)) as advance:
         _print_list(islice(_listed(query, deals, workers, advance), most), form)
 

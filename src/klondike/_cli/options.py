@@ -5,6 +5,7 @@ Every command imports this, so what is slow to import is left until it is needed
 
 import inspect
 import re
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
@@ -80,7 +81,7 @@ def config_from(
 
 @dataclass(frozen=True)
 class RuleOptions:
-    """The options that choose the rules. Each after the first two is a key of a variant."""
+    """The options that choose the variant. Each after the first two is a key of one."""
 
     config: ConfigFile = None
     variant: Annotated[
@@ -107,6 +108,16 @@ class RuleOptions:
     spaces: Annotated[
         str | None, Option(metavar="NAME", help=f"Change what enters a space: {', '.join(Spaces)}.")
     ] = None
+    shows: Annotated[
+        str | None, Option(metavar="NAME", help="Change which cards of a draw show: all, or top.")
+    ] = None
+    undo: Annotated[
+        str | None, Option(metavar="N", help="With 1, a plan may be tried to its first turn-up.")
+    ] = None
+
+    def note_if_sight_is_given(self, reason: str) -> None:
+        if (self.shows, self.undo) != (None, None):
+            print(f"--shows and --undo have no effect: {reason}.", file=sys.stderr)
 
     def config_and_variant(self, saved: "SavedGame | None" = None) -> tuple["Config", str]:
         """The config, and the name of the chosen rules in it. A saved game's are the default.

@@ -70,6 +70,8 @@ def openings(
             "These rules have no effect: all classic variants have the same openings.",
             file=sys.stderr,
         )
+    else:
+        chosen_rules.note_if_sight_is_given("an opening is the same under every sight")
     _record(openings_task(config.variant_named(variant), rules), deals, deal, out, replace, 1)
 
 
@@ -97,6 +99,8 @@ def simulate(
         return
     config, variant = chosen_rules.config_and_variant()
     seated = config.player_named(player).at_effort(effort_from(effort))
+    if not seated.uses_sight:
+        chosen_rules.note_if_sight_is_given(f"{seated.name} sees only the face-up cards")
     task = games_task(seated, config.variant_named(variant), config)
     check = partial(_check_playable, "simulate", task.played_rules)
     deals = many_deals(seeds, numbering, deal, check, task.played_rules)
@@ -139,6 +143,7 @@ def solve(
     variant, rules = config.variant_named(variant), config.rules_of(variant)
     if solver != SOLVER and (rules.passes or not rules.is_classic):
         raise InputError(f"{solver} needs classic rules with unlimited passes. These are: {rules}")
+    chosen_rules.note_if_sight_is_given("the solver sees every card")
     stage = stage_for(Solves.kind, variant, player)
     task = stage(stage.kind, variant, rules, player, nodes, memory_mb=config.solver_memory_mb)
     deals = many_deals(seeds, numbering, deal, partial(_check_playable, "solve", rules), rules)

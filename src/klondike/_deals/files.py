@@ -69,21 +69,24 @@ def parse_positions(
             check(position)
         return position
 
-    return list(_each_position(text, checked))
+    return list(_each_position(text, rules, checked))
 
 
 def parse_lazily(text: str, place: int, rules: Rules) -> Iterator[Position]:
     """The positions in a text, each read when it is asked for. Only that at `place` is checked."""
-    return _each_position(text, lambda at, found: found.checked(rules) if at == place else found)
+    return _each_position(text, rules, lambda at, one: one.checked(rules) if at == place else one)
 
 
-def _each_position(text: str, checked: Callable[[int, Position], Position]) -> Iterator[Position]:
+def _each_position(
+    text: str, rules: Rules, checked: Callable[[int, Position], Position]
+) -> Iterator[Position]:
     lines, place = Lines(tidied(text)), 1
     try:
         while lines.skip_blanks():
             lines.begun_at = lines.at
-            for found in next(form for form in FORMS if form.starts_at(lines)).read(lines):
-                yield checked(place, found)
+            form = next(form for form in FORMS if form.starts_at(lines))
+            for found in form.read(lines):
+                yield checked(place, found.as_told(rules) if form.may_be_notes else found)
                 place += 1
     except InputError as error:
         line = "" if lines.begun_at is None else f", from line {lines.begun_at + 1}"

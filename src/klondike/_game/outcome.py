@@ -8,6 +8,7 @@ from klondike._game.deal import Deal
 from klondike._game.moves import CardMove, Move, trace_of
 from klondike._game.position import Position
 from klondike._game.rules import Rules
+from klondike._game.sight import USUAL_SIGHT, Sight
 from klondike._game.table import RefereeTable
 
 CARD_MOVE_CAP = 1000
@@ -33,9 +34,11 @@ class Outcome(NamedTuple):
     trace: int
 
 
-def replay(start: Deal | Position, rules: Rules, moves: Iterable[Move]) -> RefereeTable:
+def replay(
+    start: Deal | Position, rules: Rules, moves: Iterable[Move], sight: Sight = USUAL_SIGHT
+) -> RefereeTable:
     """The table after these moves. An illegal one raises IllegalMoveError."""
-    table = RefereeTable(start, rules)
+    table = RefereeTable(start, rules, sight)
     for move in moves:
         table.play(move)
     return table

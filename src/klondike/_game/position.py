@@ -10,6 +10,7 @@ from klondike._game.cards import ACE, PACK, SUITS, UNKNOWN, Card, check_packs
 from klondike._game.deal import FAMILY, Deal, Patience, packs_for, patience_dealt_as
 from klondike._game.errors import InputError, Message
 from klondike._game.rules import TURN1, Rules
+from klondike._game.sight import NOTHING_SEEN, Seen
 
 Pile = tuple[Card, ...]
 
@@ -29,13 +30,13 @@ class Position:
     foundations: Pile = ()  # the top card of each that has one
     passes: int = 1
 
-    # Stock and waste cards that are named here, though the player cannot have seen them.
-    unseen: frozenset[Card] = field(default=frozenset(), compare=False)
+    # The hidden cards that whoever wrote it down knows. Advice uses them, and no player does.
+    told: Seen = field(default=NOTHING_SEEN, compare=False)
     draw: int | None = field(default=None, compare=False)  # where a file states it
 
     @classmethod
     def of(cls, deal: Deal) -> Self:
-        return cls(as_dealt(deal.tableau), deal.stock, unseen=frozenset(deal.stock))
+        return cls(as_dealt(deal.tableau), deal.stock)
 
     @property
     def dealt_for(self) -> Patience | None:
@@ -70,9 +71,54 @@ class Position:
         """The cards that its unknown ones must be."""
         return list((Counter(PACK * self.packs) - Counter(self._cards())).elements())
 
+    @property
+    def named(self) -> Seen:
+        """The places of the hidden cards that have a name here."""
+        row = (*self.waste, *self.stock)[::-1]
+        return Seen(
+            frozenset(place for place, card in enumerate(row) if card != UNKNOWN),
+            frozenset(
+                (column, depth)
+                for column, (face_down, _) in enumerate(self.tableau)
+                for depth, card in enumerate(face_down)
+                if card != UNKNOWN
+            ),
+        )
+
+    def as_told(self, rules: Rules) -> Self:
+        """As a player's own notes, who knows the cards that they name.
+
+        With no ?? it may well be a dealer's list, so its face-down cards do not count. Nor does a
+        stock in its first pass under a limit, which nobody can have seen.
+        """
+        stock, face_down = self.named
+        if rules.passes and self.passes == 1:
+            stock = stock.difference(range(len(self.stock)))
+        return replace(self, told=Seen(stock, face_down if self.unknown_count else frozenset()))
+
+    def as_known(self) -> Self:
+        """As one who knows every card that it names."""
+        return replace(self, told=self.named)
+
     def as_dealers(self) -> Self:
-        """As known to a dealer, and not to the player: a stock in its first pass is unseen."""
-        return replace(self, unseen=frozenset(self.stock if self.passes == 1 else ()))
+        """As a dealer has it. Its player knows only what play has shown."""
+        return replace(self, told=NOTHING_SEEN)
+
+    def with_only(self, seen: Seen) -> Self:
+        """With ?? for every other hidden card."""
+
+        def row(pile: Pile, cards_after: int) -> Pile:
+            places = range(cards_after + len(pile) - 1, cards_after - 1, -1)
+            both = zip(pile, places, strict=True)
+            return tuple(card if place in seen.stock else UNKNOWN for card, place in both)
+
+        def column(index: int, face_down: Pile) -> Pile:
+            cards = enumerate(face_down)
+            return tuple(card if (index, at) in seen.face_down else UNKNOWN for at, card in cards)
+
+        tableau = (ColumnCards(column(i, down), up) for i, (down, up) in enumerate(self.tableau))
+        stock, waste = row(self.stock, 0), row(self.waste, len(self.stock))
+        return replace(self, tableau=tuple(tableau), stock=stock, waste=waste)
 
     def check_known(self, what: Message) -> None:
         if count := self.unknown_count:
@@ -112,7 +158,7 @@ class Position:
         position = self.filled_with(lone) if lone else self
         if not self.is_fresh:
             position._check_piles(rules)
-        return replace(position, unseen=self.unseen | set(lone)) if lone else position
+        return position
 
     def check_fits(self, rules: Rules) -> None:
         """Can a game under these rules be in this position?"""

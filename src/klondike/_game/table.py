@@ -1,6 +1,6 @@
 """The table: the cards as they lie, the moves that are legal, and what each move does."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -11,6 +11,7 @@ from klondike._game.errors import IllegalMoveError, Message
 from klondike._game.moves import FOUNDATION, WASTE, CardMove, Move, StockMove
 from klondike._game.position import ColumnCards, Position, checked_tops, foundation_up_to
 from klondike._game.rules import Rules, Spaces
+from klondike._game.sight import USUAL_SIGHT, Seen, Sight, seen_after, seen_at_start
 
 _NEXT_HOME = {suit: [Card(rank + 1, suit) for rank in range(KING + 1)] for suit in SUITS}
 
@@ -24,7 +25,7 @@ class Column:
 class RefereeTable:
     """A game in progress. In every pile the last card is the top one."""
 
-    def __init__(self, start: Deal | Position, rules: Rules) -> None:
+    def __init__(self, start: Deal | Position, rules: Rules, sight: Sight = USUAL_SIGHT) -> None:
         self.start = start = Position.of(start) if isinstance(start, Deal) else start
         start.check_fits(rules)
         self.rules, self._welcome = rules, _welcome_under(rules)
@@ -43,6 +44,8 @@ class RefereeTable:
         # A position does not say how it came about, so only its cards home are scored.
         self.score = rules.scoring.to_foundation * self.cards_home - rules.scoring.stake
         self.moves: list[Move] = []
+        self.sight = sight.in_effect(rules)
+        self.seen = seen_at_start(self.sight, len(self.stock), len(self.waste), self.passes)
 
     def copy(self) -> "RefereeTable":
         table = object.__new__(RefereeTable)
@@ -102,6 +105,7 @@ class RefereeTable:
         """Make a move, or raise IllegalMoveError and leave the table as it was."""
         if objection := self.objection(move):
             raise IllegalMoveError(f"move {len(self.moves) + 1}, {move}, is illegal: {objection}")
+        waste = len(self.waste)
         if isinstance(move, CardMove):
             card, to, source = move
             sources = self._sources_for(CardMove(card, to))
@@ -114,7 +118,30 @@ class RefereeTable:
             self.score += self._redeal()
         if self.rules.scoring.floored:
             self.score = max(self.score, 0)
+        if move is not StockMove.REDEAL and (change := len(self.waste) - waste):
+            self.seen = seen_after(self.seen, self.sight, len(self.stock), len(self.waste), change)
         self.moves.append(move)
+
+    def try_out(self, moves: Iterable[Move]) -> Card | None:
+        """Make a plan's moves and take them back. Returns the card that the last one turned up."""
+        if not self.sight.undo:
+            raise IllegalMoveError("a plan can be tried only with undo: 1")
+        tried, turned_up, seen = self.copy(), None, self.seen
+        places = list(range(len(self.stock) + len(self.waste)))  # here, of the cards still there
+        for move in moves:
+            if turned_up:
+                raise IllegalMoveError(f"a try ends at its first turn-up, and {move} is after it")
+            tried.play(move)
+            if gone := len(places) - len(tried.stock) - len(tried.waste):
+                seen |= Seen(frozenset(places[len(tried.stock) :][:gone]))
+                del places[len(tried.stock) : len(tried.stock) + gone]
+            seen |= Seen(frozenset(p for i, p in enumerate(places) if i in tried.seen.stock))
+            for index, (before, after) in enumerate(zip(self.columns, tried.columns, strict=True)):
+                if len(after.face_down) < len(before.face_down):
+                    turned_up = after.face_up[0]
+                    seen |= Seen(face_down=frozenset({(index, len(after.face_down))}))
+        self.seen = seen
+        return turned_up
 
     def source_of(self, move: CardMove) -> int:
         """Where a legal move takes its card from: a column's number, WASTE or FOUNDATION."""

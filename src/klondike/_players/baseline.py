@@ -1,6 +1,6 @@
 """`random` and `greedy`, the baselines of Bjarnason, Fern and Tadepalli (2009).
 
-Both learn the stock by one trip through it, treat any card that drawing can reach as playable,
+Both learn the stock by going through it, treat any card seen that drawing can reach as playable,
 never repeat a position, and finish by sending cards home once that wins. They differ only in which
 of the remaining options they pick.
 """
@@ -11,10 +11,8 @@ import numpy as np
 
 from klondike._classic.cards import ALL_CARDS, foundation_tops, lying_on, next_for_foundation
 from klondike._classic.position import (
-    DRAW,
     HOME,
     MOST_MOVES,
-    REDEAL,
     UNSEEN,
     Memory,
     Visible,
@@ -22,6 +20,7 @@ from klondike._classic.position import (
     card_of,
     columns_taking,
     destination_of,
+    has_free_look,
     reachable,
 )
 from klondike._game.deal import COLUMNS
@@ -32,6 +31,7 @@ from klondike._players.habits import (
     NO_MOVE,
     REPEATED_POSITION,
     RandomState,
+    draw_on,
     first_of,
     roll,
     seed_random_state,
@@ -60,14 +60,15 @@ def start(baseline: Baseline, visible: Visible, stream: int) -> None:
 
 @kernel
 def choose(visible: Visible, memory: Memory, baseline: Baseline, at_random: bool) -> int:
-    if memory.turned[-1] == UNSEEN:
-        return DRAW
     if baseline.aim == NO_MOVE:
+        if has_free_look(visible, memory):
+            return draw_on(visible)
         baseline.aim = _decide(visible, memory, baseline, at_random)
         if baseline.aim == NO_MOVE:
-            return REPEATED_POSITION
+            now, later = reachable(visible.stock, visible.waste, visible.draw)
+            return draw_on(visible) if (now | later) & memory.holes else REPEATED_POSITION
     if 1 << card_of(baseline.aim) & (visible.face_up | visible.waste_top | visible.home) == 0:
-        return DRAW if visible.stock else REDEAL
+        return draw_on(visible)
     move, baseline.aim = baseline.aim, NO_MOVE
     return move
 
@@ -81,6 +82,7 @@ def _decide(visible: Visible, memory: Memory, baseline: Baseline, at_random: boo
     baseline.visited_count += 1
     _list_options(visible, memory, baseline)
     if baseline.option_count == 0:
+        baseline.visited_count -= 1
         return NO_MOVE
 
     options = baseline.options[: baseline.option_count]
@@ -105,6 +107,7 @@ def _list_options(visible: Visible, memory: Memory, baseline: Baseline) -> None:
         cards ^= 1 << card
         _add_moves(visible, baseline, card, visible.tops & wanted)
     for places in reachable(visible.stock, visible.waste, visible.draw):
+        places &= ~memory.holes
         while places:
             _add_moves(visible, baseline, memory.turned[lowest(places)], wanted)
             places = without_lowest(places)
@@ -185,6 +188,7 @@ def _finishing_move(visible: Visible, memory: Memory) -> int:
 def _first_reachable(memory: Memory, stock: int, waste: int, draw: int, cards: int) -> int:
     """The place of the first of these cards that drawing brings up."""
     for places in reachable(stock, waste, draw):
+        places &= ~memory.holes
         while places:
             if 1 << memory.turned[lowest(places)] & cards:
                 return lowest(places)

@@ -68,6 +68,11 @@ class Player:
         return self if effort is None else replace(self, effort=effort)
 
     @property
+    def uses_sight(self) -> bool:
+        """If not, it plays the same game under every sight."""
+        return self.knowledge is not Knowledge.FACE_UP
+
+    @property
     def needs_classic_rules(self) -> bool:
         return self.strategy not in (Strategy.SIMPLE, Strategy.OWN)
 

@@ -10,6 +10,7 @@ from klondike._game.moves import Move
 from klondike._game.outcome import Ending, outcome_of
 from klondike._game.position import Position
 from klondike._game.rules import Rules
+from klondike._game.sight import USUAL_SIGHT, Sight
 from klondike._game.table import RefereeTable
 from klondike._kernels.compile import Array, code_of, kernel
 from klondike._players import baseline, guide, simple
@@ -25,22 +26,31 @@ class Playout(NamedTuple):
     ending: Ending
 
 
-def play_games(deals: Array, rules: Rules, player: Player, stream: int) -> Array:
+def play_games(
+    deals: Array, rules: Rules, player: Player, stream: int, sight: Sight = USUAL_SIGHT
+) -> Array:
     """A GameRow for each deal."""
     if player.source:
-        return play_own_games(deals, rules, player.name, player.source, stream)
+        return play_own_games(deals, rules, sight, player.name, player.source, stream)
     if not rules.is_classic:
         from klondike._players.general import play_on_columns
 
         player.check_can_play("this game", rules)
         return play_on_columns(deals, rules)
-    batch = new_batch(deals, rules, stream)
-    _play(batch, rules, player)
+    batch = new_batch(deals, rules, sight, stream)
+    if player.strategy is Strategy.PLANNER:
+        from klondike._players.planner.planning import play_planned
+
+        play_planned(batch, rules, sight, player.effort or 0)
+    else:
+        play_batch(batch, player)
     return batch.rows
 
 
-def play_game(start: Deal | Position, rules: Rules, player: Player, stream: int) -> Playout:
-    return play_from(RefereeTable(start, rules), player, stream)
+def play_game(
+    start: Deal | Position, rules: Rules, player: Player, stream: int, sight: Sight = USUAL_SIGHT
+) -> Playout:
+    return play_from(RefereeTable(start, rules, sight), player, stream)
 
 
 def play_from(table: RefereeTable, player: Player, stream: int) -> Playout:
@@ -52,7 +62,7 @@ def play_from(table: RefereeTable, player: Player, stream: int) -> Playout:
         return Playout(played.moves[len(table.moves) :], ending)
     if table.rules.is_classic:
         batch = batch_from(table, stream)
-        _play(batch, table.rules, player)
+        _play_on(batch, table, player)
         row, transcript = batch.rows[0], batch.transcript
     else:
         from klondike._players.general import play_on_columns_from
@@ -62,24 +72,26 @@ def play_from(table: RefereeTable, player: Player, stream: int) -> Playout:
     return Playout(moves_from(transcript[: row.moves]), list(Ending)[row.ending])
 
 
-def _play(batch: Batch, rules: Rules, player: Player) -> None:
+def _play_on(batch: Batch, table: RefereeTable, player: Player) -> None:
     if player.strategy is Strategy.PLANNER:
-        from klondike._players.planner.planning import play_planned
+        from klondike._players.planner.planning import Spare, new_planner, play, weight_set_at
 
-        play_planned(batch, rules, player.effort or 0)
+        play(batch, new_planner(weight_set_at(table), player.effort or 0), Spare.new())
     else:
-        play_batch(batch, rules, player)
+        play_batch(batch, player)
 
 
 # Games by a user's own player
 
 
-def play_own_games(deals: Array, rules: Rules, name: str, source: Source, stream: int) -> Array:
+def play_own_games(
+    deals: Array, rules: Rules, sight: Sight, name: str, source: Source, stream: int
+) -> Array:
     """A GameRow for each deal."""
     rows = GameRow.zeros(len(deals))
     with seated(name, source) as player:
         for place, (deal, row) in enumerate(zip(deals, rows, strict=True)):
-            table = RefereeTable(deal_from_row(deal, rules.patience), rules)
+            table = RefereeTable(deal_from_row(deal, rules.patience), rules, sight)
             try:
                 ending = play_own(table, player, stream)
             except PlayerError as error:
@@ -98,7 +110,7 @@ def write_outcome(row: Any, table: RefereeTable, ending: Ending) -> None:
 # Games by the compiled players that follow rules
 
 
-def play_batch(batch: Batch, rules: Rules, player: Player) -> None:
+def play_batch(batch: Batch, player: Player) -> None:
     """Fill in the batch's rows. Each player is handed only what it may know."""
     match player.strategy:
         case Strategy.SIMPLE:

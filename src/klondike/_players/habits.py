@@ -72,6 +72,11 @@ def uncover(visible: Visible, card: int) -> int:
 
 
 @inlined
+def draw_on(visible: Visible) -> int:
+    return DRAW if visible.stock else REDEAL
+
+
+@inlined
 def turn_stock(visible: Visible, most_idle_passes: int) -> int:
     """Draw or redeal, or stop after `most_idle_passes` whole passes in which no card moved."""
     if visible.stock:

@@ -11,6 +11,7 @@ from klondike._classic.position import DRAW, PackedPosition, lay_out, make
 from klondike._game.deal import STOCK_SIZE
 from klondike._game.outcome import CARD_MOVE_CAP
 from klondike._game.rules import Rules
+from klondike._game.sight import Sight
 from klondike._game.table import RefereeTable
 from klondike._kernels.bits import count
 from klondike._kernels.compile import Array, Struct, inlined, template
@@ -47,15 +48,14 @@ class Batch(NamedTuple):
             yield self._replace(deals=self.deals[some], rows=self.rows[some])
 
 
-def new_batch(deals: Array, rules: Rules, stream: int) -> Batch:
+def new_batch(deals: Array, rules: Rules, sight: Sight, stream: int) -> Batch:
     transcript = np.empty(_LONGEST_GAME, np.int16)
-    return Batch(deals, GameRow.zeros(len(deals)), position_under(rules), transcript, stream)
+    return Batch(deals, GameRow.zeros(len(deals)), position_under(rules, sight), transcript, stream)
 
 
 def batch_from(table: RefereeTable, stream: int) -> Batch:
-    """A player remembers the waste, and the stock too once it has been through it."""
-    batch = new_batch(np.zeros((1, 52), np.uint8), table.rules, stream)
-    return batch._replace(position=packed(table, knows_stock=table.passes > 1), resumes=True)
+    batch = new_batch(np.zeros((1, 52), np.uint8), table.rules, table.sight, stream)
+    return batch._replace(position=packed(table), resumes=True)
 
 
 @inlined

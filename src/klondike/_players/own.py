@@ -1,9 +1,9 @@
 """Games by a user's own player, on the referee's table, and the view that it is shown."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -38,7 +38,7 @@ class View:
     waste_top: str | None
     waste_size: int
     stock_size: int
-    waste: tuple[str, ...] | None
+    waste: tuple[str | None, ...] | None
     stock: tuple[str | None, ...] | None
     passes: int
     score: int
@@ -49,6 +49,20 @@ class View:
     game: str = Rules.game
     build: str = Rules.build.value
     spaces: str = Rules.spaces.value
+    face_down: tuple[tuple[str | None, ...], ...] | None = None
+    shows: str | None = None
+    undo: int | None = None
+    _try_out: Callable[[Iterable[Move]], Card | None] | None = field(
+        default=None, repr=False, compare=False
+    )
+
+    def try_out(self, moves: str | Iterable[str]) -> str | None:
+        """Make a plan's moves and take them back. Returns the card that the last one turned up."""
+        if self._try_out is None:
+            raise InputError("only a player with memory can try a plan, and only with undo: 1")
+        words = moves.split() if isinstance(moves, str) else moves
+        card = self._try_out([parse_move(str(word)) for word in words])
+        return card and _KNOWN_NAMES.get(card)
 
 
 def columns_of(table: RefereeTable) -> tuple[ColumnView, ...]:
@@ -62,20 +76,13 @@ def view_of(
     columns: tuple[ColumnView, ...] | None = None,
 ) -> View:
     """What a player sees of this table. Pass `columns` if no card has moved since the last view."""
-    stock: tuple[str | None, ...] | None = None
-    waste = None
-    if remembers:
-        waste = _names(table.waste)
-        seen = table.stock[::-1] if table.passes > 1 else [UNKNOWN] * len(table.stock)
-        stock = tuple(map(_KNOWN_NAMES.get, seen))
+    memory = _memory_of(table) if remembers else {"waste": None, "stock": None}
     return View(
         columns=columns or columns_of(table),
         foundations=MappingProxyType({suit: len(p) for suit, p in table.foundations.items()}),
         waste_top=_NAMES[table.waste[-1]] if table.waste else None,
         waste_size=len(table.waste),
         stock_size=len(table.stock),
-        waste=waste,
-        stock=stock,
         passes=table.passes,
         score=table.score,
         draw=table.rules.draw,
@@ -85,7 +92,27 @@ def view_of(
         game=table.rules.game,
         build=table.rules.build.value,
         spaces=table.rules.spaces.value,
+        **memory,
     )
+
+
+def _memory_of(table: RefereeTable) -> dict[str, Any]:
+    """The fields that only a player with memory has."""
+    places, beneath = table.seen
+    row = enumerate(table.stock + table.waste[::-1])
+    names = tuple([_KNOWN_NAMES.get(card) if place in places else None for place, card in row])
+    face_down: list[list[str | None]] = [[None] * len(each.face_down) for each in table.columns]
+    for column, depth in beneath:
+        if depth < len(face_down[column]):
+            face_down[column][depth] = _KNOWN_NAMES.get(table.columns[column].face_down[depth])
+    return {
+        "stock": names[: len(table.stock)][::-1],
+        "waste": names[len(table.stock) :][::-1],
+        "face_down": tuple(map(tuple, face_down)),
+        "shows": table.sight.shows.value,
+        "undo": table.sight.undo,
+        "_try_out": table.try_out if table.sight.undo else None,
+    }
 
 
 def _names(cards: list[Card]) -> tuple[str, ...]:

@@ -10,7 +10,8 @@ from klondike._analysis.tables.layouts import LayoutRate
 from klondike._analysis.tables.players import Gambler, Pair, WinRate
 from klondike._analysis.tables.published import Comparison, Streak
 from klondike._game.deal import KLONDIKE
-from klondike._game.rules import TURN1, Rules, payoff
+from klondike._game.rules import TURN1, Rules, payoff, scoring_scheme
+from klondike._game.sight import Shows, Sight
 
 _MAIN_VARIANTS = ("turn1", "turn3", "vegas1", "vegas3")
 _FEWEST_DRAWS = 3  # to be worth a figure
@@ -22,6 +23,17 @@ BASELINES = ("random", "greedy")
 
 def rules_by_variant(tables: Tables) -> dict[str, Rules]:
     return {row.variant: row.rules for row in tables.variants}
+
+
+def sights_by_variant(tables: Tables) -> dict[str, Sight]:
+    return {row.variant: row.sight for row in tables.variants}
+
+
+def top_only_twin(tables: Tables, variant: str) -> str | None:
+    """The variant that is this one at a table where only the top card of a draw shows."""
+    wanted = rules_by_variant(tables)[variant], Sight(Shows.TOP)
+    twins = (row.variant for row in tables.variants if (row.rules, row.sight) == wanted)
+    return next((name for name in twins if name != variant), None)
 
 
 def main_among(variants: Iterable[str]) -> list[str]:
@@ -46,7 +58,7 @@ def draws_among(variants: Mapping[str, Rules]) -> list[str]:
     """Those that differ from Turn 1 only in their draw, smallest first, if there are several."""
     alike = {
         rules.draw: name
-        for name, rules in variants.items()
+        for name, rules in reversed(list(variants.items()))
         if rules.plays_like(replace(TURN1, draw=rules.draw))
     }
     return [alike[draw] for draw in sorted(alike)] if len(alike) >= _FEWEST_DRAWS else []
@@ -56,7 +68,10 @@ def staked_variants(tables: Tables) -> list[str]:
     paid = {
         row.variant for row in (*tables.win_rates, *tables.most_home) if row.dollars is not None
     }
-    return [name for name in rules_by_variant(tables) if name in paid]
+    # A variant that differs only in sight comes straight after its twin.
+    rules = rules_by_variant(tables)
+    order = list(rules.values())
+    return sorted((name for name in rules if name in paid), key=lambda n: order.index(rules[n]))
 
 
 def main_variants(tables: Tables) -> list[str]:
@@ -143,13 +158,19 @@ def proven_profit(tables: Tables, variant: str) -> WinRate | None:
 def profits_from_seen_draws(tables: Tables) -> list[str]:
     """The variants whose profit is made by remembering every card of a draw of several."""
     winners = filter(None, (proven_profit(tables, name) for name in staked_variants(tables)))
-    rules = rules_by_variant(tables)
-    return [r.variant for r in winners if r.knowledge == "memory" and rules[r.variant].draw > 1]
+    shown = {row.variant: row.sight.cards_shown(row.rules) for row in tables.variants}
+    return [r.variant for r in winners if r.knowledge == "memory" and shown[r.variant] > 1]
 
 
 def most_payoff(tables: Tables, variant: str) -> BestPayoff | None:
     rows = (row for row in tables.most_home if row.variant == variant and row.dollars is not None)
     return next(rows, None)
+
+
+def rule_books_vegas(tables: Tables) -> str | None:
+    """Turn 3 with one redeal, at a table where two cards of every three stay hidden."""
+    wanted = Rules(3, 2, True, scoring_scheme("vegas", 3)), Sight(Shows.TOP)
+    return next((row.variant for row in tables.variants if (row.rules, row.sight) == wanted), None)
 
 
 def cannot_pay(rules: Rules) -> bool:

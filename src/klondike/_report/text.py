@@ -10,6 +10,7 @@ from klondike._analysis.literature import literature
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.layouts import FACTS
 from klondike._analysis.tables.published import SITTING
+from klondike._game.sight import with_sight
 from klondike._io.files import read_rows
 from klondike._players.catalogue import HEADLINE_EFFORT
 from klondike._report import GENERATED, TEMPLATES, markdown, picks, words
@@ -52,6 +53,7 @@ def write_report(study: Study, tables: Tables, path: Path) -> None:
         figure=lambda name: _figure(study.results, name) if name in figures else "",
         link=_link,
         audit=_audit_command,
+        with_sight=with_sight,
         facts=FACTS,
         level=LEVEL,
         sitting=SITTING,

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from math import floor, log10
 
-from klondike._analysis.tables import Tables
+from klondike._analysis.tables import Tables, knowledge
 from klondike._analysis.tables.ceilings import BestPayoff, Freedom, Winnability
 from klondike._analysis.tables.players import Pair, WinRate
 from klondike._analysis.tables.published import Comparison, Streak
 from klondike._game.deal import KLONDIKE
 from klondike._game.rules import TURN1, Rules, Spaces, payoff
+from klondike._game.sight import USUAL_SIGHT, Shows, Sight
 from klondike._game.verdicts import HASTY_SOLVERS
 from klondike._players.catalogue import HEADLINE_EFFORT
 from klondike._report.picks import (
@@ -150,7 +151,7 @@ def listed(names: Iterable[str]) -> str:
 
 def titles(tables: Tables) -> dict[str, str]:
     """The title of each variant. Two that differ only in their points get their names too."""
-    plain = {name: title_of(rules) for name, rules in rules_by_variant(tables).items()}
+    plain = {row.variant: title_of(row.rules, row.sight) for row in tables.variants}
     uses = Counter(plain.values())
     return {
         name: f"{title}, named {name}" if uses[title] > 1 else title
@@ -158,7 +159,7 @@ def titles(tables: Tables) -> dict[str, str]:
     }
 
 
-def title_of(rules: Rules) -> str:
+def title_of(rules: Rules, sight: Sight = USUAL_SIGHT) -> str:
     """The game, and each rule that is not usual in it."""
     spaces = Spaces(rules.patience.usual_spaces)
     usual = Rules(1, None, True, rules.scoring, rules.game, spaces=spaces)
@@ -166,6 +167,8 @@ def title_of(rules: Rules) -> str:
     if rules.game == KLONDIKE:
         game, usual = f"Turn {rules.draw}", replace(usual, draw=rules.draw)
     unusual = [words for rule, words in rules.in_words().items() if words != usual.in_words()[rule]]
+    unusual += ["top card only"] if sight.shows is Shows.TOP else []
+    unusual += ["one Undo"] if sight.undo else []
     if rules.scoring.stake:
         game = f"Vegas {game}"
     return f"{game} ({', '.join(unusual)})" if unusual else game
@@ -176,11 +179,28 @@ def called(player: str) -> str:
     return _PLAYERS.get(player, f"`{player}`")
 
 
+def step_in_words(step: str, rules: Rules) -> str:
+    whole = {1: "the stock", 3: "all three of a draw"}.get(rules.draw, "the whole of a draw")
+    return {
+        knowledge.FACE_UP: "Face-up cards only",
+        knowledge.TOP_CARDS: "Memory of top cards",
+        knowledge.WHOLE_DRAWS: f"Memory of {whole}",
+        knowledge.ONE_UNDO: "One Undo",
+        knowledge.EVERY_CARD: "Every card",
+    }[step]
+
+
+def gain_in_words(row: knowledge.KnowledgeStep) -> str:
+    if row.gain is None or row.gain_low is None or row.gain_high is None:
+        return ""
+    return f"{100 * row.gain:+z.1f} ({100 * row.gain_low:+z.1f} to {100 * row.gain_high:+z.1f})"
+
+
 def tip_in(row: Pair) -> str:
     return _TIPS[row.other.removeprefix("guide-no-")]
 
 
-def at_effort(row: WinRate) -> str:
+def at_effort(row: WinRate | knowledge.KnowledgeStep) -> str:
     return "" if row.effort is None else f", effort {row.effort}"
 
 

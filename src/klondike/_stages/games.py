@@ -1,8 +1,10 @@
 """Games: how each deal came out for a player of ours, or for a user's own."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -14,6 +16,7 @@ from klondike._game.deal import KLONDIKE
 from klondike._game.errors import IllegalMoveError, MismatchError, PlayerError, pick_name
 from klondike._game.outcome import Ending, ending_fits, outcome_of, replay
 from klondike._game.position import Position
+from klondike._game.sight import USUAL_SIGHT
 from klondike._players.catalogue import (
     GUIDE,
     GUIDE_WITHOUT,
@@ -60,8 +63,8 @@ def _own_worker(task: Task) -> Worker:
     from klondike._players.games import play_own_games
 
     assert task.source
-    rules, stream = task.played_rules, task.random_stream
-    return partial(play_own_games, rules=rules, name=task.player, source=task.source, stream=stream)
+    about = task.played_rules, task.sight, task.player, task.source, task.random_stream
+    return lambda deals: play_own_games(deals, *about)
 
 
 def _classic_worker(task: Task) -> Worker:
@@ -69,8 +72,8 @@ def _classic_worker(task: Task) -> Worker:
     from klondike._players.loop import new_batch
 
     def play(deals: NDArray[Any]) -> NDArray[Any]:
-        batch = new_batch(deals, task.played_rules, task.random_stream)
-        play_batch(batch, task.played_rules, PLAYERS[task.player])
+        batch = new_batch(deals, task.played_rules, task.sight, task.random_stream)
+        play_batch(batch, PLAYERS[task.player])
         return batch.rows
 
     return _own_worker(task) if task.source else play
@@ -87,8 +90,8 @@ def _planner_worker(task: Task) -> Worker:
     from klondike._players.planner.planning import play_planned
 
     def play(deals: NDArray[Any]) -> NDArray[Any]:
-        batch = new_batch(deals, task.played_rules, task.random_stream)
-        play_planned(batch, task.played_rules, task.budget or 0)
+        batch = new_batch(deals, task.played_rules, task.sight, task.random_stream)
+        play_planned(batch, task.played_rules, task.sight, task.budget or 0)
         return batch.rows
 
     return play
@@ -131,34 +134,48 @@ class Games(Stage):
 
     @classmethod
     def plan(cls, config: Config, earlier: list[Planned]) -> Iterator[Planned]:
-        requests = [(entry, who, config.variants_of(entry)) for entry, who in _requests(config)]
-        for variant in config.selected("all"):
-            rules = config.rules_of(variant)
-            for name, player in config.every_player.items():
-                entries = [e for e, who, where in requests if name in who and variant in where]
-                if player.source and rules.game != KLONDIKE and config.study_variants == "all":
-                    # It may have been written for Klondike alone, so it must be asked by name.
-                    entries = [entry for entry in entries if entry.variants != "all"]
-                if entries and player.can_play(rules) and cls.claims(variant, name):
-                    efforts = [entry.effort for entry in entries if isinstance(entry, GamesEntry)]
-                    effort = None if player.effort is None else max(efforts)
-                    yield Planned(games_task(player.at_effort(effort), variant, config), entries)
+        asked: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        players = config.every_player
+        for entry, names in _requests(config):
+            for player in (players[name] for name in names):
+                variants = _variants_for(player, entry, config)
+                for variant in variants if player.uses_sight else config.shared(variants):
+                    asked[variant, player.name].append(entry)
+        for variant, (name, player) in product(config.variants, players.items()):
+            entries = asked.get((variant, name))
+            if entries and player.can_play(config.rules_of(variant)) and cls.claims(variant, name):
+                efforts = [entry.effort for entry in entries if isinstance(entry, GamesEntry)]
+                effort = None if player.effort is None else max(efforts)
+                yield Planned(games_task(player.at_effort(effort), variant, config), entries)
 
     @classmethod
     def certifying_sample(cls) -> Iterator[tuple[Self, int]]:
         sampler = source_named(samples.__file__).player("sampler")
-        for variant, rules in (samples.CLASSIC_RULES | samples.FAMILY_RULES).items():
+        every_rules = samples.CLASSIC_RULES | samples.FAMILY_RULES
+        usual = {variant: (rules, USUAL_SIGHT) for variant, rules in every_rules.items()}
+        for variant, (rules, sight) in (usual | samples.SIGHTS).items():
             for player in (*PLAYERS.values(), sampler):
-                if not (player.can_play(rules) and cls.claims(variant, player.name)):
+                has_games = player.can_play(rules) and (player.uses_sight or variant in usual)
+                if not (has_games and cls.claims(variant, player.name)):
                     continue
                 effort, deals = None, _OWN_SAMPLE_DEALS if player.source else samples.QUICK_DEALS
                 if player.effort is not None:
                     effort = HEADLINE_EFFORT if variant in samples.MAIN_RULES else 1
                     deals = samples.SLOW_DEALS
-                about = cls.kind, variant, rules, player.name
-                yield cls(*about, effort, 0, None, player.source), deals
+                task = cls(
+                    cls.kind,
+                    variant,
+                    rules,
+                    player.name,
+                    effort,
+                    0,
+                    None,
+                    player.source,
+                    sight=sight,
+                )
+                yield task, deals
                 if player.uses_chance:  # code could mishandle every stream but the first
-                    yield cls(*about, effort and 1, 1, None, player.source), deals
+                    yield replace(task, budget=effort and 1, random_stream=1), deals
 
     @property
     def seated(self) -> Player:
@@ -169,8 +186,12 @@ class Games(Stage):
     @property
     def engine(self) -> Engine:
         if self.player == PLANNER.name:
-            return _PLANNERS[weight_set_for(self.played_rules)]
+            return _PLANNERS[weight_set_for(self.played_rules, self.sight)]
         return _CLASSIC if self.is_classic else _GENERAL
+
+    @property
+    def uses_sight(self) -> bool:
+        return self.seated.uses_sight
 
     @property
     def is_repeatable(self) -> bool:
@@ -184,7 +205,9 @@ class Games(Stage):
         rows, rules = GameRow.zeros(len(positions)), self.played_rules
         for place, position in enumerate(positions):
             try:
-                moves, ending = play_game(position, rules, self.seated, self.random_stream)
+                moves, ending = play_game(
+                    position, rules, self.seated, self.random_stream, self.sight
+                )
             except PlayerError as error:
                 error.place = place
                 raise
@@ -237,7 +260,7 @@ class Games(Stage):
 
         seed, rules = record["seed"], self.played_rules
         deal = deal_from_seed(seed, self.patience)
-        game = play_game(deal, rules, self.seated, self.random_stream)
+        game = play_game(deal, rules, self.seated, self.random_stream, self.sight)
         try:
             table = replay(deal, rules, game.moves)
         except IllegalMoveError as error:
@@ -271,9 +294,18 @@ def games_task(player: Player, variant: str, config: Config) -> Games:
     rules, stage = config.rules_of(variant), Tips if player.name in _WITHOUT_A_TIP else Games
     player.check_can_play(variant, rules)
     stream = config.random_stream if player.uses_chance else 0
-    return stage(
-        stage.kind, variant, rules, player.name, player.effort, stream, None, player.source
-    )
+    sight = config.sight_of(variant) if player.uses_sight else USUAL_SIGHT
+    about = stage.kind, variant, rules, player.name, player.effort, stream
+    return stage(*about, source=player.source, sight=sight)
+
+
+def _variants_for(player: Player, entry: Entry, config: Config) -> set[str]:
+    """An own player may be written for plain Klondike alone, so others must be asked by name."""
+    variants = config.variants_of(entry)
+    if not (player.source and entry.variants == config.study_variants == "all"):
+        return variants
+    plain = (name for name in variants if config.sight_of(name) == USUAL_SIGHT)
+    return {name for name in plain if config.rules_of(name).game == KLONDIKE}
 
 
 def _requests(config: Config) -> Iterator[tuple[Entry, list[str]]]:

@@ -90,7 +90,8 @@ class FamilyOpenings(Openings):
         most: dict[str, int] = {}
         for task, entries in earlier:
             if not task.is_classic:
-                most[task.variant] = max(most.get(task.variant, 0), *(e.at_most for e in entries))
+                (variant,) = config.shared([task.variant])
+                most[variant] = max(most.get(variant, 0), *(entry.at_most for entry in entries))
         for variant, deals in most.items():
             task = cls(variant=variant, rules=config.rules_of(variant))
             yield Planned(task, [Entry.model_construct(at_most=deals)])

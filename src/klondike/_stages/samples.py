@@ -10,6 +10,7 @@ from typing import Any
 from zlib import crc32
 
 from klondike._game.rules import Build, Rules, Spaces, scoring_scheme
+from klondike._game.sight import Shows, Sight
 
 
 def _rules(draw: int, passes: int | None, returns: bool, scoring: str) -> Rules:
@@ -38,6 +39,14 @@ FAMILY_RULES = {
     ),
     "any-suit-none": replace(MAIN_RULES["turn3"], build=Build.ANY_SUIT, spaces=Spaces.NONE),
 }
+SIGHTS = {
+    "turn3-top": (MAIN_RULES["turn3"], Sight(Shows.TOP)),
+    "vegas3-top": (MAIN_RULES["vegas3"], Sight(Shows.TOP)),
+    "turn1-undo": (MAIN_RULES["turn1"], Sight(undo=1)),
+    "turn3-undo": (MAIN_RULES["turn3"], Sight(undo=1)),
+    "turn4-top-undo": (CLASSIC_RULES["turn4-no-return"], Sight(Shows.TOP, undo=1)),
+    "double-vegas-top": (FAMILY_RULES["double-vegas"], Sight(Shows.TOP)),
+}
 
 QUICK_DEALS, SLOW_DEALS = 1000, 300
 
@@ -52,11 +61,15 @@ class Sampler:
     def choose(self, view: Any, moves: Sequence[str]) -> str | None:
         if view.random.random() < _RESIGNING:
             return None
-        shown = (
+        if view.undo:
+            view.try_out(moves[:1])
+        shown: tuple[object, ...] = (
             [tuple(column) for column in view.columns],
             dict(view.foundations),
             (view.waste_top, view.waste_size, view.stock_size, view.waste, view.stock),
             (view.passes, view.score, view.draw, view.pass_limit, view.returns),
             view.random.random(),
         )
+        if view.undo:
+            shown += (view.face_down,)
         return moves[crc32(repr(shown).encode()) % len(moves)]

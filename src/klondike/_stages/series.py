@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +13,9 @@ from numpy.typing import NDArray
 
 from klondike._game.errors import InputError, MismatchError
 from klondike._game.rules import Rules
+from klondike._game.sight import Sight
 from klondike._players.own_files import is_unchanged
+from klondike._stages.settings import shared_name, sight_in
 from klondike._stages.stage import Check, Stage
 from klondike._store.parquet import (
     BATCH_SIZE,
@@ -104,6 +107,7 @@ class Series:
     shard_size: int
     results: Path
     folder: str  # of its shards, within the results folder
+    stored_as: Stage | None = None  # the task in those, if they are shared with another variant
 
     @property
     def shards(self) -> list[Shard]:
@@ -113,7 +117,7 @@ class Series:
     def shard_from(self, first: int) -> Shard:
         seeds = range(first, min(first + self.shard_size, self.seeds.stop))
         name = f"{self.folder}/{first}-{seeds.stop - 1}.parquet"
-        return Shard(self.task, seeds, self.results, name)
+        return Shard(self.stored_as or self.task, seeds, self.results, name)
 
     def batches(self, names: Sequence[str] = (), first: int | None = None) -> Iterator[Batch]:
         """Of its first so many deals. Whatever its shards, two series can be zipped."""
@@ -197,6 +201,24 @@ class Study:
         """The series of these stages."""
         return [each for each in self.series if type(each.task) in stages]
 
+    def in_each_variant(self, stage: type[Stage]) -> list[Series]:
+        """As `of`, but one that no sight changes comes again for each variant that shares it."""
+        found = []
+        for name, series in product(self.rules, self.of(stage)):
+            task = series.task
+            if task.variant == name:
+                found.append(series)
+            elif not task.uses_sight and task.variant == self.shared_name(name):
+                alias = replace(task, variant=name, sight=self.sight_of(name))
+                found.append(replace(series, task=alias, stored_as=task))
+        return found
+
+    def sight_of(self, variant: str) -> Sight:
+        return sight_in(self.settings["variants"].get(variant, {})).in_effect(self.rules[variant])
+
+    def shared_name(self, variant: str) -> str:
+        return shared_name(self.settings["variants"], variant)
+
     def has_player_of(self, task: Stage) -> bool:
         """Is the task's own player, if it has one, still as the config found it?"""
         entry = self.settings["players"].get(task.player, {})
@@ -206,7 +228,19 @@ class Study:
     def rules(self) -> dict[str, Rules]:
         """Of each variant in it, in the order of the config."""
         rules = {each.task.variant: each.task.rules for each in self.series if each.task.rules}
+        for name in self._named_variants():  # it may have only records that it shares
+            if shared := rules.get(self.shared_name(name)):
+                rules.setdefault(name, shared)
         return {name: rules[name] for name in self.settings["variants"] if name in rules} | rules
+
+    def _named_variants(self) -> list[str]:
+        """Those that the config asks for by name."""
+        if (chosen := self.settings["study_variants"]) != "all":
+            return list(chosen)
+        sections = [*self.settings.values(), *self.settings["players"].values()]
+        entries = (e for each in sections for e in (each if isinstance(each, list) else [each]))
+        lists = (entry.get("variants") for entry in entries if isinstance(entry, dict))
+        return [name for names in lists if isinstance(names, list) for name in names]
 
     @property
     def seeds(self) -> range:

@@ -4,7 +4,7 @@ Values may arrive as text, from a file or from the command line.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
@@ -21,6 +21,7 @@ from klondike._deals.solvitaire import LAST_SEED
 from klondike._game.deal import FAMILY, KLONDIKE, STOCK_SIZE
 from klondike._game.errors import InputError, pick_name, unknown_name
 from klondike._game.rules import Build, Rules, Scoring, Spaces, scoring_scheme
+from klondike._game.sight import Shows, Sight
 from klondike._game.verdicts import HASTIEST, SOLVER
 from klondike._io.numbers import whole_number
 from klondike._players.catalogue import PLAYERS, Player, Source
@@ -144,6 +145,8 @@ class Variant(_Section):
     game: Annotated[str, _one_of(FAMILY)] = KLONDIKE
     build: Annotated[str, _one_of(Build)] = Rules.build.value
     spaces: Annotated[str, _one_of(Spaces)] = Rules.spaces.value
+    shows: Annotated[str, _one_of(Shows)] = Sight.shows.value
+    undo: Annotated[int, whole(0, 1)] = Sight.undo
 
     @model_validator(mode="before")
     @classmethod
@@ -154,13 +157,36 @@ class Variant(_Section):
 
     @model_validator(mode="after")
     def _check_the_mix(self) -> Self:
-        self.rules  # noqa: B018 (it refuses one that makes no sense)
+        self.sight.check_fits(self.rules)
         return self
 
     @property
     def rules(self) -> Rules:
         scoring, house = self.scoring.scheme(self.draw), (Build(self.build), Spaces(self.spaces))
         return Rules(self.draw, self.passes, self.returns, scoring, self.game, *house)
+
+    @property
+    def sight(self) -> Sight:
+        return Sight(Shows(self.shows), self.undo)
+
+
+def sight_in(entry: Mapping[str, Any]) -> Sight:
+    """Of a variant that is given as plain data."""
+    return Sight(**{key: entry[key] for key in vars(Sight()) if key in entry})
+
+
+def shared_name(variants: Mapping[str, Mapping[str, Any]], variant: str) -> str:
+    """The name on a variant's records that no sight changes: the solver's and face-up players'.
+
+    It is the first variant that differs from it in sight alone, and has the usual one if any has.
+    """
+    usual = vars(Sight())
+    if sight_in(variants.get(variant, {})) == Sight():
+        return variant
+    alike = (
+        name for name in variants if {**variants[name], **usual} == {**variants[variant], **usual}
+    )
+    return min(alike, key=lambda name: sight_in(variants[name]) != Sight())
 
 
 class Entry(_Section):
@@ -242,6 +268,15 @@ class Config(_Section):
 
     def rules_of(self, variant: str) -> Rules:
         return self.variants[self.variant_named(variant)].rules
+
+    def sight_of(self, variant: str) -> Sight:
+        return self.variants[self.variant_named(variant)].sight.in_effect(self.rules_of(variant))
+
+    def shared(self, variants: Iterable[str]) -> list[str]:
+        """Each one's `shared_name`, once, in the catalogue's order."""
+        entries = {name: variant.model_dump() for name, variant in self.variants.items()}
+        names = {shared_name(entries, variant) for variant in variants}
+        return [name for name in self.variants if name in names]
 
     def selected(self, selection: Selection) -> list[str]:
         """Those of these variants that are in the study, in the catalogue's order."""

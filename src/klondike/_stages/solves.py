@@ -114,8 +114,8 @@ class Solves(Stage):
 
     @classmethod
     def plan(cls, config: Config, earlier: list[Planned]) -> Iterator[Planned]:
-        requests = [(entry, config.variants_of(entry)) for entry in config.section("solves")]
-        for variant in config.selected("all"):
+        requests = [(e, config.shared(config.variants_of(e))) for e in config.section("solves")]
+        for variant in config.variants:
             if entries := [entry for entry, where in requests if variant in where]:
                 nodes, rules = max(entry.max_nodes for entry in entries), config.rules_of(variant)
                 yield Planned(cls.at(variant, rules, "", nodes, config.solver_memory_mb), entries)
@@ -124,7 +124,7 @@ class Solves(Stage):
     def plan_again(cls, config: Config, earlier: list[Planned], player: str) -> Iterator[Planned]:
         """For a stage that solves again, in its own way, some of the variants that are solved."""
         entry = config.section(cls.name)
-        wanted = config.variants_of(entry)
+        wanted = config.shared(config.variants_of(entry))
         for solved, _ in earlier:
             if type(solved) is Solves and solved.variant in wanted:
                 limits = entry.max_nodes, config.solver_memory_mb

@@ -90,6 +90,11 @@ class Stage(Task):
         """Does its identity cover all that decides its records? If not, every run makes them."""
         return True
 
+    @property
+    def uses_sight(self) -> bool:
+        """If not, variants that differ only in sight share its records."""
+        return False
+
     def worker(self) -> Worker:
         return self.engine.worker(self)
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 from klondike._fingerprints import digest
 from klondike._game.deal import Patience
 from klondike._game.rules import TURN1, Rules, Scoring
+from klondike._game.sight import USUAL_SIGHT, Sight
 from klondike._players.catalogue import Source
 
 RECORDS = "records"
@@ -32,6 +33,7 @@ class Task:
     memory_mb: int | None = None
     source: Source | None = None
     engine_digest: str = ""  # the record ID
+    sight: Sight = USUAL_SIGHT  # another only for a player that uses it
 
     def __str__(self) -> str:
         return "/".join(filter(None, (self.kind, self.variant, self.player)))
@@ -43,6 +45,7 @@ class Task:
         rules, source = settings["rules"], settings["source"]
         given["rules"] = rules and Rules(**rules | {"scoring": Scoring(**rules["scoring"])})
         given["source"] = source and Source(**source)
+        given["sight"] = Sight(**settings.get("sight", {}))
         return cls(**given)
 
     @property

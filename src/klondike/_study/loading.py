@@ -2,15 +2,24 @@
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from klondike._game.errors import InputError, MismatchError, pick_name
 from klondike._stages import stage_for, task_from
+from klondike._stages.settings import shared_name
 from klondike._stages.stage import Stage
-from klondike._store.listing import LISTING, PROVENANCE, Listed, listed_hashes, read_listing
+from klondike._store.listing import (
+    LISTING,
+    PROVENANCE,
+    Listed,
+    listed_hashes,
+    provenance_if_any,
+    read_listing,
+    read_provenance,
+)
 from klondike._store.parquet import (
     Record,
     arrow_batches,
@@ -23,6 +32,7 @@ from klondike._store.parquet import (
     written_hash,
 )
 from klondike._store.tasks import RECORDS, seeds_in
+from klondike._study.plan import planned_task, planned_tasks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,12 +78,15 @@ def _rows_of(results: Path, variant: str | None, player: str | None) -> list[Lis
         raise InputError(str(error)) from error
     if not (variant or player):
         return [row for row in rows if not row.variant]
+    provenance = provenance_if_any(results)
+    entries = provenance.config["variants"] if provenance else {}
     variants = dict.fromkeys(row.variant for row in rows if row.variant)
+    variants |= dict.fromkeys(name for name in entries if shared_name(entries, name) in variants)
     if not variant:
         raise InputError(f"with a player, give variant= too. Allowed: {', '.join(variants)}")
     name = pick_name("variant", variant, variants)
     by_player: dict[str, list[Listed]] = {}
-    for row in (row for row in rows if row.variant == name):
+    for row in (row for row in rows if _serves(row, name, entries, results)):
         who = row.player or stage_for(row.kind, row.variant, row.player).unnamed_player
         by_player.setdefault(who, []).append(row)
     players = list(filter(None, by_player))
@@ -82,6 +95,15 @@ def _rows_of(results: Path, variant: str | None, player: str | None) -> list[Lis
     rows = by_player[pick_name("player", player, players) if player else ""]
     # An own player may share its name with a solver's goal. Its games are listed first.
     return [row for row in rows if row.kind == rows[0].kind]
+
+
+def _serves(row: Listed, variant: str, entries: dict[str, Any], results: Path) -> bool:
+    """Is it of this variant, or a record that no sight changes of the one that it shares with?"""
+    if row.variant == variant or row.variant != shared_name(entries, variant):
+        return row.variant == variant
+    if (results / row.shard).exists():
+        return not task_from(read_metadata(results / row.shard)).uses_sight
+    return not planned_task(planned_tasks(results, read_provenance(results)), row).uses_sight
 
 
 class StoredRecord(NamedTuple):

@@ -91,7 +91,8 @@ def _train(study: Study, targets: list[str], given: argparse.Namespace) -> None:
 
     training = TRAININGS[given.words[0]]
     with tempfile.TemporaryDirectory() as scratch:
-        save_weights(Path(scratch, Path(targets[0]).name), training, *train(training))
+        weights, results = train(training, (study.results / targets[0]).parent)
+        save_weights(Path(scratch, Path(targets[0]).name), training, weights, results)
         for name in targets:
             with writing(study.results, name) as draft:
                 shutil.copyfile(Path(scratch, Path(name).name), draft)

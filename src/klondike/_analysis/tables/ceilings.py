@@ -48,7 +48,7 @@ class Winnability:
 
 
 def winnability_rows(study: Study, _tables: Tables) -> list[Winnability]:
-    return list(map(winnability, study.of(Solves)))
+    return list(map(winnability, study.in_each_variant(Solves)))
 
 
 def winnability(solves: Series, first: int | None = None) -> Winnability:
@@ -221,7 +221,7 @@ class BestPayoff:
 
 
 def most_home_rows(study: Study, _tables: Tables) -> list[BestPayoff]:
-    return list(map(_most_home, study.of(MostHome)))
+    return list(map(_most_home, study.in_each_variant(MostHome)))
 
 
 def _values_and_bounds(solves: Series, goal: Goal) -> tuple[Counter[int], Counter[int], int]:

@@ -7,6 +7,7 @@ from klondike._analysis import exact
 from klondike._analysis.literature import literature
 from klondike._analysis.tables import TableRecipe, Tables
 from klondike._game.rules import Rules, Scoring
+from klondike._game.sight import Shows, Sight
 from klondike._stages.openings import FamilyOpenings, Openings
 from klondike._stages.series import Series, Study
 from klondike._statistics import binomial_p, wilson
@@ -24,7 +25,7 @@ _FAMILY_STATISTICS = {
 
 @dataclass(frozen=True)
 class VariantRules:
-    """A variant, as the fields of its Rules and of its Scoring."""
+    """A variant, as the fields of its Rules, its Scoring and its Sight."""
 
     variant: str
     draw: int
@@ -43,6 +44,12 @@ class VariantRules:
     game: str
     build: str
     spaces: str
+    shows: str = Sight.shows
+    undo: int = Sight.undo
+
+    @property
+    def sight(self) -> Sight:
+        return Sight(Shows(self.shows), self.undo)
 
     @property
     def rules(self) -> Rules:
@@ -52,13 +59,15 @@ class VariantRules:
 
 
 def variants_rows(study: Study, _tables: Tables) -> list[VariantRules]:
-    return [_variant_rules(variant, rules) for variant, rules in study.rules.items()]
+    return [
+        _variant_rules(name, rules, study.sight_of(name)) for name, rules in study.rules.items()
+    ]
 
 
-def _variant_rules(variant: str, rules: Rules) -> VariantRules:
+def _variant_rules(variant: str, rules: Rules, sight: Sight) -> VariantRules:
     points = dict(vars(rules.scoring))
     play = {field.name: getattr(rules, field.name) for field in fields(Rules)}
-    return VariantRules(variant, **play | {"scoring": points.pop("name")} | points)
+    return VariantRules(variant, **play | {"scoring": points.pop("name")} | points | vars(sight))
 
 
 # Opening layouts: each statistic beside its exact value, and the published one.

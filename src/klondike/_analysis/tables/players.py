@@ -8,6 +8,7 @@ import numpy as np
 
 from klondike._analysis.tables import TableRecipe, Tables
 from klondike._game.outcome import Ending
+from klondike._game.sight import with_sight
 from klondike._players.catalogue import GUIDE
 from klondike._stages.games import Games, Tips
 from klondike._stages.series import Series, Study, shared_deals, side_by_side
@@ -46,7 +47,7 @@ class WinRate:
 
 
 def win_rates_rows(study: Study, _tables: Tables) -> list[WinRate]:
-    return list(map(win_rate, study.of(Games)))
+    return list(map(win_rate, study.in_each_variant(Games)))
 
 
 def win_rate(games: Series, first: int | None = None) -> WinRate:
@@ -57,7 +58,7 @@ def win_rate(games: Series, first: int | None = None) -> WinRate:
     dollars_low, dollars_high = bootstrap_mean(counts["score"]) if for_money else (None, None)
     return WinRate(
         task.variant,
-        str(task.rules),
+        with_sight(task.played_rules, task.sight),
         task.player,
         task.knowledge,
         task.budget,
@@ -95,7 +96,7 @@ class EndingCount:
 
 
 def endings_rows(study: Study, _tables: Tables) -> list[EndingCount]:
-    return [row for games in study.of(Games) for row in _endings(games)]
+    return [row for games in study.in_each_variant(Games) for row in _endings(games)]
 
 
 def _endings(games: Series) -> list[EndingCount]:
@@ -128,7 +129,7 @@ class Pair:
 
 
 def pairs_rows(study: Study, _tables: Tables) -> list[Pair]:
-    return [_pair(*both) for both in _rivals(study.of(Games))]
+    return [_pair(*both) for both in _rivals(study.in_each_variant(Games))]
 
 
 def _rivals(games: list[Series]) -> list[tuple[Series, Series]]:
@@ -202,7 +203,9 @@ class Gambler:
 
 
 def _for_money(study: Study) -> list[Series]:
-    return [games for games in study.of(Games) if games.task.played_rules.scoring.stake]
+    return [
+        games for games in study.in_each_variant(Games) if games.task.played_rules.scoring.stake
+    ]
 
 
 def gambler_rows(study: Study, _tables: Tables) -> list[Gambler]:
@@ -271,7 +274,7 @@ def _dollar_pair(player: Series, other: Series) -> DollarPair:
 RECIPES = {
     "win_rates": TableRecipe(win_rates_rows, lambda study: study.of(Games)),
     "endings": TableRecipe(endings_rows, lambda study: study.of(Games)),
-    "pairs": TableRecipe(pairs_rows, lambda study: _rivals(study.of(Games))),
+    "pairs": TableRecipe(pairs_rows, lambda study: _rivals(study.in_each_variant(Games))),
     "tips": TableRecipe(tips_rows, _with_and_without_tips),
     "gambler": TableRecipe(gambler_rows, _for_money),
     "dollar_pairs": TableRecipe(dollar_pairs_rows, lambda study: _rivals(_for_money(study))),

@@ -92,8 +92,13 @@ class _Judgement(NamedTuple):
 
 def comparison_rows(study: Study, tables: Tables) -> list[Comparison]:
     solves = {each.task.variant: each for each in study.of(Solves)}
-    measured = _Measured(study.rules, tables.openings, tables.win_rates, solves)
+    measured = _Measured(_with_usual_sight(study), tables.openings, tables.win_rates, solves)
     return _compare_all(literature().every_figure, measured)
+
+
+def _with_usual_sight(study: Study) -> dict[str, Rules]:
+    """No source says what its table shows, so its figure is set beside one variant alone."""
+    return {name: rules for name, rules in study.rules.items() if study.shared_name(name) == name}
 
 
 def _compare_all(figures: list[PublishedFigure], measured: _Measured) -> list[Comparison]:
@@ -251,7 +256,9 @@ def original_rows(study: Study, _tables: Tables) -> list[Comparison]:
         if figure.beside in ("", games.task.player)
     ]
     openings = opening_rates(study.of(Openings)[0], original.deals)
-    return _compare_all(original.figures, _Measured(study.rules, openings, win_rates, {}))
+    return _compare_all(
+        original.figures, _Measured(_with_usual_sight(study), openings, win_rates, {})
+    )
 
 
 # The longest run of losses to expect in a hundred deals, for our players and for people.

@@ -76,3 +76,4 @@ class Form(NamedTuple):
 
     starts_at: Callable[[Lines], object]  # true if the next lines have this form
     read: Callable[[Lines], Iterator[Position]]  # The caller checks the positions.
+    may_be_notes: bool = True  # of a player, who then knows the cards that they name

@@ -55,7 +55,7 @@ def _read(lines: Lines) -> Iterator[Position]:
         tuple(sorted(_tops(piles), key=lambda top: SUITS.index(top.suit))),
         max(passes, 1),
         draw=draw,
-    ).as_dealers()
+    )
 
 
 def _parsed(text: str) -> Element:
@@ -104,4 +104,6 @@ def _tops(piles: dict[str, Pile]) -> Iterator[Card]:
         yield from checked_tops(piles[name])
 
 
-KPATIENCE = Form(lambda lines: lines.next.lower().startswith(("<?xml", "<kpat", "<!")), _read)
+KPATIENCE = Form(
+    lambda lines: lines.next.lower().startswith(("<?xml", "<kpat", "<!")), _read, False
+)

@@ -1,112 +1,98 @@
-"""The plans worth weighing, each as real moves that stop at the first unseen card."""
+"""The planner's plans, each as real moves that stop at the first unknown card."""
 
 from collections.abc import Iterator
-from itertools import chain, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from klondike._classic.bridge import packed
+from klondike._classic.position import Memory, Visible
 from klondike._classic.state import State
 from klondike._classic.successors import Line, intents_in, read_line
 from klondike._game.cards import UNKNOWN
 from klondike._game.errors import IllegalMoveError
 from klondike._game.intents import Intent, carry_out, stock_move
-from klondike._game.moves import Move, StockMove
+from klondike._game.moves import Move
 from klondike._game.table import RefereeTable
-from klondike._players.advice.sight import shows_unknown
-from klondike._players.planner.information_set import A_DRAW, NOTHING
-from klondike._players.planner.rollouts import QuickPlanner, search
-from klondike._players.planner.settings import NODES
+from klondike._kernels.compile import Array, kernel
+from klondike._players.advice.knowledge import glimpsed
+from klondike._players.planner.information_set import A_GLANCE, NOTHING, InformationSet
+from klondike._players.planner.planning import Planner, decide, is_untried, search, start
 
 Moves = tuple[Move, ...]
 
-_MOST_CANDIDATES = 8
-_GUESSES = 6  # at the stock and the waste, where they have unknown cards
+
+def free_trip(known: RefereeTable) -> Moves:
+    """The draws that show unknown cards, if a later pass will show again all that this one can."""
+    is_in_step = not known.stock or len(known.waste) % known.rules.draw == 0
+    if known.rules.passes or not is_in_step or UNKNOWN not in known.stock + known.waste:
+        return ()
+    table, needed = known.copy(), 0
+    while table.stock or table.passes == known.passes:
+        before = table.seen
+        table.play(stock_move(table))
+        needed = needed if table.seen == before else len(table.moves)
+    return tuple(table.moves[len(known.moves) : needed])
 
 
-class Trip(NamedTuple):
-    """The draws that show every unknown card of the stock and the waste."""
-
-    moves: Moves
-    is_free: bool  # a later pass will show again all that this one still can
-
-
-def trip_at(table: RefereeTable) -> Trip | None:
-    """The trip through the stock that shows its unknown cards, where passes are unlimited.
-
-    There is none if only buried cards are unknown, since some tables show only a draw's top card.
-    """
-    if table.rules.passes:
-        return None
-    played, unseen, is_telling = table.copy(), (table.stock + table.waste).count(UNKNOWN), False
-    while unseen > 0:
-        unseen -= played.stock[-played.rules.draw :].count(UNKNOWN)
-        played.play(stock_move(played))
-        is_telling |= played.waste[-1:] == [UNKNOWN]
-    if not is_telling:
-        return None
-    is_in_step = not table.stock or len(table.waste) % table.rules.draw == 0
-    return Trip(tuple(played.moves), is_in_step)
+class Candidates(NamedTuple):
+    own: Moves  # the planner's choice
+    others: Iterator[Moves]  # by their learned values
+    tries: list[Moves]  # with Undo: for each unknown card that a plan turns up first, one such plan
 
 
-def candidates_at(table: RefereeTable, planner: QuickPlanner) -> list[Moves]:
-    """The plans to weigh, the best first by the planner's learned values."""
-    has_holes = UNKNOWN in table.stock + table.waste
-    by_guess = [list(_plans(table, planner)) for _ in range(_GUESSES if has_holes else 1)]
-    plans = [plan for plan in chain(*zip_longest(*by_guess)) if plan]
-    if trip := trip_at(table):
-        plans = [trip.moves, *(plan for plan in plans if plan != trip.moves[: len(plan)])]
-    elif has_holes and (drawing := _to_next_unknown(table.copy())):
-        plans.insert(1, drawing)  # no guess may have found it worth a look
-    return list(dict.fromkeys(plans))[:_MOST_CANDIDATES]
-
-
-def _to_next_unknown(table: RefereeTable) -> Moves:
-    """The draws that bring an unknown card to the top of the waste, or none if none can."""
-    last_pass = table.passes + 1
-    while not shows_unknown(table):
-        move = stock_move(table)
-        if table.objection(move) or (move is StockMove.REDEAL and table.passes == last_pass):
-            return ()
-        table.play(move)
-    return tuple(table.moves)
-
-
-def _plans(table: RefereeTable, planner: QuickPlanner) -> Iterator[Moves]:
-    """The best plans of one search by the planner, on one guess at the unknown stock cards."""
-    position, (workspace, tree, _) = packed(table, knows_stock=True), planner
-    search(position.visible, position.memory, planner, NODES)
+def candidates_at(known: RefereeTable, planner: Planner, stream: int) -> Candidates:
+    """The plans are read from the planner's tree, so they must be used before it searches again."""
+    if trip := free_trip(known):
+        return Candidates(trip, iter(()), [])
+    position, (workspace, tree, *_) = packed(known), planner
+    own = _choice_at(position.visible, position.memory, planner, stream)
     choices = tree.choices[: tree.notes.choices]
-    may_stop, found, line = bool(table.rules.passes or table.rules.scoring.stake), 0, Line.new()
     cards_home = np.bitwise_count(tree.states["home"][choices["state"]]).astype(int)
-    for index in np.lexsort((-cards_home, -choices["value"])):
-        choice = choices[index]
-        if choice.awaited == NOTHING and not choice.goes_on:
-            if not (may_stop or choice.value == 1):
-                continue
-            may_stop = False  # only the best place to stop is a candidate
-        root = np.array([workspace.seen], State.dtype()).view(np.recarray)[0]
-        read_line(workspace.known.problem, root, tree.states, choice.state, line)
-        intents = _in_stock_order(table, intents_in(line))
-        yield _moves_for(table.copy(), intents, choice.awaited == A_DRAW)
-        found += 1
-        if found == _MOST_CANDIDATES:
-            return
+    order = np.lexsort((-cards_home, -choices["value"])).tolist()
+
+    def moves_of(index: int) -> Moves:
+        return moves_to(known, workspace.known, workspace.seen, tree.states, choices[index])
+
+    tries: dict[int, Moves] = {}
+    for index in order if known.sight.undo else ():
+        base = tree.states[choices[index].state].card
+        if base not in tries and is_untried(tree, workspace.known, index):
+            tries[base] = moves_of(index)
+    rivals = (i for i in order if choices[i].awaited != NOTHING or choices[i].goes_on)
+    return Candidates(moves_of(own), map(moves_of, rivals), list(tries.values()))
 
 
-def _moves_for(table: RefereeTable, line: list[Intent], then_draws: bool) -> Moves:
-    """A search's line as real moves, as far as the first unknown card that they show."""
-    for index, (card, _) in enumerate(line):
-        is_out = table.column_showing(card) or card in table.foundations[card.suit]
-        while not is_out and table.waste[-1:] != [card]:
-            table.play(stock_move(table))
-            if shows_unknown(table):
-                return tuple(table.moves)
-        carry_out(table, line, index)
-        if shows_unknown(table):
-            return tuple(table.moves)
-    return (*table.moves, StockMove.DRAW) if then_draws else tuple(table.moves)
+@kernel
+def _choice_at(visible: Visible, memory: Memory, planner: Planner, stream: int) -> int:
+    start(planner, visible, stream)
+    return decide(planner, search(visible, memory, planner))
+
+
+def moves_to(
+    known: RefereeTable, information: InformationSet, root: State, states: Array, choice: Any
+) -> Moves:
+    """The line to a search's choice as real moves, as far as the first news that they bring."""
+    line, scratch = Line.new(), np.array([root], State.dtype()).view(np.recarray)[0]
+    read_line(information.problem, scratch, states, choice.state, line)
+    table, intents = known.copy(), _in_stock_order(known, intents_in(line))
+    for index in range(len(intents)):
+        carry_out(table, intents, index)
+        if has_news(known, table):
+            break
+    else:
+        if choice.awaited == A_GLANCE:
+            for move in free_trip(table):
+                table.play(move)
+            while not glimpsed(table):
+                table.play(stock_move(table))
+    return tuple(table.moves[len(known.moves) :])
+
+
+def has_news(before: RefereeTable, after: RefereeTable) -> bool:
+    """Has an unknown card shown? With Undo any turn-up counts, as new plans can then be tried."""
+    face_down = [sum(len(column.face_down) for column in each.columns) for each in (before, after)]
+    return bool(glimpsed(after) or (after.sight.undo and face_down[1] < face_down[0]))
 
 
 def _in_stock_order(table: RefereeTable, line: list[Intent]) -> list[Intent]:

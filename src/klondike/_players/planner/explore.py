@@ -9,10 +9,19 @@ import numpy as np
 
 from klondike._classic.cards import next_for_foundation, open_kinds, safe_for_home
 from klondike._classic.state import NO_CARD, State, settle
-from klondike._classic.successors import MOST_DRAFTS, Draft, add_successors
+from klondike._classic.successors import MOST_DRAFTS, Draft, push_successors
 from klondike._kernels.bits import scramble
 from klondike._kernels.compile import Array, Struct, inlined, kernel
-from klondike._players.planner.information_set import A_DRAW, NOTHING, InformationSet
+from klondike._players.planner.information_set import (
+    A_GLANCE,
+    NOTHING,
+    Glance,
+    InformationSet,
+    awaited_after,
+    is_free,
+    means_before,
+    next_glance,
+)
 from klondike._players.planner.value import Evaluator, final_value, value_of
 
 _MOST_STATES = 4096
@@ -78,6 +87,15 @@ def stops(choice: Choice) -> bool:
     return choice.awaited == NOTHING and not choice.goes_on
 
 
+@inlined
+def first_turn_up(tree: Tree, known: InformationSet, state: int) -> int:
+    """The first state on the way to this one whose step turns up a card, or else the root."""
+    covering, first = tree.states[0].bases & known.problem.on_unseen, 0
+    while covering & ~tree.states[state].bases:
+        first, state = state, tree.states[state].parent
+    return first
+
+
 @kernel
 def explore(tree: Tree, known: InformationSet, nodes: int) -> int:
     """Search from the root, and return the best choice."""
@@ -111,32 +129,53 @@ def explore(tree: Tree, known: InformationSet, nodes: int) -> int:
 
 @inlined
 def _expand(tree: Tree, known: InformationSet, parent: int) -> None:
-    problem, states, notes = known.problem, tree.states, tree.notes
+    states, notes = tree.states, tree.notes
     state: State = states[parent]
     tree.open_values[parent] = CLOSED
     best = final_value(known, state)
     _offer(tree, parent, NOTHING, best, False)
-    forced = _safe_base(known, state)
-    if known.unturned and not forced:
-        drawing = value_of(tree.evaluator, known, state, A_DRAW)
-        _offer(tree, parent, A_DRAW, drawing, False)
+    glance = next_glance(known, state)
+    if may_glance(known, state, glance):
+        drawing = value_of(tree.evaluator, known, state, A_GLANCE)
+        _offer(tree, parent, A_GLANCE, drawing, False)
         best = max(best, drawing)
 
-    end = add_successors(problem, states, parent, notes.states, tree.drafts)
+    end = add_steps(known, states, parent, notes.states, tree.drafts, glance)
     for child in range(notes.states, end):
-        card = states[child].card
-        if forced and not 1 << card & forced & states[child].home:
-            continue
         kept = notes.states
         states[kept] = states[child]
         same = _find_or_add(tree, kept)
         if same == kept:
             notes.states += 1
-            awaited = known.face_down[card] if 1 << card & state.bases else NOTHING
-            _rate(tree, known, kept, awaited)
+            _rate(tree, known, kept, awaited_after(known, state, states[kept]))
         elif same > parent:
             best = max(best, tree.values[same])
     tree.best_below[parent] = best
+
+
+@inlined
+def may_glance(known: InformationSet, state: State, glance: Glance) -> bool:
+    return is_free(glance, state) or (glance.places != 0 and _safe_base(known, state) == 0)
+
+
+@kernel
+def add_steps(
+    known: InformationSet, states: Array, parent: int, top: int, drafts: Array, glance: Glance
+) -> int:
+    """Push the successors that are worth a look from `top` on, and return the new top."""
+    state: State = states[parent]
+    if is_free(glance, state):
+        return top
+    means = means_before(known, state, glance)
+    end = push_successors(known.problem, states, parent, top, drafts, means)
+    forced = _safe_base(known, state)
+    if forced == 0:
+        return end
+    for child in range(top, end):
+        if 1 << states[child].card & forced & states[child].home:
+            states[top] = states[child]
+            top += 1
+    return top
 
 
 @inlined

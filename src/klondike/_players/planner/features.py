@@ -34,13 +34,13 @@ from klondike._classic.state import (
     spaces_in,
 )
 from klondike._game.deal import STOCK_SIZE
-from klondike._kernels.bits import count, highest, lowest, without_lowest
+from klondike._kernels.bits import count, highest, lowest, widened, without_lowest
 from klondike._kernels.compile import Array, Struct, inlined, kernel
 from klondike._players.planner.information_set import (
-    A_DRAW,
+    A_GLANCE,
     NOTHING,
     InformationSet,
-    redeals_in,
+    next_glance,
     unseen_in,
 )
 
@@ -58,6 +58,12 @@ _SOON = STAGES + 1  # the stages of the outlook at which something holds
 _SHARES = 8  # unseen cards that could move are counted in eighths
 
 _RADICES = {
+    # Only a position with holes has these. A card's phase is the stock cards before it, modulo 3.
+    "near holes": (3, 3, 2, 3, 3, 3, 4),  # a stock card's part in showing them
+    "odds": (SITES, 5, _SOON, _SOON),  # any other card: the holes' share of the unseen, in quarters
+    "holes": (3, 17, 4, 2, 3),  # redeals, how many, those of the next glance, and the waste's phase
+    "phases": (3, 6, 6, 4),  # redeals, and the holes in each phase
+    # Every position has the rest.
     "none": (1,),
     "rank": (13, SITES, _SOON),  # and how soon it is welcome
     "way home": (SITES, 4, 3, 3),  # of the cards to go first: how many, unseen, and awkward
@@ -82,6 +88,11 @@ Shape = tuple[int, tuple[int, ...]]  # the number of its first pattern, and its 
 _SHAPES = {name: (first, _RADICES[name]) for name, first in zip(_RADICES, _FIRSTS, strict=True)}
 
 # A kernel cannot look into a dict.
+_NEAR_HOLES = _SHAPES["near holes"]
+_ODDS = _SHAPES["odds"]
+_HOLES = _SHAPES["holes"]
+_PHASES = _SHAPES["phases"]
+_NONE = HOLE_PATTERNS = _SHAPES["none"][0]
 _RANK = _SHAPES["rank"]
 _WAY_HOME = _SHAPES["way home"]
 _OUTLOOK = _SHAPES["outlook"]
@@ -117,11 +128,13 @@ class Outlook(Struct):
 
 
 @inlined
-def look_ahead(problem: Problem, state: State, spaces: int, redeals: int, outlook: Outlook) -> None:
-    face_up, places = state.bases | state.built, places_in_order(problem, state)
+def look_ahead(
+    problem: Problem, state: State, places: int, spaces: int, redeals: int, outlook: Outlook
+) -> None:
+    face_up = state.bases | state.built
     is_open, kings = open_kinds(face_up, state.built), KINGS if spaces else 0
     home, may_return = state.home, state.home if problem.returns else 0
-    in_reach = state.stock & problem.loose | _shown(problem, state, not problem.limited, 0)
+    in_reach = state.stock & problem.loose | _shown(problem, state, places, not problem.limited, 0)
     for rounds in range(_MOST_ROUNDS + 1):
         welcome, free = fitting_on(is_open) | kings, is_open & ~state.stock | in_reach
         stage = min(rounds, STAGES - 1)
@@ -136,7 +149,7 @@ def look_ahead(problem: Problem, state: State, spaces: int, redeals: int, outloo
             kings = KINGS
         if places and state.stock & ~in_reach:
             played = places_of(problem, in_reach & (welcome | home))
-            in_reach |= _shown(problem, state, redeals != 0, played)
+            in_reach |= _shown(problem, state, places, redeals != 0, played)
 
 
 @inlined
@@ -149,9 +162,8 @@ def places_of(problem: Problem, cards: int) -> int:
 
 
 @inlined
-def _shown(problem: Problem, state: State, may_redeal: bool, played: int) -> int:
+def _shown(problem: Problem, state: State, places: int, may_redeal: bool, played: int) -> int:
     """The cards that drawing shows, and those that playing from these places would add."""
-    places = places_in_order(problem, state)
     shown = _shown_from(places ^ state.waste, played, problem.draw)
     if state.waste:
         shown |= 1 << highest(state.waste)
@@ -182,8 +194,10 @@ class Features(Struct):
     """All that the network is given."""
 
     patterns: Annotated[Array, np.uint16, (WHOLE + 1, PATTERNS_A_CARD)]
+    hole_patterns: Annotated[Array, np.uint16, WHOLE + 1]
+    has_holes: int
     site: Annotated[Array, np.uint8, 64]
-    stock: Annotated[Array, np.uint8, STOCK_SIZE]  # the cards that are in order, the last first
+    stock: Annotated[Array, np.uint8, STOCK_SIZE]  # the known cards in order, the last first
     in_stock: int
     first: int  # card of the lowest rank that is not all home. Those below it are left out
     outlook: Outlook
@@ -192,16 +206,28 @@ class Features(Struct):
 @kernel
 def describe(known: InformationSet, state: State, awaited: int, features: Features) -> None:
     problem = known.problem
-    redeals = redeals_in(known, state) if problem.limited else MOST_REDEALS
-    turning = 0 if awaited == A_DRAW else awaited
+    redeals = state.redeals if problem.limited else MOST_REDEALS
+    turning = 0 if awaited == A_GLANCE else awaited
     spaces = spaces_in(state.bases, state.built) - (turning != 0)
-    look_ahead(problem, state, spaces, redeals, features.outlook)
+    places = places_in_order(problem, state) & ~_unturned(known, state)
+    look_ahead(problem, state, places, spaces, redeals, features.outlook)
     features.first = lowest(~state.home) & ~3
     _note_sites(known, state, features)
     _describe_cards(state, features)
     _describe_bases(known, state, turning, features)
-    _describe_stock(known, state, redeals, features)
+    _describe_stock(known, state, places, redeals, features)
     _describe_whole(known, state, awaited, spaces, redeals, features)
+    features.has_holes = places & known.holes != 0
+    if features.has_holes:
+        _describe_odds(known, state, features)
+        _describe_holes(known, state, places, awaited, redeals, features)
+
+
+@inlined
+def _unturned(known: InformationSet, state: State) -> int:
+    """Under a pass limit, a stock that is all unseen is only counted, and has no part as holes."""
+    stock = state.held & ~state.waste
+    return stock if known.problem.limited and stock & ~known.holes == 0 else 0
 
 
 @inlined
@@ -242,7 +268,7 @@ def _describe_cards(state: State, features: Features) -> None:
     outlook, unseen = features.outlook, unseen_in(state)
     awkward = state.bases | state.stock & ~outlook.free[0]
     for card in range(features.first, 52):
-        site, patterns = int(np.int64(features.site[card])), features.patterns[card]
+        site, patterns = widened(features.site[card]), features.patterns[card]
         welcome = _how_soon(outlook.welcome, card)
         due, free = _how_soon(outlook.due, card), _how_soon(outlook.free, card)
         before = suit_up_to(card) & ~state.home & ~(1 << card)
@@ -252,7 +278,7 @@ def _describe_cards(state: State, features: Features) -> None:
         patterns[2] = _pattern(_OUTLOOK, (site, welcome, due, free))
         patterns[3] = _pattern(_PARENTS, (site, _sites_of_kind(features, card + 4 ^ 1)))
         patterns[4] = _pattern(_CHILDREN, (site, _sites_of_kind(features, card - 4 ^ 1)))
-        patterns[5] = patterns[6] = patterns[7] = 0
+        patterns[5] = patterns[6] = patterns[7] = _NONE
 
 
 @inlined
@@ -270,27 +296,35 @@ def _describe_bases(known: InformationSet, state: State, turning: int, features:
 
 
 @inlined
-def _describe_stock(known: InformationSet, state: State, redeals: int, features: Features) -> None:
+def _describe_stock(
+    known: InformationSet, state: State, places: int, redeals: int, features: Features
+) -> None:
     """From the last card back, since a card is uncovered by those after it."""
     problem, outlook = known.problem, features.outlook
     ready, welcome, in_reach = outlook.due[0], outlook.welcome[1], outlook.free[0]
-    places = places_in_order(problem, state)
     playable = places_of(problem, state.stock & in_reach & (ready | welcome))
-    features.in_stock, next_play, burying = count(places), 0, 0
-    for after in range(features.in_stock):
+    features.in_stock = next_play = burying = holes_burying = 0
+    for after in range(count(places)):
         place = highest(places)
         places ^= 1 << place
         one, before = problem.card_at[place], count(places)
-        card = features.stock[after] = lowest(one)
+        if one == 0:
+            next_play, holes_burying = 0, holes_burying + 1
+            continue
+        card = features.stock[features.in_stock] = lowest(one)
+        features.in_stock += 1
         patterns = features.patterns[card]
         play = 2 if one & ready else welcome >> card & 1
         openers, in_waste = count(playable & places), state.waste >> place & 1
         patterns[5] = _pattern(_DRAWN, (redeals, before % 3, play, next_play, openers, in_waste))
 
-        burying = 0 if one & in_reach else burying
+        if one & in_reach:
+            burying = holes_burying = 0
         own_suit = count(burying & suit_from(card))
         in_draw = 3 if in_waste else count(places & ~state.waste) % 3
-        patterns[6] = _pattern(_BURIED, (redeals, count(burying), own_suit, in_draw))
+        patterns[6] = _pattern(
+            _BURIED, (redeals, count(burying) + holes_burying, own_suit, in_draw)
+        )
         patterns[7] = _pattern(_PLACE, (redeals, before, after))
         next_play, burying = play, burying | one
 
@@ -301,13 +335,14 @@ def _describe_whole(
 ) -> None:
     unseen, covering = unseen_in(state), state.bases & known.problem.on_unseen
     patterns = features.patterns[WHOLE]
-    patterns[1] = _pattern(_FACE_DOWN, (count(unseen) - known.unturned, awaited))
+    patterns[1] = _pattern(_FACE_DOWN, (count(unseen) - count(known.holes), awaited))
 
     kings = count(covering & KINGS), count(state.stock & KINGS), count(unseen & KINGS)
     patterns[2] = _pattern(_SPACES, (spaces, *kings, count(state.bases & ~covering)))
 
-    patterns[3] = _pattern(_STOCK, (redeals, count(state.stock), int(known.unturned == 0)))
-    patterns[4] = _pattern(_UNTURNED, (redeals, known.unturned, int(awaited == A_DRAW)))
+    unturned = count(_unturned(known, state))
+    patterns[3] = _pattern(_STOCK, (redeals, count(state.stock), int(unturned == 0)))
+    patterns[4] = _pattern(_UNTURNED, (redeals, unturned, int(awaited == A_GLANCE)))
 
     can_move = features.outlook.welcome[-1] | features.outlook.due[-1]
     share = count(unseen & can_move) * _SHARES // max(count(unseen), 1)
@@ -315,3 +350,40 @@ def _describe_whole(
     freedom = count(covering & can_move), share, count(unseen) // 3, is_idle
     patterns[5] = _pattern(_FREEDOM, freedom)
     patterns[6] = _pattern(_CARDS_HOME, (count(state.home),))
+    patterns[7] = _NONE
+
+
+@inlined
+def _describe_odds(known: InformationSet, state: State, features: Features) -> None:
+    """An unseen card is far nearer to hand in a hole than face down."""
+    share, outlook = 4 * count(known.holes) // count(unseen_in(state)), features.outlook
+    for card in range(features.first, 52):
+        soon = _how_soon(outlook.welcome, card), _how_soon(outlook.due, card)
+        features.hole_patterns[card] = _pattern(_ODDS, (widened(features.site[card]), share, *soon))
+
+
+@inlined
+def _describe_holes(
+    known: InformationSet, state: State, places: int, awaited: int, redeals: int, features: Features
+) -> None:
+    """Playing a card shows the one beneath it, and in the next pass the later ones of phase 0."""
+    outlook, holes = features.outlook, count(places & known.holes)
+    in_phase_0 = in_phase_1 = on_it = 0
+    while places:
+        place = highest(places)
+        places ^= 1 << place
+        one, phase = known.problem.card_at[place], count(places) % 3
+        if one == 0:
+            in_phase_0, in_phase_1 = in_phase_0 + (phase == 0), in_phase_1 + (phase == 1)
+            on_it += 1
+            continue
+        beneath = count(places >> highest((places & ~known.holes) << 1 | 1))
+        play = 2 if one & outlook.due[0] else int(one & outlook.welcome[1] != 0)
+        parts = redeals, play, int(one & outlook.free[0] != 0), phase, beneath, on_it, in_phase_0
+        features.hole_patterns[lowest(one)], on_it = _pattern(_NEAR_HOLES, parts), 0
+
+    glance = count(next_glance(known, state).places), int(awaited == A_GLANCE)
+    parts_of_whole = redeals, holes, *glance, count(state.waste) % 3
+    features.hole_patterns[WHOLE] = _pattern(_HOLES, parts_of_whole)
+    phases = in_phase_0, in_phase_1, holes - in_phase_0 - in_phase_1
+    features.patterns[WHOLE, 7] = _pattern(_PHASES, (redeals, *phases))

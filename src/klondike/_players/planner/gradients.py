@@ -89,6 +89,8 @@ def backpropagate(
 def _add_to_embeddings(features: Features, card: int, slope: Row, slopes: Weights) -> None:
     for slot in range(PATTERNS_A_CARD):
         add_to(slopes.embeddings[features.patterns[card, slot]], slope)
+    if features.has_holes:
+        add_to(slopes.embeddings[features.hole_patterns[card]], slope)
 
 
 @inlined

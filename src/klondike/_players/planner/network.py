@@ -136,6 +136,8 @@ def forward(weights: Weights, features: Features, activations: Activations) -> f
 def _embedded(weights: Weights, features: Features, card: int, total: Row) -> Row:
     for slot in range(PATTERNS_A_CARD):
         total = total + load(weights.embeddings[features.patterns[card, slot]])
+    if features.has_holes:
+        total = total + load(weights.embeddings[features.hole_patterns[card]])
     return total
 
 

@@ -9,10 +9,17 @@ from typing import Annotated
 
 import numpy as np
 
+from klondike._kernels.bits import count
 from klondike._kernels.compile import Array, Struct, inlined, kernel, template
 from klondike._players.habits import RandomState, roll
-from klondike._players.planner.explore import Choice, Tree, explore, stops
-from klondike._players.planner.information_set import A_DRAW, InformationSet, list_unseen, suppose
+from klondike._players.planner.explore import Choice, Tree, explore, first_turn_up, stops
+from klondike._players.planner.information_set import (
+    A_GLANCE,
+    InformationSet,
+    forget,
+    list_unknown,
+    suppose,
+)
 from klondike._players.planner.settings import Lookahead
 
 MOST_CANDIDATES = 8
@@ -28,21 +35,23 @@ _PRIOR_DEVIATION, _PRIOR_SAMPLES = 0.1, 3
 
 class Candidates(Struct):
     random_state: RandomState
-    unseen: int
-    cards: Annotated[Array, np.int64, 52]  # the unseen ones, in a sampled order
+    unknown: int
+    cards: Annotated[Array, np.int64, 52]  # the unknown ones, in a sampled order
     count: int
     choices: Annotated[Array, np.int64, MOST_CANDIDATES]  # places in the tree, the best first
     totals: Annotated[Array, np.float64, MOST_CANDIDATES]
 
 
 @inlined
-def enter_candidates(tree: Tree, candidates: Candidates) -> None:
+def enter_candidates(tree: Tree, known: InformationSet, candidates: Candidates) -> None:
     """Enter the choices near the best. Each one's learned value counts as a few samples."""
     best, candidates.count = tree.choices[tree.notes.best].value, 0
-    candidates.unseen = list_unseen(tree.states[0], candidates.cards)
+    candidates.unknown = list_unknown(known, tree.states[0], candidates.cards)
     for index in range(tree.notes.choices):
         choice: Choice = tree.choices[index]
         if choice.value < best - (0 if stops(choice) else _NEAR_ENOUGH):
+            continue
+        if known.undo and _has_better_twin(tree, known, index):
             continue
         total = HEAD_START * choice.value
         if candidates.count < MOST_CANDIDATES or total > candidates.totals[-1]:
@@ -50,6 +59,19 @@ def enter_candidates(tree: Tree, candidates: Candidates) -> None:
             candidates.choices[candidates.count - 1] = index
             candidates.totals[candidates.count - 1] = total
             _promote_last(candidates)
+
+
+@kernel
+def _has_better_twin(tree: Tree, known: InformationSet, index: int) -> bool:
+    """With Undo it plans again at the first turn-up, so choices that share that are one plan."""
+    choice: Choice = tree.choices[index]
+    step = first_turn_up(tree, known, choice.state)
+    for other in range(tree.notes.choices if step else 0):
+        rival: Choice = tree.choices[other]
+        is_better = rival.value > choice.value or (rival.value == choice.value and other < index)
+        if is_better and first_turn_up(tree, known, rival.state) == step:
+            return True
+    return False
 
 
 @inlined
@@ -63,12 +85,12 @@ def _promote_last(candidates: Candidates) -> None:
 
 @inlined
 def sample_cards(candidates: Candidates, sample: int) -> None:
-    """Order the unseen cards anew. Each shuffle is rotated, so each comes first equally often."""
-    cards, unseen = candidates.cards, candidates.unseen
-    for place in range(1, unseen if sample else 0):
+    """Order the unknown cards anew. A shuffle is rotated, so each comes first equally often."""
+    cards, unknown = candidates.cards, candidates.unknown
+    for place in range(1, unknown if sample else 0):
         cards[place - 1], cards[place] = cards[place], cards[place - 1]
-    if sample % unseen == 0:
-        for last in range(unseen - 1, -1, -1):
+    if sample % unknown == 0:
+        for last in range(unknown - 1, -1, -1):
             other = roll(candidates.random_state, last + 1)
             cards[last], cards[other] = cards[other], cards[last]
 
@@ -105,7 +127,7 @@ def run(
 ) -> int:
     """Race the candidates, and return the choice to make."""
     _line_up(race, candidates.count)
-    leader, cards = 0, candidates.cards[: candidates.unseen]
+    leader, cards = 0, candidates.cards[: candidates.unknown]
     while race.running != 1 << leader:
         sample_cards(candidates, race.samples)
         for candidate in range(candidates.count):
@@ -178,16 +200,16 @@ def _play_on(
 
     The stock has cards of its own, so a candidate that draws sooner meets the same ones.
     """
-    unturned, total, weights = known.unturned, 0.0, 0
-    turned_up, drawn = 0, len(cards) - unturned
+    holes, total, weights = known.holes, 0.0, 0
+    turned_up, drawn = 0, len(cards) - count(holes)
     for turn in range(1, lookahead.reach + 1):
         if not stops(choice):
-            if choice.awaited == A_DRAW:
-                drawn = suppose(known, scratch.states[0], A_DRAW, cards, drawn)
+            if choice.awaited == A_GLANCE:
+                drawn = suppose(known, scratch.states[0], A_GLANCE, cards, drawn)
             else:
                 turned_up = suppose(known, scratch.states[0], choice.awaited, cards, turned_up)
             choice = scratch.choices[explore(scratch, known, lookahead.nodes)]
             scratch.states[0] = scratch.states[choice.state]
         total, weights = total + turn * turn * choice.value, weights + turn * turn
-    known.unturned = unturned
+    forget(known, holes)
     return total / weights

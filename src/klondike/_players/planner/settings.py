@@ -7,14 +7,16 @@ from math import inf, sqrt
 from typing import NamedTuple
 
 from klondike._game.rules import Rules
+from klondike._game.sight import Shows, Sight
 
 NODES = 40  # in the real search
 _SAMPLE_COST = 0.003  # in value, at an effort of 1
 
 
-def weight_set_for(rules: Rules) -> str:
-    """The main variant whose weights serve under these rules."""
-    return f"{'vegas' if rules.passes else 'turn'}{1 if rules.draw == 1 else 3}"
+def weight_set_for(rules: Rules, sight: Sight) -> str:
+    """The variant whose weights serve in this game."""
+    name = f"{'vegas' if rules.passes else 'turn'}{1 if rules.draw == 1 else 3}"
+    return f"{name}-top" if sight.in_effect(rules).shows is Shows.TOP else name
 
 
 class Lookahead(NamedTuple):
@@ -32,6 +34,8 @@ LOOKAHEADS = {
     "turn3": Lookahead(3, 3),
     "vegas1": Lookahead(2, 8),
     "vegas3": Lookahead(2, 5),
+    "turn3-top": Lookahead(2, 3),
+    "vegas3-top": Lookahead(2, 5),
 }
 
 
@@ -50,10 +54,13 @@ class Training(NamedTuple):
     rivals: bool = True  # whether it also learns the gap between a choice and its rival
     weight_decay: float = 0.02
     epsilon: float = 0.02  # Adam's
-    pretraining: "Training | None" = None  # whose weights it starts from
+    shows: Shows = Shows.ALL
+    pretraining: "Training | str | None" = None  # whose weights it starts from, or a set's name
 
     def as_note(self) -> dict[str, object]:
-        return self._asdict() | {"pretraining": self.pretraining and self.pretraining.as_note()}
+        earlier = self.pretraining
+        note = earlier.as_note() if isinstance(earlier, Training) else earlier
+        return self._asdict() | {"pretraining": note}
 
 
 _MOSTLY_ONE_PASS = (1,) * 38 + (2, 3)
@@ -71,6 +78,9 @@ _VEGAS1_FINE_TUNING = Training(
     epsilon=0.002,
     pretraining=_VEGAS1_PRETRAINING,
 )
+_FOR_TOP_CARDS = Training(
+    3, (None,), games=400_000, nodes=3, rate=0.0015, first_seed=1_400_000_001, shows=Shows.TOP
+)
 
 TRAININGS = {
     "turn1": Training(1, (None,), games=150_000, nodes=3),
@@ -83,4 +93,6 @@ TRAININGS = {
         pretraining=_VEGAS1_FINE_TUNING,
     ),
     "vegas3": Training(3, (3,) * 8 + (2, 1), games=700_000, nodes=3, rate=0.003),
+    "turn3-top": _FOR_TOP_CARDS._replace(games=280_000, pretraining="turn3"),
+    "vegas3-top": _FOR_TOP_CARDS._replace(passes=(3, 2) * 4 + (3, 1), pretraining="vegas3"),
 }

@@ -14,13 +14,14 @@ from klondike._classic.bridge import position_under
 from klondike._classic.position import DRAW, PackedPosition, lay_out, make
 from klondike._classic.shuffle import STOCK_START, column_start, shuffle
 from klondike._classic.state import State
-from klondike._game.deal import COLUMNS
+from klondike._game.deal import COLUMNS, STOCK_SIZE
 from klondike._game.rules import Rules, scoring_scheme
+from klondike._game.sight import Shows, Sight
 from klondike._io.files import atomically
 from klondike._kernels.compile import Array, Struct, inlined, kernel
 from klondike._players.habits import RandomState, roll
 from klondike._players.planner.explore import CLOSED, Choice, Tree, explore, new_tree, stops
-from klondike._players.planner.features import Features, describe
+from klondike._players.planner.features import HOLE_PATTERNS, Features, describe
 from klondike._players.planner.gradients import (
     Backward,
     Optimizer,
@@ -28,11 +29,23 @@ from klondike._players.planner.gradients import (
     begin_minibatch,
     end_minibatch,
 )
-from klondike._players.planner.information_set import NOTHING, InformationSet, look, suppose
+from klondike._players.planner.information_set import (
+    NOTHING,
+    InformationSet,
+    forget,
+    look,
+    suppose,
+)
 from klondike._players.planner.network import ITSELF, Activations, Weights, forward
-from klondike._players.planner.rows import aligned, flat
+from klondike._players.planner.rows import CHANNELS, aligned, flat
 from klondike._players.planner.settings import Training
-from klondike._players.planner.value import Evaluator, final_value
+from klondike._players.planner.value import (
+    FOLDER,
+    Evaluator,
+    final_value,
+    set_weights,
+    stored_weights,
+)
 
 _TD_LAMBDA = 0.4  # the weight of what really followed, against the next position's value
 _RIVALRY = 0.1  # how far chance may lift a choice's value, when the rival is picked
@@ -127,14 +140,16 @@ def _open(deal: Array, position: PackedPosition, episode: Episode, state: State)
         for card in deal[column_start(column) : column_start(column) + column]:
             episode.cards[listed] = card
             listed += 1
-    for place in range(STOCK_START, 52):
-        episode.cards[listed + place - STOCK_START] = deal[place]
+    for place in range(STOCK_SIZE):
+        if 1 << place & position.memory.holes:
+            episode.cards[listed] = deal[STOCK_START + place]
+            listed += 1
 
 
 @inlined
 def _take_turn(self_play: SelfPlay, choice: Choice, nodes: int) -> None:
     episode, tree, known = self_play.episode, self_play.tree, self_play.episode.known
-    awaited, unturned = choice.awaited, known.unturned
+    awaited, holes = choice.awaited, known.holes
     episode.chosen = tree.states[choice.state]
     experience = _new_experience(self_play, episode.chosen, awaited)
     rival: Choice = tree.choices[_pick_rival(tree, episode.random_state)]
@@ -144,7 +159,7 @@ def _take_turn(self_play: SelfPlay, choice: Choice, nodes: int) -> None:
         _note(experience.rival, known, tree.states[0], rival.awaited)
         suppose(known, tree.states[0], rival.awaited, episode.cards, episode.used)
         experience.rival.next_value = tree.choices[explore(tree, known, nodes)].value
-        known.unturned = unturned
+        forget(known, holes)
     tree.states[0] = episode.chosen
     episode.used = suppose(known, tree.states[0], awaited, episode.cards, episode.used)
 
@@ -195,12 +210,17 @@ def _note(example: Example, known: InformationSet, state: State, awaited: int) -
 # Learning
 
 
-def train(training: Training) -> tuple[Weights, list[float]]:
-    """The weights, and each round's mean result. The same settings give the same weights."""
+def train(training: Training, folder: Path = FOLDER) -> tuple[Weights, list[float]]:
+    """The weights, and each round's mean result. The same settings give the same weights.
+
+    The folder has the set that it starts from, if it names one.
+    """
     evaluator = aligned(Evaluator)
     random_state = np.random.RandomState(0)
-    if training.pretraining:
-        flat(evaluator.weights)[:] = _as_stored(train(training.pretraining)[0])
+    if isinstance(earlier := training.pretraining, str):
+        set_weights(evaluator.weights, stored_weights(folder, earlier))
+    elif earlier:
+        set_weights(evaluator.weights, as_stored(earlier, train(earlier, folder)[0]))
     else:
         _start_at_random(evaluator.weights, random_state)
     return evaluator.weights, list(_rounds(training, evaluator, random_state))
@@ -208,7 +228,7 @@ def train(training: Training) -> tuple[Weights, list[float]]:
 
 def save_weights(path: Path, training: Training, weights: Weights, results: list[float]) -> None:
     """Write the weights, and beside them a note of how they were made."""
-    stored, tenths = _as_stored(weights), np.array_split(results, 10)
+    stored, tenths = as_stored(training, weights), np.array_split(results, 10)
     note = {
         "made_by": "self-play: make weights",
         "training": training.as_note(),
@@ -220,13 +240,14 @@ def save_weights(path: Path, training: Training, weights: Weights, results: list
         path.with_suffix(".json").write_text(json.dumps(note, indent=2) + "\n", encoding="utf-8")
 
 
-def _as_stored(weights: Weights) -> Array:
-    return flat(weights).astype("<f2")
+def as_stored(training: Training, weights: Weights) -> Array:
+    unused = HOLE_PATTERNS * CHANNELS if training.shows is Shows.ALL else 0
+    return flat(weights)[unused:].astype("<f2")
 
 
 def _start_at_random(weights: Weights, random_state: np.random.RandomState) -> None:
     for kind, largest in _FIRST_WEIGHTS.items():
-        array = getattr(weights, kind)
+        array = getattr(weights, kind)[HOLE_PATTERNS if kind == "embeddings" else 0 :]
         array[:] = (2 * random_state.random_sample(array.shape) - 1) * largest
     weights.relations[:, ITSELF] = 1
 
@@ -240,8 +261,9 @@ def _rounds(
     self_play = SelfPlay(episode, new_tree(evaluator), replay_buffer)
     optimizer = Optimizer(weights, training.weight_decay, training.epsilon)
     backward, rivals = aligned(Backward), aligned(Activations)
-    vegas, learned = scoring_scheme("vegas", 1), 0
-    positions = [position_under(Rules(training.draw, n, True, vegas)) for n in training.passes]
+    vegas, sight, learned = scoring_scheme("vegas", 1), Sight(training.shows), 0
+    each_limit = (Rules(training.draw, passes, True, vegas) for passes in training.passes)
+    positions = [position_under(rules, sight) for rules in each_limit]
     for played, position in zip(range(0, training.games, _ROUND), cycle(positions)):
         deals = shuffle(training.first_seed + played + np.arange(_ROUND))
         evaluator.keys[:] = 0

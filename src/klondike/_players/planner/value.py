@@ -10,10 +10,10 @@ from klondike._classic.cards import ALL_CARDS
 from klondike._classic.state import State, places_in_order
 from klondike._kernels.bits import count, lowest, scramble, without_lowest
 from klondike._kernels.compile import Array, Struct, inlined
-from klondike._players.planner.features import Features, describe
-from klondike._players.planner.information_set import InformationSet, redeals_in
+from klondike._players.planner.features import HOLE_PATTERNS, Features, describe
+from klondike._players.planner.information_set import InformationSet
 from klondike._players.planner.network import Activations, Weights, forward
-from klondike._players.planner.rows import aligned, flat
+from klondike._players.planner.rows import CHANNELS, aligned, flat
 
 _REMEMBERED = 2**15
 
@@ -38,7 +38,7 @@ def final_value(known: InformationSet, state: State) -> float:
 
 @inlined
 def value_of(evaluator: Evaluator, known: InformationSet, state: State, awaited: int) -> float:
-    key = _key_of(known, state, awaited)
+    key = position_key(known, state, awaited)
     slot = key % np.uint64(_REMEMBERED)
     if evaluator.keys[slot] != key:
         describe(known, state, awaited, evaluator.features)
@@ -49,17 +49,15 @@ def value_of(evaluator: Evaluator, known: InformationSet, state: State, awaited:
 
 
 @inlined
-def _key_of(known: InformationSet, state: State, awaited: int) -> np.uint64:
+def position_key(known: InformationSet, state: State, awaited: int) -> np.uint64:
     """A hash of all that the value depends on, under one set of rules."""
-    key = scramble(
-        state.waste << 16 | redeals_in(known, state) << 8 | known.unturned << 3 | awaited
-    )
+    key = scramble(known.holes << 32 | state.waste << 8 | state.redeals << 3 | awaited)
     for cards in (state.bases, state.built, state.home, state.stock):
         key = scramble(key ^ np.uint64(cards))
     bases, depths = state.bases, 0
     while bases:
         bases, depths = without_lowest(bases), depths << 3 | known.face_down[lowest(bases)]
-    places, order = places_in_order(known.problem, state), np.uint64(depths)
+    places, order = places_in_order(known.problem, state) & ~known.holes, np.uint64(depths)
     while places:
         card = known.problem.card_at[lowest(places)]
         order += scramble(lowest(card) << 8 | lowest(places) + 1)
@@ -69,14 +67,19 @@ def _key_of(known: InformationSet, state: State, awaited: int) -> np.uint64:
 
 def new_evaluator(weight_set: str) -> Evaluator:
     evaluator: Evaluator = aligned(Evaluator)
-    stored, weights = _stored(weight_set), flat(evaluator.weights)
-    if stored.shape != weights.shape:
-        raise ValueError(f"the weights for {weight_set} do not fit the planner: run `make weights`")
-    weights[:] = stored
+    set_weights(evaluator.weights, stored_weights(FOLDER, weight_set))
     return evaluator
 
 
+def set_weights(weights: Weights, stored: Array) -> None:
+    """A set that was learned without holes has no rows for their patterns, which come first."""
+    left_out = len(flat(weights)) - len(stored)
+    if left_out not in (0, HOLE_PATTERNS * CHANNELS):
+        raise ValueError("the stored weights do not fit the planner: run `make weights`")
+    flat(weights)[left_out:] = stored
+
+
 @cache
-def _stored(weight_set: str) -> Array:
-    with np.load(FOLDER / f"{weight_set}.npz") as file:
+def stored_weights(folder: Path, weight_set: str) -> Array:
+    with np.load(folder / f"{weight_set}.npz") as file:
         return np.asarray(file["weights"], np.float32)

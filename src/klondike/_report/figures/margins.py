@@ -7,8 +7,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from klondike._analysis.tables import Tables, table_recipes
+from klondike._game.sight import USUAL_SIGHT
 from klondike._report import style
 from klondike._report.figures import FigureRecipe
+from klondike._report.picks import sights_by_variant, staked_variants
 from klondike._report.words import dollars, shared_rules, tip_in, titles
 from klondike._stages.series import Study
 
@@ -92,7 +94,11 @@ def draw_vegas(tables: Tables) -> Figure:
     rows = [row for row in tables.win_rates if row.dollars is not None]
     ceilings = [row for row in tables.most_home if row.dollars is not None]
     title = titles(tables)
-    variants = list(dict.fromkeys(row.variant for row in (*rows, *ceilings)))
+    variants = staked_variants(tables)
+    # The rest of another sight's rows are its twin's.
+    usual = [name for name, sight in sights_by_variant(tables).items() if sight == USUAL_SIGHT]
+    rows = [row for row in rows if row.variant in usual or row.knowledge == "memory"] or rows
+    ceilings = [row for row in ceilings if row.variant in usual]
     labelled = [*((row, row.player) for row in rows), *((row, "best play") for row in ceilings)]
     margins = [
         Margin(

@@ -12,6 +12,7 @@ from klondike._analysis.tables.players import WinRate
 from klondike._analysis.tables.published import SITTING
 from klondike._game.deal import KLONDIKE
 from klondike._game.rules import Rules
+from klondike._game.sight import USUAL_SIGHT
 from klondike._game.verdicts import SOLVER
 from klondike._report import style
 from klondike._report.figures import FigureRecipe
@@ -131,12 +132,14 @@ def draw_relatives(tables: Tables) -> Figure:
 
 def _has_other_variants(study: Study) -> bool:
     solved = [each.task.variant for each in study.of(Solves)]
-    return bool(study.of(Games) and _others(study.rules, solved))
+    usual = {n: rules for n, rules in study.rules.items() if study.sight_of(n) == USUAL_SIGHT}
+    return bool(study.of(Games) and _others(usual, solved))
 
 
 def draw_other_variants(tables: Tables) -> Figure:
     solved = [row.variant for row in tables.winnability]
-    return _odds_chart(tables, _others(rules_by_variant(tables), solved))
+    usual = {row.variant: row.rules for row in tables.variants if row.sight == USUAL_SIGHT}
+    return _odds_chart(tables, _others(usual, solved))
 
 
 def _others(variants: Mapping[str, Rules], solved: list[str]) -> list[str]:
@@ -146,7 +149,10 @@ def _others(variants: Mapping[str, Rules], solved: list[str]) -> list[str]:
     """
     shown = (n for n, rules in variants.items() if rules.is_classic or rules.game != KLONDIKE)
     others = [name for name in shown if name not in main_among(variants)]
-    elsewhere = {*draws_among({n: variants[n] for n in solved}), *relatives_among(variants)}
+    elsewhere = {
+        *draws_among({n: variants[n] for n in solved if n in variants}),
+        *relatives_among(variants),
+    }
     return [name for name in others if name not in elsewhere] or others
 
 

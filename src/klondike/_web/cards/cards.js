@@ -38,8 +38,8 @@ export function faceOf(name) {
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
-function stockAbove({ draw, columns, packs }) {
-  const homes = 4 * packs, lastX = Math.max((columns - 1) * ACROSS, (homes + 1) * ACROSS + FAN * (Math.min(draw, 3) - 1));
+function stockAbove({ shown, columns, packs }) {
+  const homes = 4 * packs, lastX = Math.max((columns - 1) * ACROSS, (homes + 1) * ACROSS + FAN * (Math.min(shown, 3) - 1));
   const top = DOWN + 1;
   return {
     width: lastX + CARD.width, height: top + SHORTEST_COLUMN, fan: { x: FAN, y: 0 },
@@ -101,8 +101,8 @@ export class CardTable {
   spread(pile, names, frame, reveals) {
     const { x, y } = this.origins[pile], size = names.length, column = pile - firstColumn(this.layout);
     if (pile === WASTE) {
-      const fanned = (place) => Math.max(0, place - Math.max(0, size - Math.min(this.layout.draw, 3)));
-      return times(size, (place) => ({ x: x + this.fan.x * fanned(place), y: y + this.fan.y * fanned(place), isFanned: this.fan.x > 0 && this.layout.draw > 1 && place < size - 1 }));
+      const fanned = (place) => Math.max(0, place - Math.max(0, size - Math.min(this.layout.shown, 3)));
+      return times(size, (place) => ({ x: x + this.fan.x * fanned(place), y: y + this.fan.y * fanned(place), isFanned: this.fan.x > 0 && this.layout.shown > 1 && place < size - 1 }));
     }
     if (column < 0) return times(size, () => ({ x, y, isDown: pile === STOCK }));
     const down = frame.down[column], room = this.bottom - y - CARD.height;

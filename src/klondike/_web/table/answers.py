@@ -19,11 +19,12 @@ from klondike._deals.choice import ChosenPosition, numbered_deal, numbered_deals
 from klondike._deals.forms.json import position_as_data, position_from_data, position_in_json
 from klondike._deals.numberings import NUMBERINGS
 from klondike._fingerprints import digest
-from klondike._game.cards import parse_card
+from klondike._game.cards import UNKNOWN
 from klondike._game.errors import IllegalMoveError, InputError
 from klondike._game.intents import stock_move
 from klondike._game.moves import CardMove, Move
 from klondike._game.rules import Rules
+from klondike._game.sight import Seen, Shows, with_sight
 from klondike._game.table import RefereeTable
 from klondike._io.files import save_text
 from klondike._io.text import decoded
@@ -57,14 +58,13 @@ _numbered_deal = lru_cache(64)(numbered_deal)
 
 def choices(config: Config) -> Answer:
     """What the page may offer under New game."""
-    rules = {name: variant.rules for name, variant in config.variants.items()}
     variants = {
         name: {
-            "rules": f"{each}, {each.scoring.name} scoring",
-            "isClassic": each.is_classic,
-            "layout": layout_of(each),
+            "rules": f"{with_sight(each.rules, each.sight)}, {each.rules.scoring.name} scoring",
+            "isClassic": each.rules.is_classic,
+            "layout": layout_of(each.rules, each.sight),
         }
-        for name, each in rules.items()
+        for name, each in config.variants.items()
     }
     return {"variants": variants, "numberings": list(NUMBERINGS), "mostBytes": MOST_BYTES}
 
@@ -85,8 +85,8 @@ def turn(asked: Turn, config: Config) -> Answer:
     table = game.table
     return {
         "title": chosen.title,
-        "rules": str(table.rules),
-        "layout": layout_of(table.rules),
+        "rules": with_sight(table.rules, table.sight),
+        "layout": layout_of(table.rules, table.sight),
         "hasUnknown": table.start.unknown_count > 0,
         "made": made,
         "objection": objection,
@@ -98,21 +98,22 @@ def turn(asked: Turn, config: Config) -> Answer:
 
 def entered_game(entry: EnteredCards, config: Config) -> Answer:
     rules = config.rules_of(entry.variant)
-    position = position_in_json(entry.position).checked(rules)
+    position = position_in_json(entry.position).as_told(rules).checked(rules)
     return {"kept": _keep(ChosenPosition(position, "Your game", None), rules)}
 
 
 def _resumed(asked: GameSoFar, config: Config) -> tuple[ChosenPosition, GameInPlay]:
-    rules = config.rules_of(asked.address.variant)
+    rules, sight = config.rules_of(asked.address.variant), config.sight_of(asked.address.variant)
+    sight = replace(sight, shows=Shows.TOP) if asked.topOnly else sight
     chosen = _deal_at(asked.address, rules)
-    return chosen, GameInPlay(chosen.position, rules, asked.steps)
+    return chosen, GameInPlay(RefereeTable(chosen.position, rules, sight), asked.steps)
 
 
 def _deal_at(address: Address, rules: Rules) -> ChosenPosition:
     if address.deal is not None and address.kept is None:
         return _numbered_deal(address.deal, address.numbering, rules)
     if address.kept is not None and (address.deal, address.numbering) == (None, None):
-        return _kept_deal(address.kept)
+        return _kept_deal(address.kept, rules)
     raise InputError("the address must name one deal, as in ?deal=2&variant=turn3")
 
 
@@ -135,8 +136,14 @@ def advice(asked: GameSoFar, config: Config) -> Answer:
 
     _, game = _resumed(asked, config)
     hint = fair_hint(game.table, config)
-    steps = _steps_in_words(game.table, hint.moves)
-    return {"chance": hint.chance, "odds": hint.odds, "note": hint.note, "plan": steps}
+    return {
+        "chance": hint.chance,
+        "odds": hint.odds,
+        "note": hint.note,
+        "assumed": hint.assumed,
+        "plan": _steps_in_words(game.table, hint.moves),
+        "try": _try_in_words(game.table, hint.tries[0]) if hint.tries else None,
+    }
 
 
 def verdict(asked: GameSoFar, config: Config) -> Answer:
@@ -160,14 +167,16 @@ def replay_page(asked: GameSoFar, config: Config) -> Answer:
     if chosen.position.unknown_count:
         chosen = ChosenPosition(table.start, f"{chosen.title}, once every card was known", None)
     story = Story(chosen, config, variant, _NO_RESULTS, HINT_NODES)
+    story.sight = table.sight
     if table.moves:
         story.add_moves(table.moves)
     story.add_player(PLANNER if table.rules.is_classic else SIMPLE)
     story.add_solver()
     story.add_best_payoff()
     numbering = ["--numbering", address.numbering] if address.numbering else []
+    shows = ["--shows", Shows.TOP] if table.sight != config.sight_of(variant) else []
     deal = [address.deal, *numbering] if address.deal else ["--deal", "FILE"]
-    return {"page": story_as_page(story, [*deal, "--variant", variant], "serve")}
+    return {"page": story_as_page(story, [*deal, "--variant", variant, *shows], "serve")}
 
 
 def winnable_deal(wish: Wish, config: Config) -> Answer:
@@ -177,7 +186,8 @@ def winnable_deal(wish: Wish, config: Config) -> Answer:
     if wish.grade != "winnable":
         rules.check_classic("a grade")
     limits = _WISH_NODES, config.solver_memory_mb
-    query = Query(rules, wish.grade, *limits, PLANNER, config.random_stream, 1, False)
+    sight = config.sight_of(wish.variant)
+    query = Query(rules, sight, wish.grade, *limits, PLANNER, config.random_stream, 1, False)
     first, piece = 1 + secrets.randbelow(_WISH_SEEDS), 16
     for start in range(first, first + _WISH_DEALS, piece):
         last = query.look_at(numbered_deals(f"{start}-{start + piece - 1}", None, rules))[-1]
@@ -189,7 +199,7 @@ def winnable_deal(wish: Wish, config: Config) -> Answer:
 def uploaded_deal(upload: Upload, config: Config) -> Answer:
     rules, text = config.rules_of(upload.variant), decoded(upload.content, upload.name)
     chosen = position_in_text(text, PurePath(upload.name), upload.place, "its place", rules)
-    if not (chosen.position.unknown_count or chosen.position.unseen):
+    if not chosen.position.unknown_count:
         # Whoever plays a whole deal at the table has not seen its stock.
         chosen = ChosenPosition(chosen.position.as_dealers(), chosen.title, None)
     return {"kept": _keep(chosen, rules)}
@@ -203,6 +213,14 @@ def _check_known(table: RefereeTable, what: str) -> None:
 def _steps_in_words(table: RefereeTable, moves: list[Move]) -> list[dict[str, str]]:
     played = table.copy()
     return [{"step": str(move), "words": _in_words(played, move)} for move in moves]
+
+
+def _try_in_words(table: RefereeTable, moves: list[Move]) -> Answer:
+    """A plan to try at the real table, and the column in which it turns up a card."""
+    played = table.copy()
+    steps = [{"words": _in_words(played, move)} for move in moves]
+    column = next(n for n, each in enumerate(played.columns, 1) if UNKNOWN in each.face_up)
+    return {"plan": steps, "column": column}
 
 
 def _in_words(table: RefereeTable, move: Move) -> str:
@@ -220,8 +238,8 @@ def _keep(chosen: ChosenPosition, rules: Rules) -> str:
     position.check_fits(rules)
     if position.unknown_count:
         rules.check_classic("a game with unknown cards")
-    unseen = sorted(map(str, position.unseen))
-    kept = {"title": chosen.title, "position": position_as_data(position), "unseen": unseen}
+    told = [sorted(places) for places in position.told]
+    kept = {"title": chosen.title, "position": position_as_data(position), "told": told}
     key = digest(kept)
     try:
         save_text(_path(key), json.dumps(kept))
@@ -232,11 +250,17 @@ def _keep(chosen: ChosenPosition, rules: Rules) -> str:
     return key
 
 
-def _kept_deal(key: str) -> ChosenPosition:
+def _kept_deal(key: str, rules: Rules) -> ChosenPosition:
     try:
         kept = json.loads(_path(key).read_bytes())
-        unseen = frozenset(map(parse_card, kept["unseen"]))
-        position = replace(position_from_data(kept["position"]), unseen=unseen)
+        position = position_from_data(kept["position"])
+        if "told" in kept:
+            stock, face_down = kept["told"]
+            position = replace(
+                position, told=Seen(frozenset(stock), frozenset(map(tuple, face_down)))
+            )
+        elif not kept["unseen"]:  # as version 0.2 kept it
+            position = position.as_told(rules)
         return ChosenPosition(position, kept["title"], None)
     except (OSError, ValueError, LookupError, TypeError) as error:
         raise InputError("this computer no longer has that deal. Open its file again") from error

@@ -29,6 +29,7 @@ class Address(_Request):
 class GameSoFar(_Request):
     address: Address
     steps: _Steps = []
+    topOnly: bool = False  # noqa: N815 (the page's setting, which makes any variant's `shows` top)
 
 
 class Turn(GameSoFar):

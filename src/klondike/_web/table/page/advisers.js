@@ -3,7 +3,7 @@ import { board, drawBoard, isHome, placeName, spotAt } from "./board.js";
 import { RANKS, STOCK, byId, element, pilesOf, withSigns } from "./cards/cards.js";
 import { game, isMove, play, question } from "./game.js";
 import { hand } from "./hand.js";
-import { unnamedSpot } from "./naming.js";
+import { askForName, unnamedSpot } from "./naming.js";
 import { askSlowly, tell } from "./server.js";
 import { settings, store } from "./storage.js";
 
@@ -17,8 +17,9 @@ let advice = null, verdict = null, wantsHint = false, isCoaching = settings.coac
 
 // Null unless the player has kept to it since it was given.
 function restOfPlan(answer) {
-  const { address, steps } = question();
-  if (answer?.address !== address || answer.steps.some((step, index) => steps[index] !== step)) return null;
+  const { address, steps, topOnly } = question();
+  if (answer?.try && steps.length !== answer.steps.length) return null;
+  if (answer?.address !== address || answer.topOnly !== topOnly || answer.steps.some((step, index) => steps[index] !== step)) return null;
   const made = steps.slice(answer.steps.length).filter(isMove);
   const isFollowed = made.every((step, index) => answer.plan[index]?.step === step);
   return isFollowed && (!made.length || made.length < answer.plan.length) ? answer.plan.slice(made.length) : null;
@@ -53,12 +54,15 @@ function showAdvice() {
   const plan = restOfPlan(advice);
   byId("advice").hidden = !plan || Boolean(unnamedSpot());
   if (!plan) return;
-  byId("adviser").textContent = `${advice.odds ? "The planner" : "A simple player"}, which sees no hidden card`;
+  byId("adviser").textContent = advice.odds ? "The planner, which knows only what you can" : "A simple player, which sees no hidden card";
   byId("odds").textContent = advice.odds;
   Object.assign(byId("chance"), { value: advice.chance ?? 0, hidden: !advice.odds });
-  byId("plan").replaceChildren(...planInLines(plan));
-  byId("note").textContent = advice.note + (plan.length ? "" : " It finds no move that helps.");
-  byId("follow").hidden = !plan.length;
+  byId("plan").replaceChildren(...planInLines(advice.try?.plan ?? plan));
+  const note = advice.note + (plan.length ? "" : " It finds no move that helps.");
+  byId("note").textContent = advice.try ? "Try this at your table, name the card that turns up, and take it back." : note;
+  byId("assumed").textContent = advice.assumed;
+  byId("follow").hidden = !plan.length || Boolean(advice.try);
+  if (advice.try) askForName(advice.try.column);
 }
 
 export function update() {
@@ -69,7 +73,7 @@ export function update() {
   byId("verdict-move").hidden = !plan?.length;
   byId("verdict-words").textContent = plan ? VERDICTS[verdict.verdict] : "";
   document.querySelector("nav [data-does=coach]").ariaPressed = isCoaching;
-  shownMove = byId("advice").hidden ? null : restOfPlan(advice)[0]?.step;
+  shownMove = byId("advice").hidden || advice.try ? null : restOfPlan(advice)[0]?.step;
   drawBoard();
   advise();
 }
@@ -97,7 +101,7 @@ export function switchCoach() {
 
 export function follow() {
   const plan = restOfPlan(advice);
-  return plan?.length && play({ more: plan.map(({ step }) => step) });
+  return plan?.length && !advice.try && play({ more: plan.map(({ step }) => step) });
 }
 
 export async function askSolver() {

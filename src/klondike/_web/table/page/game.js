@@ -11,7 +11,7 @@ let queue = Promise.resolve();
 
 export const isMove = (step) => !step.includes("=");
 export const stepsOf = (turns) => turns.slice(turns.lastIndexOf(RESTART) + 1).flat();
-export const question = () => ({ address: game.address, steps: stepsOf(game.saved.turns) });
+export const question = () => ({ address: game.address, steps: stepsOf(game.saved.turns), topOnly: settings.topOnly });
 export const announce = (what, detail) => game.dispatchEvent(new CustomEvent(what, { detail }));
 const keyOf = (address) => `?${new URLSearchParams(address)}`.replace(/(?<=deal=)0+(?=\d)/, "");
 
@@ -31,7 +31,7 @@ export const seconds = () => recall(clockKey(keyOf(game.address)), 0);
 export const setClock = (time) => store(clockKey(keyOf(game.address)), time);
 
 function referee(address, turns, more = {}) {
-  return askUntilAnswered("turn", { address, steps: stepsOf(turns), reveal: settings.reveal, ...more });
+  return askUntilAnswered("turn", { address, steps: stepsOf(turns), topOnly: settings.topOnly, reveal: settings.reveal, ...more });
 }
 
 export async function open(address, isEntered = false) {

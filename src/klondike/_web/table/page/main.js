@@ -88,7 +88,12 @@ byId("settings").oninput = ({ target }) => {
   settings[target.name] = { checkbox: target.checked, range: Number(target.value) }[target.type] ?? target.value;
   store("settings", settings);
   showSettings();
-  inTurn(refresh);
+  inTurn(async () => {
+    await refresh();
+    if (target.name !== "topOnly" || hand.lentTo) return;
+    layBoard(game.table.layout);
+    showGame();
+  });
 };
 
 addEventListener("popstate", openAddressOfPage);

@@ -2,7 +2,6 @@
 import { UNKNOWN, WASTE, byId, firstColumn, pilesOf } from "./cards/cards.js";
 import { game, inTurn, isMove, play, question } from "./game.js";
 import { offerPack, withdrawPack } from "./pack.js";
-import { settings } from "./storage.js";
 
 const DEPTHS = ["on top of the waste", "second in the waste", "third in the waste"];
 const UNSEEN = "?=W";  // the step that leaves the rest of a draw unnamed
@@ -12,18 +11,23 @@ export function unnamedSpot() {
   const { frame, layout } = game.table, piles = pilesOf(frame);
   const column = piles.slice(firstColumn(layout)).findIndex((pile) => pile.at(-1) === UNKNOWN) + 1;
   if (column) return { place: column, words: `turned up in column ${column}` };
-  const showsDraw = question().steps.findLast((step) => isMove(step) || step === UNSEEN) === "draw" && !settings.topOnly;
-  const depth = piles[WASTE].slice(showsDraw ? -Math.min(layout.draw, DEPTHS.length) : -1).reverse().indexOf(UNKNOWN);
+  const showsDraw = question().steps.findLast((step) => isMove(step) || step === UNSEEN) === "draw";
+  const depth = piles[WASTE].slice(showsDraw ? -Math.min(layout.shown, DEPTHS.length) : -1).reverse().indexOf(UNKNOWN);
   return depth < 0 ? null : { place: `W${depth + 1}`, words: `is ${DEPTHS[depth]}`, isOptional: depth > 0 };
 }
 
-export function askForName() {
-  const spot = unnamedSpot();
+// With Undo, the advice may ask for a card that the player has turned up and put back.
+export function askForName(triedColumn) {
+  const tried = triedColumn && { place: `D${triedColumn}`, words: `would turn up in column ${triedColumn}` };
+  const spot = unnamedSpot() ?? tried, asked = game.table;
   byId("naming").hidden = !spot;
   if (!spot) return withdrawPack();
   byId("question").textContent = `Which card ${spot.words}?`;
   byId("skip").hidden = !spot.isOptional;
-  offerPack(game.table.frame, (name) => inTurn(() => unnamedSpot() && play({ more: [`${name}=${unnamedSpot().place}`] })));
+  offerPack(game.table.frame, (name) => inTurn(() => {
+    const place = (unnamedSpot() ?? (game.table === asked && tried))?.place;
+    return place && play({ more: [`${name}=${place}`] });
+  }));
 }
 
 byId("skip").onclick = () => inTurn(() => unnamedSpot()?.isOptional && play({ more: [UNSEEN] }));
