@@ -23,11 +23,12 @@ from klondike._study.plan import plan_study
 CONFIG = """
 deals: 2000
 shard_size: 1500
-study_variants: [turn1, turn1-no-return, vegas1, yukon]
+study_variants: [turn1, turn1-no-return, vegas1, turn1-undo, yukon]
 games:
   - {players: [simple], variants: [turn1, vegas1]}
   - {players: [guide], variants: [vegas1], at_most: 1700}
   - {players: [simple], variants: [yukon], at_most: 20}
+  - {players: [planner], variants: [turn1, turn1-undo], at_most: 60, effort: 0}
 tips: {variants: [vegas1], at_most: 20}
 solves:
   - {variants: [turn1], max_nodes: 10000}

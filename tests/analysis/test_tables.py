@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 import klondike as api
 from helpers import ROOT, cards, forge, klondike
+from klondike import load_records
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.layouts import FACTS, chances_of, fit, terms_of
 from klondike._analysis.tables.published import SITTING
@@ -221,3 +222,43 @@ def test_ksolves_vegas_deals_are_taken_for_another_sample():
         "interval for the difference",
     )
     assert row.deals == next(each.deals for each in full.winnability if each.variant == "vegas1")
+
+
+def test_each_step_of_knowledge_is_paired_with_the_one_before(results, tables):
+    def wins(variant, player):
+        records = load_records(results, variant, player)[:60]
+        return records.verdict == "winnable" if player == "solver" else records.won
+
+    steps = [
+        ("turn1", "simple"),
+        ("turn1", "planner"),
+        ("turn1-undo", "planner"),
+        ("turn1", "solver"),
+    ]
+    assert [(row.played_at, row.player) for row in tables.knowledge] == steps
+    assert [row.wins for row in tables.knowledge] == [wins(*step).sum() for step in steps]
+    for row, before in zip(tables.knowledge[1:], steps, strict=False):
+        gains = wins(row.played_at, row.player).astype(int) - wins(*before)
+        margin = 1.96 * gains.std() / 60**0.5
+        assert row.gain == pytest.approx(gains.mean())
+        assert (row.gain_low, row.gain_high) == pytest.approx(
+            (row.gain - margin, row.gain + margin), abs=0.04
+        )
+
+
+def test_a_variant_that_differs_only_in_sight_has_the_rows_of_the_records_that_it_shares(
+    whole, tables
+):
+    assert [str(each.task) for each in whole.series if each.task.variant == "turn1-undo"] == [
+        "games/turn1-undo/planner"
+    ]
+    rates = {(row.variant, row.player): row.wins for row in tables.win_rates}
+    assert rates["turn1-undo", "simple"] == rates["turn1", "simple"]
+    assert rates["turn1-undo", "planner"] > rates["turn1", "planner"]
+    ceilings = {row.variant: row.winnable for row in tables.winnability}
+    assert ceilings["turn1-undo"] == ceilings["turn1"]
+    for player in ("solver", "simple"):
+        shared, own = (
+            load_records(whole.results, name, player) for name in ("turn1-undo", "turn1")
+        )
+        assert shared.equals(own)

@@ -221,3 +221,14 @@ def test_a_bad_config_is_refused_by_name(load, text, message):
 def test_a_player_need_not_be_able_to_play_what_is_left_out(load):
     config = load("games: [{players: [random], variants: [turn1, vegas1], without: [vegas1]}]")
     assert config.variants_of(config.games[0]) == {"turn1"}
+
+
+def test_variants_that_differ_only_in_sight_share_all_but_the_games_of_players_with_memory():
+    def shards(variant):
+        games = [{"players": ["guide", "planner"]}]
+        return planned_shards(load_config(overrides={"study_variants": [variant], "games": games}))
+
+    usual, top = shards("vegas3"), shards("vegas3-top")
+    assert {shard.parts[1:4] for shard in top - usual} == {("games", "vegas3-top", "planner")}
+    assert {shard.parts[1:4] for shard in usual - top} == {("games", "vegas3", "planner")}
+    assert {"solves", "games"} <= {shard.parts[1] for shard in usual & top}
