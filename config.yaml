@@ -58,7 +58,10 @@ solver_memory_mb: 1024  # For each job's tables. With less, a hard deal is slowe
 haste: {variants: [turn1, turn3], at_most: 1_000, max_nodes: 200_000, by_rank: false}
 
 # Best play, in variants that are solved. A deal that needs more nodes is counted at both ends.
-most_home: {variants: [vegas1, vegas3, vegas3-one-pass, vegas3-one-redeal], at_most: 150, max_nodes: 200_000}
+most_home:
+  variants: [vegas1, vegas3, vegas3-one-pass, vegas3-one-redeal, vegas3-top, vegas3-one-redeal-top]
+  at_most: 150
+  max_nodes: 200_000
 fewest_moves: {variants: [turn1, turn3], at_most: 30, max_nodes: 20_000, shard_size: 500}
 
 earlier_engines: {}  # To keep records that today's code would make otherwise: see docs/records.md.

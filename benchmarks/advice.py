@@ -25,7 +25,7 @@ from klondike._game.sight import Shows, Sight
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import DEFAULT_MEMORY_MB
 from klondike._players.advice.knowledge import MOST_EXACT, as_seen, glimpsed
-from klondike._players.advice.rollouts import CALIBRATION, Sampler, share_face_down
+from klondike._players.advice.rollouts import CALIBRATION, PlanSampler, share_face_down
 from klondike._players.advice.weighing import adviser_at
 from klondike._players.catalogue import GUIDE, PLANNER
 from klondike._players.games import play_game
@@ -88,7 +88,7 @@ def stated_and_got(table):
 
 def quick_and_got(table):
     advised, end = adviser(table), followed(table)
-    quick = Sampler(advised.known, 20, 0).rollouts(advised.plan, 20)
+    quick = PlanSampler(advised.known, 20, 0).rollouts(advised.plan, 20)
     gains = quick.score.mean() - table.score, end.score - table.score
     for_money = table.rules.scoring.stake > 0
     return share_face_down(table), quick.won.mean(), end.won, *(for_money * each for each in gains)

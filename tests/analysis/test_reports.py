@@ -108,10 +108,12 @@ def test_a_study_of_one_thing_says_nothing_of_the_others(part, changes, unmeasur
 
 def test_variants_that_are_not_shown_are_counted(whole, tables):
     summary, report = summary_text(tables), report_of(whole)
-    assert "2 more variants (turn1-no-return, yukon)." in " ".join(summary.split())
+    assert "3 more variants (turn1-no-return, turn1-undo, yukon)." in " ".join(summary.split())
     assert max(map(len, summary.splitlines())) <= 80
-    assert "**These are 2 of this run's 4 games.**" in report
-    for table in ("winnability", "win_rates", "streaks", "budgets", "layouts"):
+    assert "**These are 2 of this run's 5 games.**" in report
+    for table in ("winnability", "win_rates", "streaks"):
+        assert f"Left out here: 2 more games, in `tables/{table}.csv`." in report
+    for table in ("budgets", "layouts"):
         assert f"Left out here: 1 more game, in `tables/{table}.csv`." in report
 
 

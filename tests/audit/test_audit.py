@@ -110,7 +110,7 @@ def test_a_hint_has_its_chance_and_can_be_typed_back_or_accepted():
     typing, accepting, hints = sitting_at(3, "turn1"), sitting_at(3, "turn1"), []
     for _ in range(6):
         hints.append(typing.answer("hint"))
-        assert re.match(r"The planner, which sees no hidden card, gives \d+% to win", hints[-1])
+        assert re.match(r"The planner, which knows only what you can, gives \d+% to win", hints[-1])
         typing.answer(re.search("It plays: (.*)", hints[-1])[1])
         assert accepting.answer("h") == hints[-1]
         accepting.answer("y")

@@ -321,7 +321,7 @@ def test_cards_are_typed_and_one_that_does_not_show_is_skipped_until_undone(sit)
 def test_the_top_card_setting_hides_the_rest_of_a_draw_and_changes_the_advice(sit):
     page = sit(DESKTOP, "?deal=2&variant=turn3")
     press(page, "Settings")
-    page.get_by_label("Only the top card of a draw shows").check()
+    page.get_by_role("checkbox", name="Only the top card of a draw shows").check()
     press(page, "Done")
     expect(page.locator("#rules")).to_contain_text("only the top card of a draw shows")
     page.keyboard.press("d")

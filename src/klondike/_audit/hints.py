@@ -12,7 +12,7 @@ from klondike._game.sight import Shows
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import Verdict
 from klondike._players.advice import DEAD, WON, Advice, Plan
-from klondike._players.advice.candidates import free_trip
+from klondike._players.advice.proposals import free_trip
 from klondike._players.advice.weighing import adviser_at
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_from

@@ -9,7 +9,6 @@ from klondike._classic.state import cards_won
 from klondike._game.cards import PACK
 from klondike._game.intents import finish
 from klondike._game.table import RefereeTable
-from klondike._players.advice.candidates import Moves, has_news, moves_to
 from klondike._players.advice.exact import (
     CARD_LOSS,
     MET_UNKNOWN,
@@ -20,6 +19,7 @@ from klondike._players.advice.exact import (
     new_expectimax,
 )
 from klondike._players.advice.knowledge import MOST_EXACT, glimpsed, known_table
+from klondike._players.advice.proposals import Moves, has_news, moves_to
 
 _NODES = 3_000_000
 

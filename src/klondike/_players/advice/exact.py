@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from klondike._classic.position import UNSEEN, Memory, Visible
-from klondike._classic.state import EVERY_CARD, State, cards_won, places_in_order, settle
+from klondike._classic.state import EVERY_CARD, NO_CARD, State, cards_won, places_in_order, settle
 from klondike._classic.successors import MOST_DRAFTS, Draft
 from klondike._game.deal import COLUMNS, STOCK_SIZE
 from klondike._kernels.bits import count, lowest, scramble, without_lowest
@@ -46,7 +46,6 @@ STOP = -1  # beside what an option may wait for
 _ARRANGEMENTS = np.array([factorial(min(cards, MOST_EXACT)) for cards in range(EVERY_CARD)])
 _MOST_FRAMES, _MOST_STATES, _ROOM_FOR_ONE = 256, 2**15, 1024
 _SLOTS = 2**20
-_NO_CARD = -1
 
 
 class Option(Struct):
@@ -291,7 +290,7 @@ def _take_option(search: Expectimax, frame: _Frame, option: Option, below: _Fram
     elif option.awaited == A_GLANCE:
         glance = next_glance(known, state)
         draw_for(known, _own_state(search, below, option.state), glance)
-        _open_chance(search, below, glance.places, _NO_CARD, False)
+        _open_chance(search, below, glance.places, NO_CARD, False)
     else:
         _open_chance(search, below, 0, state.card, False)
 
@@ -359,7 +358,7 @@ def _suppose_next(search: Expectimax, frame: _Frame, below: _Frame) -> None:
             known, state, frame.card, known.column_of[frame.base], known.face_down[frame.base] - 1
         )
     if without_lowest(frame.holes):
-        _open_chance(search, below, without_lowest(frame.holes), _NO_CARD, False)
+        _open_chance(search, below, without_lowest(frame.holes), NO_CARD, False)
     else:
         settle(known.problem, state)
         _open_choice(search, below, True, False)

@@ -17,7 +17,7 @@ from klondike._game.cards import PACK
 from klondike._game.moves import MOVE_NUMBERS
 from klondike._game.table import RefereeTable
 from klondike._kernels.compile import Array, kernel
-from klondike._players.advice.candidates import Moves
+from klondike._players.advice.proposals import Moves
 from klondike._players.loop import batch_from
 from klondike._players.planner.planning import Spare, new_planner, play, weight_set_at
 
@@ -36,7 +36,7 @@ class Rollouts(NamedTuple):
     lambda_return: Array
 
 
-class Sampler:
+class PlanSampler:
     """Every plan meets the same arrangements."""
 
     def __init__(self, known: RefereeTable, games: int, stream: int) -> None:

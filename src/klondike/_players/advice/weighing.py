@@ -13,7 +13,6 @@ from klondike._game.rules import payoff
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import Verdict
 from klondike._players.advice import DEAD, WON, Advice, Plan
-from klondike._players.advice.candidates import Candidates, Moves, candidates_at, free_trip
 from klondike._players.advice.endgame import Endgame, TooHardError
 from klondike._players.advice.knowledge import (
     MOST_EXACT,
@@ -22,7 +21,8 @@ from klondike._players.advice.knowledge import (
     is_blocked,
     shows_unknown,
 )
-from klondike._players.advice.rollouts import Sampler, edge_at
+from klondike._players.advice.proposals import Moves, Proposals, free_trip, proposals_at
+from klondike._players.advice.rollouts import PlanSampler, edge_at
 from klondike._players.catalogue import HEADLINE_EFFORT
 from klondike._players.planner.planning import new_planner, weight_set_at
 from klondike._statistics import Estimate, wilson
@@ -64,7 +64,7 @@ class Adviser:
         if self._needs_only_draws():
             self.plan, self._certain, self._cards_home = self._sending_home(), WON, len(PACK)
         elif known.start.unknown_count or not self._solve(memory_mb):
-            self.plan, self.tries = self._candidates.own, self._candidates.tries
+            self.plan, self.tries = self._proposals.own, self._proposals.tries
             with suppress(TooHardError):
                 self._improve()
             if is_blocked(known):
@@ -106,10 +106,10 @@ class Adviser:
         return self._certain is not None
 
     @cached_property
-    def _candidates(self) -> Candidates:
+    def _proposals(self) -> Proposals:
         """Less than the usual effort would save next to nothing here, and give worse plans."""
         planner = new_planner(weight_set_at(self.known), max(self._effort, HEADLINE_EFFORT))
-        return candidates_at(self.known, planner, self._stream)
+        return proposals_at(self.known, planner, self._stream)
 
     @cached_property
     def _endgame(self) -> Endgame:
@@ -173,7 +173,7 @@ class Adviser:
         """A certain win needs none, and a try may yet change them all."""
         if self.tries or self._certain == WON:
             return []
-        plans = self._candidates.own, *islice(self._candidates.others, _MOST_LOOKED_AT)
+        plans = self._proposals.own, *islice(self._proposals.others, _MOST_LOOKED_AT)
         return [plan for plan in dict.fromkeys(plans) if plan and plan != self.plan][
             : _MOST_PLANS - 1
         ]
@@ -198,8 +198,8 @@ class Adviser:
         return _GAMES_FOR_EACH_EFFORT * (1 + self._effort)
 
     @cached_property
-    def _sampler(self) -> Sampler:
-        return Sampler(self.known, self._games, self._stream)
+    def _sampler(self) -> PlanSampler:
+        return PlanSampler(self.known, self._games, self._stream)
 
     def _sampled_plans(self) -> Iterator[Plan]:
         """A rival gets the best plan's figures less the gap in their values on the same cards.

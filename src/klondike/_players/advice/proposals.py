@@ -35,16 +35,16 @@ def free_trip(known: RefereeTable) -> Moves:
     return tuple(table.moves[len(known.moves) : needed])
 
 
-class Candidates(NamedTuple):
+class Proposals(NamedTuple):
     own: Moves  # the planner's choice
     others: Iterator[Moves]  # by their learned values
     tries: list[Moves]  # with Undo: for each unknown card that a plan turns up first, one such plan
 
 
-def candidates_at(known: RefereeTable, planner: Planner, stream: int) -> Candidates:
+def proposals_at(known: RefereeTable, planner: Planner, stream: int) -> Proposals:
     """The plans are read from the planner's tree, so they must be used before it searches again."""
     if trip := free_trip(known):
-        return Candidates(trip, iter(()), [])
+        return Proposals(trip, iter(()), [])
     position, (workspace, tree, *_) = packed(known), planner
     own = _choice_at(position.visible, position.memory, planner, stream)
     choices = tree.choices[: tree.notes.choices]
@@ -60,7 +60,7 @@ def candidates_at(known: RefereeTable, planner: Planner, stream: int) -> Candida
         if base not in tries and is_untried(tree, workspace.known, index):
             tries[base] = moves_of(index)
     rivals = (i for i in order if choices[i].awaited != NOTHING or choices[i].goes_on)
-    return Candidates(moves_of(own), map(moves_of, rivals), list(tries.values()))
+    return Proposals(moves_of(own), map(moves_of, rivals), list(tries.values()))
 
 
 @kernel
