@@ -7,7 +7,7 @@
 # make certify  after an edit to an engine, shows that its records stay the same
 # make graph    draws the rule graph for the docs, with Graphviz
 # make weights  learns the planner's weights again
-# make calibration  fits the chances of `advise` again, after a change to the planner
+# make calibration  fits and checks the chances of `advise`, after a change to the planner
 
 PYTHON ?= python3
 BIN := .venv/bin
@@ -38,8 +38,9 @@ weights: $(READY)
 	rmdir results/weights
 
 calibration: $(READY)
-	$(BIN)/python benchmarks/advice.py --fit
+	$(BIN)/python benchmarks/advice.py --fit --positions 300
 	$(BIN)/python benchmarks/advice.py
+	$(BIN)/python benchmarks/advice.py --endgames --positions 1000
 
 test: $(DEV_READY)
 	$(BIN)/pytest

@@ -269,7 +269,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fit", action="store_true")
     parser.add_argument("--endgames", action="store_true")
-    parser.add_argument("--positions", type=int, default=1000, help="for each main variant")
+    parser.add_argument("--positions", type=int, default=500, help="for each main variant")
     parser.add_argument("--cores", type=int, default=-1)
     given = parser.parse_args()
     if given.fit:

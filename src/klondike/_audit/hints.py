@@ -71,8 +71,7 @@ _CERTAIN = {
     WON: "This game is certainly won",
     DEAD: "This game is dead: it cannot be won",
 }
-_UNSEEN_STOCK = "In the first pass the stock is unseen, so the file's order for it is not used."
-_UNSEEN_FACE_DOWN = "No face-down card is used. If you know them, add --known."
+_IF_KNOWN = "The deal has more cards than that, which are not used. If you know them, add --known."
 _IF_TOP_ONLY = "If your table shows only the top card of a draw, add --shows top."
 
 
@@ -97,7 +96,7 @@ def advice_as_text(table: RefereeTable, seen: RefereeTable, advice: Advice) -> s
     if rivals := advice.choices[1:]:
         lines = (f"  {_odds_in_words(advice, plan)}\n    {_short(plan)}" for plan in rivals)
         parts.append("\n".join(["Next best:", *lines]))
-    notes = [_assumed_in_words(table, seen, advice), *_options_that_may_apply(table, seen, advice)]
+    notes = [_assumed_in_words(table, seen, advice), *_options_that_may_apply(table, seen)]
     if not advice.certain:
         precision = "It is exact" if advice.low == advice.high else "Its interval is 95%"
         notes.insert(0, f"A chance is that of following this advice to the end. {precision}.")
@@ -119,20 +118,12 @@ def _assumed_in_words(table: RefereeTable, seen: RefereeTable, advice: Advice) -
     return f"{known} A plan can be tried, and undone." if assumes.undo else known
 
 
-def _options_that_may_apply(table: RefereeTable, seen: RefereeTable, advice: Advice) -> list[str]:
-    """Where the advice has left out something that a file names, or a file leaves out."""
-    named, told = table.start.named, table.start.told
-    is_from_file = bool(told.stock or table.start.unknown_count or not table.start.is_fresh)
-    has_holes = UNKNOWN in table.waste + (table.stock if table.passes > 1 else [])
-    applies = {
-        _UNSEEN_STOCK: is_from_file
-        and table.rules.passes
-        and named.stock - told.stock
-        and table.passes == 1,
-        _UNSEEN_FACE_DOWN: is_from_file and named.face_down and not advice.assumes.face_down_known,
-        _IF_TOP_ONLY: has_holes and seen.sight.cards_shown(seen.rules) > 1,
-    }
-    return [note for note in applies if applies[note]]
+def _options_that_may_apply(table: RefereeTable, seen: RefereeTable) -> Iterator[str]:
+    if table.start.unknown_count < seen.start.unknown_count:
+        yield _IF_KNOWN
+    turned = seen.waste + (seen.stock if seen.passes > 1 else [])
+    if UNKNOWN in turned and seen.sight.cards_shown(seen.rules) > 1:
+        yield _IF_TOP_ONLY
 
 
 def _certainty_in_words(seen: RefereeTable, advice: Advice) -> str:

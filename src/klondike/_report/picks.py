@@ -2,20 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from klondike._analysis.literature import literature
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.ceilings import OURS, BestPayoff, Lengths, Winnability
 from klondike._analysis.tables.layouts import LayoutRate
-from klondike._analysis.tables.players import Gambler, Pair, WinRate
+from klondike._analysis.tables.players import DollarPair, Gambler, Pair, WinRate
 from klondike._analysis.tables.published import Comparison, Streak
 from klondike._game.deal import KLONDIKE
 from klondike._game.rules import TURN1, Rules, payoff, scoring_scheme
-from klondike._game.sight import Shows, Sight
+from klondike._game.sight import USUAL_SIGHT, Shows, Sight
 
 _MAIN_VARIANTS = ("turn1", "turn3", "vegas1", "vegas3")
 _FEWEST_DRAWS = 3  # to be worth a figure
 BASELINES = ("random", "greedy")
+
+Row = TypeVar("Row", WinRate, Winnability, BestPayoff, DollarPair)
 
 
 # Variants
@@ -27,6 +30,20 @@ def rules_by_variant(tables: Tables) -> dict[str, Rules]:
 
 def sights_by_variant(tables: Tables) -> dict[str, Sight]:
     return {row.variant: row.sight for row in tables.variants}
+
+
+def unshared(tables: Tables, rows: list[Row]) -> list[Row]:
+    """Without those that only repeat a twin's, in a variant that differs from it in sight alone."""
+    usual = [row.rules for row in tables.variants if row.sight == USUAL_SIGHT]
+    twins = {
+        row.variant for row in tables.variants if row.sight != USUAL_SIGHT and row.rules in usual
+    }
+    return [
+        row
+        for row in rows
+        if row.variant not in twins
+        or "memory" in (row.knowledge, getattr(row, "other_knowledge", ""))
+    ]
 
 
 def top_only_twin(tables: Tables, variant: str) -> str | None:

@@ -215,11 +215,13 @@ class Adviser:
         gaps = {plan: max(value - each[plan].lambda_return[:few].mean(), 0) for plan in each}
         a_card = known.rules.scoring.to_foundation
         for plan in sorted(gaps, key=gaps.__getitem__):
-            # Under a pass limit the planner values cards home, and otherwise a win.
-            on_the_same = each[plan].won[:few].mean() - best.won[:few].mean()
-            rate = best.won.mean() + (on_the_same if known.rules.passes else -gaps[plan])
-            chance = Estimate(*map(edge.chance, wilson(round(games * min(max(rate, 0), 1)), games)))
-            gain = best.score.mean() - known.score - gaps[plan] * len(PACK) * a_card
+            rate, sample = best.won.mean() - gaps[plan], games
+            if known.rules.passes and plan != self.plan:  # the values are then of cards home
+                rate, sample = best.won.mean() + (each[plan].won - best.won[:few]).mean(), few
+            wins = round(sample * min(max(rate, 0), 1))
+            chance = Estimate(*map(edge.chance, wilson(wins, sample)))
+            gain = best.score.mean() - known.score
+            gain = max(gain - gaps[plan] * len(PACK) * a_card, min(gain, 0))
             room = max((len(PACK) - known.cards_home) * a_card, gain)
             score = known.score + min(gain * (1 + edge.gain), room)
             yield self._priced(plan, Estimate(0, 0, 0) if self._certain else chance, score)

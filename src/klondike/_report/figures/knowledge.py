@@ -17,7 +17,7 @@ from klondike._analysis.tables.knowledge import (
 from klondike._report import style
 from klondike._report.figures import FigureRecipe
 from klondike._report.picks import rules_by_variant
-from klondike._report.words import counted, gain_in_words, percent, step_in_words, titles
+from klondike._report.words import brief, counted, gain_in_words, percent, step_in_words, titles
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -59,7 +59,7 @@ def _finding(tables: Tables) -> str:
         else f"{doing[row.step]} is not shown to help"
         for row in planners[1:]
     ]
-    return f"At {titles(tables)[variant]}, {', and '.join(claims)}"
+    return f"At {titles(tables)[variant]}, on {brief(rows[0].deals)} deals, {', and '.join(claims)}"
 
 
 RECIPES = {"knowledge": FigureRecipe(draw_knowledge, ladders)}

@@ -7,10 +7,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from klondike._analysis.tables import Tables, table_recipes
-from klondike._game.sight import USUAL_SIGHT
 from klondike._report import style
 from klondike._report.figures import FigureRecipe
-from klondike._report.picks import sights_by_variant, staked_variants
+from klondike._report.picks import staked_variants, unshared
 from klondike._report.words import dollars, shared_rules, tip_in, titles
 from klondike._stages.series import Study
 
@@ -91,14 +90,9 @@ def draw_rules(tables: Tables) -> Figure:
 
 def draw_vegas(tables: Tables) -> Figure:
     """Dollars a deal, in each variant with a stake."""
-    rows = [row for row in tables.win_rates if row.dollars is not None]
-    ceilings = [row for row in tables.most_home if row.dollars is not None]
-    title = titles(tables)
-    variants = staked_variants(tables)
-    # The rest of another sight's rows are its twin's.
-    usual = [name for name, sight in sights_by_variant(tables).items() if sight == USUAL_SIGHT]
-    rows = [row for row in rows if row.variant in usual or row.knowledge == "memory"] or rows
-    ceilings = [row for row in ceilings if row.variant in usual]
+    rows = [row for row in unshared(tables, tables.win_rates) if row.dollars is not None]
+    ceilings = [row for row in unshared(tables, tables.most_home) if row.dollars is not None]
+    title, variants = titles(tables), staked_variants(tables)
     labelled = [*((row, row.player) for row in rows), *((row, "best play") for row in ceilings)]
     margins = [
         Margin(
