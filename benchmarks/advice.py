@@ -257,7 +257,7 @@ def check_endgames(positions, cores):
     unknown, stated, width, won, dollars, made = measured(
         share_won, islice(endgames(), positions), cores
     )
-    is_right = (abs(stated - won) < 1e-4) & (abs(dollars - made) < 0.01) & (width == 0)
+    is_right = (abs(stated - won) < 1e-9) & (abs(dollars - made) < 0.01) & (width == 0)
     print("By unknown cards:", sorted(Counter(unknown.astype(int).tolist()).items()))
     print(f"{((stated > 0) & (stated < 1)).sum()} are neither certain wins nor certain losses.")
     print(
@@ -269,7 +269,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fit", action="store_true")
     parser.add_argument("--endgames", action="store_true")
-    parser.add_argument("--positions", type=int, default=500, help="for each main variant")
+    parser.add_argument("--positions", type=int, default=600, help="for each main variant")
     parser.add_argument("--cores", type=int, default=-1)
     given = parser.parse_args()
     if given.fit:

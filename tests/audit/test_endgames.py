@@ -106,7 +106,7 @@ def test_following_it_wins_the_stated_share(endgames, undo):
     for _ in range(endgames):
         table = telling_endgame(random_state, 16, undo)
         advice, (won, score) = advice_at(table, 0, 0, 64), ends_of_following(table)
-        assert advice.chance == pytest.approx(won, abs=1e-4)
+        assert advice.chance == pytest.approx(won)
         assert advice.dollars in (None, pytest.approx(score, abs=0.01))
 
 

@@ -78,7 +78,7 @@ class Endgame:
     def worth(self, loss: int) -> Worth:
         arrangements = factorial(min(self._known.start.unknown_count, MOST_EXACT))
         cards_out, lost = divmod(loss, CARD_LOSS)
-        return Worth(1 - lost / arrangements, len(PACK) - cards_out / arrangements)
+        return Worth((arrangements - lost) / arrangements, len(PACK) - cards_out / arrangements)
 
     def _loss(self, table: RefereeTable, limit: int = NO_LIMIT, may_try: bool = True) -> int:
         position = packed(table)

@@ -174,9 +174,8 @@ class Adviser:
         if self.tries or self._certain == WON:
             return []
         plans = self._proposals.own, *islice(self._proposals.others, _MOST_LOOKED_AT)
-        return [plan for plan in dict.fromkeys(plans) if plan and plan != self.plan][
-            : _MOST_PLANS - 1
-        ]
+        others = [plan for plan in dict.fromkeys(plans) if plan and plan != self.plan]
+        return others[: _MOST_PLANS - 1]
 
     def _exact_plans(self, loss: int) -> Iterator[Plan]:
         losses = {self.plan: loss}
@@ -208,9 +207,8 @@ class Adviser:
         """
         known, games, few = self.known, self._games, self._games // _FOR_A_RIVAL
         best, edge = self._sampler.rollouts(self.plan, games), edge_at(known)
-        each = {self.plan: best} | {
-            plan: self._sampler.rollouts(plan, few) for plan in self._rivals
-        }
+        each = {self.plan: best}
+        each |= {plan: self._sampler.rollouts(plan, few) for plan in self._rivals}
         value = best.lambda_return[:few].mean()
         gaps = {plan: max(value - each[plan].lambda_return[:few].mean(), 0) for plan in each}
         a_card = known.rules.scoring.to_foundation
@@ -219,7 +217,7 @@ class Adviser:
             if known.rules.passes and plan != self.plan:  # the values are then of cards home
                 rate, sample = best.won.mean() + (each[plan].won - best.won[:few]).mean(), few
             wins = round(sample * min(max(rate, 0), 1))
-            chance = Estimate(*map(edge.chance, wilson(wins, sample)))
+            chance = Estimate(*(round(edge.chance(end), 4) for end in wilson(wins, sample)))
             gain = best.score.mean() - known.score
             gain = max(gain - gaps[plan] * len(PACK) * a_card, min(gain, 0))
             room = max((len(PACK) - known.cards_home) * a_card, gain)
@@ -228,5 +226,5 @@ class Adviser:
 
     def _priced(self, plan: Moves, chance: Estimate, score: float) -> Plan:
         dollars = round(float(score), 2) if self.known.rules.scoring.stake else None
-        value, low, high = (round(float(share), 4) for share in chance)
+        value, low, high = map(float, chance)
         return Plan(list(map(str, plan)), value, low, high, dollars)
