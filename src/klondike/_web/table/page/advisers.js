@@ -53,6 +53,7 @@ function planInLines(plan) {
 function showAdvice() {
   const plan = restOfPlan(advice);
   byId("advice").hidden = !plan || Boolean(unnamedSpot());
+  askForName(plan && advice.try?.column);
   if (!plan) return;
   byId("adviser").textContent = advice.odds ? "The planner, which knows only what you can" : "A simple player, which sees no hidden card";
   byId("odds").textContent = advice.odds;
@@ -60,9 +61,8 @@ function showAdvice() {
   byId("plan").replaceChildren(...planInLines(advice.try?.plan ?? plan));
   const note = advice.note + (plan.length ? "" : " It finds no move that helps.");
   byId("note").textContent = advice.try ? "Try this at your table, name the card that turns up, and take it back." : note;
-  byId("assumed").textContent = advice.assumed;
+  byId("assumed").textContent = advice.try ? "" : advice.assumed;  // the pack needs the room
   byId("follow").hidden = !plan.length || Boolean(advice.try);
-  if (advice.try) askForName(advice.try.column);
 }
 
 export function update() {
