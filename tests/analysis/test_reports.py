@@ -111,10 +111,18 @@ def test_variants_that_are_not_shown_are_counted(whole, tables):
     assert "3 more variants (turn1-no-return, turn1-undo, yukon)." in " ".join(summary.split())
     assert max(map(len, summary.splitlines())) <= 80
     assert "**These are 2 of this run's 5 games.**" in report
-    for table in ("winnability", "win_rates", "streaks"):
+    for table in ("winnability", "win_rates", "streaks", "budgets", "layouts"):
         assert f"Left out here: 2 more games, in `tables/{table}.csv`." in report
-    for table in ("budgets", "layouts"):
-        assert f"Left out here: 1 more game, in `tables/{table}.csv`." in report
+
+
+def test_a_study_of_another_sight_alone_leads_with_it(part):
+    games = [{"players": ["simple"]}, {"players": ["planner"], "at_most": 60, "effort": 0}]
+    solves = [{"max_nodes": 10000}]
+    study = part(study_variants=["turn1-undo"], games=games, solves=solves)
+    assert_nothing_is_empty_or_unused(study)
+    summary = summary_text(Tables.of(study))
+    assert all(f"turn1-undo: {row}" in summary for row in ("can be won", "simple", "planner"))
+    assert "turn1:" not in summary
 
 
 def test_of_nine_variants_four_are_shown_and_five_counted(part):

@@ -1,5 +1,6 @@
 """What a player has seen: by the referee, in the compiled game, and in an own player's view."""
 
+import json
 import random
 from dataclasses import replace
 
@@ -94,6 +95,7 @@ def test_a_try_goes_no_further_than_one_card():
     [
         ("--variant vegas3 --undo 1", "undo needs unlimited passes, and these rules allow 3"),
         ("--variant turn3-undo --passes 2", "undo needs unlimited passes"),
+        ("--variant easthaven --undo 1", "easthaven deals its stock once"),
         ("--undo 2", "undo must be"),
         ("--shows some", "all, top"),
     ],
@@ -112,3 +114,20 @@ def test_the_terminal_shows_only_the_top_card_and_a_saved_game_keeps_that(tmp_pa
     letters = screen.translate(str.maketrans("♣♡♠♢", "CHSD"))
     assert f"Draw {api.deal(2).stock[2]}." in letters
     assert not any(str(card) in letters for card in hidden)
+
+
+def test_a_saved_games_sight_outlasts_the_config_that_gave_it(tmp_path):
+    (tmp_path / "c.yaml").write_text("variants: {turn3: {shows: top}}")
+    options = "--variant", "turn3", "--config", "c.yaml"
+    klondike("play", 2, *options, typed="d\nsave g.txt\n", cwd=tmp_path)
+    assert "only the top card" in klondike("play", "--moves", "g.txt", typed="", cwd=tmp_path)
+
+
+def test_the_forecast_of_a_player_with_memory_is_for_the_sight():
+    def forecast(variant):
+        told = klondike("audit", 3, "--variant", variant, "--player", "simple", "--json")
+        return json.loads(told)["forecast"]
+
+    usual, top = forecast("turn3"), forecast("turn3-top")
+    assert top.pop("planner") < usual["planner"] - 0.03
+    assert top == {player: usual[player] for player in ("simple", "guide", "solver")}

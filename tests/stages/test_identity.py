@@ -114,7 +114,8 @@ def test_rewording_every_sentence_decertifies_no_engine(tmp_path, engines_change
         )
         return f"{value} indeed" if is_sentence and value not in keys else value
 
-    keys = {"Double Klondike", "way home", "face down", "cards home"}  # of tables in the code
+    # These are the keys of tables in the code.
+    keys = {"Double Klondike", "near holes", "way home", "face down", "cards home"}
     edited_project(tmp_path)
     engines = "_[bcgkp]*/**/*.py", "_io/*.py", "_deals/**/*.py"  # not `_stages` or `_store`
     edit_every_constant(tmp_path, engines, reworded)

@@ -10,6 +10,7 @@ from klondike._game.cards import CARD_NUMBERS
 from klondike._game.deal import Deal
 from klondike._game.errors import MismatchError
 from klondike._game.rules import Rules
+from klondike._game.sight import Sight
 from klondike._io.files import PROJECT
 from klondike._store.listing import PROVENANCE, read_provenance
 from klondike._study.config import stored_config
@@ -17,25 +18,25 @@ from klondike._study.config import stored_config
 _FULL_STUDY = PROJECT / "results" / "full"
 
 
-def forecast(deal: Deal, rules: Rules, results: Path) -> dict[str, float]:
+def forecast(deal: Deal, rules: Rules, sight: Sight, results: Path) -> dict[str, float]:
     """By player. Of the full study's model and these results', the one fitted on more deals."""
     terms = terms_of(np.array([[CARD_NUMBERS[card] for card in deal.face_up]]))
     models: dict[tuple[int, str], dict[str, float]] = {}
-    for row in (*_weights_in(_FULL_STUDY, rules), *_weights_in(results, rules)):
+    for row in (*_weights_in(_FULL_STUDY, rules, sight), *_weights_in(results, rules, sight)):
         models.setdefault((row.fitted_on, row.player), {})[row.term] = row.weight
-    chances = {
+    return {
         player: float(chances_of(terms, weights)[0])
         for (_, player), weights in sorted(models.items())
         if weights.keys() == terms.keys()
     }
-    return dict(sorted(chances.items(), key=lambda entry: entry[1]))
 
 
-def _weights_in(results: Path, rules: Rules) -> list[ModelWeight]:
+def _weights_in(results: Path, rules: Rules, sight: Sight) -> list[ModelWeight]:
     if not (results / table_file("model")).exists():
         return []
     try:
-        alike = {name for name, other in _variants_in(results).items() if other.plays_like(rules)}
+        games = _variants_in(results).items()
+        alike = {name for name, (r, s) in games if r.plays_like(rules) and s == sight}
         return [row for row in Tables(results).model if row.variant in alike]
     except ValueError as error:
         raise MismatchError(
@@ -43,10 +44,11 @@ def _weights_in(results: Path, rules: Rules) -> list[ModelWeight]:
         ) from error
 
 
-def _variants_in(results: Path) -> dict[str, Rules]:
+def _variants_in(results: Path) -> dict[str, tuple[Rules, Sight]]:
     if (results / table_file("variants")).exists():
-        return {row.variant: row.rules for row in Tables(results).variants}
+        return {row.variant: (row.rules, row.sight) for row in Tables(results).variants}
     if not (results / PROVENANCE).exists():
         return {}
     config = stored_config(read_provenance(results).config, results / PROVENANCE)
-    return {name: variant.rules for name, variant in config.variants.items()}  # the first release
+    # The first release had no such table.
+    return {name: (each.rules, each.sight) for name, each in config.variants.items()}

@@ -165,7 +165,15 @@ class Story:
     @cached_property
     def forecast(self) -> dict[str, float]:
         deal = self.deal if self.rules.is_classic else None
-        return forecast(deal, self.rules, self.results) if deal else {}
+        if deal is None:
+            return {}
+        chances = forecast(deal, self.rules, self.sight, self.results)
+        if self.sight != USUAL_SIGHT:
+            players = self.config.every_player
+            for who, chance in forecast(deal, self.rules, USUAL_SIGHT, self.results).items():
+                if who == SOLVER or (who in players and not players[who].uses_sight):
+                    chances.setdefault(who, chance)
+        return dict(sorted(chances.items(), key=lambda entry: entry[1]))
 
     @property
     def verdict(self) -> Verdict:

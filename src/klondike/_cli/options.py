@@ -133,7 +133,8 @@ class RuleOptions:
                 f"{saved.path} was played at {saved.variant}, and does not say what rules those "
                 "are. Give the --config, or the options such as --draw, that it was played with"
             )
-        if variant is None and saved.variant in config.variants:
+        is_listed = saved.variant in config.variants
+        if variant is None and is_listed and saved.sight(config) == config.sight_of(saved.variant):
             variant = saved.variant
         if variant is None and saved.entry:
             config, variant = self._trial(saved.entry, saved.variant)

@@ -27,17 +27,14 @@ class Sight:
         if self.undo not in (0, 1):
             raise InputError(f"undo must be 0 or 1, not {self.undo!r}")
 
-    def __str__(self) -> Message:
-        """What goes without saying gets no word."""
-        top = ["only the top card of a draw shows"] if self.shows is Shows.TOP else []
-        return ", ".join([*top, "one Undo"] if self.undo else top)
-
     def check_fits(self, rules: Rules) -> None:
         if self.undo and rules.passes:
             raise InputError(
                 f"undo needs unlimited passes, and these rules allow {rules.passes}. Taking back "
                 "a draw would get round the limit"
             )
+        if self.undo and rules.patience.stock_size and not rules.patience.has_waste:
+            raise InputError(f"undo needs unlimited passes, and {rules.game} deals its stock once")
 
     def cards_shown(self, rules: Rules) -> int:
         """By a whole draw."""
@@ -52,7 +49,10 @@ USUAL_SIGHT = Sight()
 
 
 def with_sight(rules: Rules, sight: Sight) -> Message:
-    return ", ".join(filter(None, (str(rules), str(sight))))
+    """The rules in words, and the sight unless it goes without saying."""
+    top = ["only the top card of a draw shows"] if sight.shows is Shows.TOP else []
+    undo = ["one Undo"] if sight.undo else []
+    return ", ".join([str(rules), *top, *undo])
 
 
 class Seen(NamedTuple):

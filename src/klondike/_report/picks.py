@@ -92,7 +92,7 @@ def staked_variants(tables: Tables) -> list[str]:
 
 
 def main_variants(tables: Tables) -> list[str]:
-    return main_among(rules_by_variant(tables))
+    return main_among(row.variant for row in tables.variants if row.asked_for)
 
 
 def lead_variants(tables: Tables) -> list[str]:

@@ -233,6 +233,12 @@ class Study:
                 rules.setdefault(name, shared)
         return {name: rules[name] for name in self.settings["variants"] if name in rules} | rules
 
+    @property
+    def asked_for(self) -> list[str]:
+        """Its variants, less any that is there only as the name on records that another shares."""
+        chosen = self.settings["study_variants"]
+        return [name for name in self.rules if chosen == "all" or name in chosen]
+
     def _named_variants(self) -> list[str]:
         """Those that the config asks for by name."""
         if (chosen := self.settings["study_variants"]) != "all":

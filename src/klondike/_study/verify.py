@@ -276,7 +276,7 @@ class _Remake(Tables):
                 faults |= self._fault_in_first_release(name)
             elif (how := self._difference(name)) and not self._is_by_other_code(name):
                 faults[name] = f"{self._stored / name}{how}"
-            elif how:
+            elif how and not self._has_only_gained_columns(name):
                 self._by_other_code.append(name)
             elif name not in self._lacking_records and (name != CHECKS or self._has_own_checks):
                 self.confirmed.append(name)
@@ -298,6 +298,12 @@ class _Remake(Tables):
         lines = zip_longest(*(text.decode(errors="replace").split("\n") for text in (theirs, ours)))
         number, (said, right) = next((n, two) for n, two in enumerate(lines, 1) if two[0] != two[1])
         return f", line {number}: it says {said!r:.200}, but the records give {right!r:.200}"
+
+    def _has_only_gained_columns(self, name: str) -> bool:
+        if not (name.startswith("tables/") and name.endswith(".csv") and self._can_make(name)):
+            return False
+        theirs, ours = _rows_in(self._stored / name), _rows_in(self._made(name))
+        return bool(theirs) and theirs == [row[: len(theirs[0])] for row in ours]
 
     def _is_by_other_code(self, name: str) -> bool:
         """Is it as it was written, by other code than today's or from a file that was?"""
@@ -347,10 +353,12 @@ class _Remake(Tables):
         yield f"{tables} tables come out of the records as stored. So do {figures} figures{report}."
 
 
+def _rows_in(path: Path) -> list[list[str]]:
+    return list(csv.reader(content_of(path).decode(errors="replace").splitlines()))
+
+
 def _first_release_rows(name: str, path: Path) -> list[list[str]]:
     """With only the columns that it had. Its test of a subset lacked a correction."""
     width = FIRST_RELEASE_TABLES.get(Path(name).stem)
-    rows = (
-        row[:width] for row in csv.reader(content_of(path).decode(errors="replace").splitlines())
-    )
+    rows = (row[:width] for row in _rows_in(path))
     return [row[: row.index(SUBSET_TEST)] if SUBSET_TEST in row else row for row in rows]

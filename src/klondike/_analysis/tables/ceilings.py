@@ -87,7 +87,7 @@ class BudgetRate:
 
 
 def budgets_rows(study: Study, _tables: Tables) -> list[BudgetRate]:
-    return [row for solves in study.of(Solves) for row in _wins_by_budget(solves)]
+    return [row for solves in study.in_each_variant(Solves) for row in _wins_by_budget(solves)]
 
 
 def budgets_within(solves: Series) -> list[int]:

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from klondike._analysis.tables import TableRecipe, Tables
 from klondike._game.cards import ACE, KING, PACK, RANKS
 from klondike._game.deal import COLUMNS
-from klondike._game.sight import USUAL_SIGHT
 from klondike._stages.games import Games
 from klondike._stages.openings import Openings
 from klondike._stages.series import Series, Study
@@ -87,11 +86,7 @@ class LayoutRate:
 
 
 def _classic(study: Study) -> list[Series]:
-    return [
-        each
-        for each in study.of(Games, Solves)
-        if each.task.is_classic and each.task.sight == USUAL_SIGHT
-    ]
+    return [each for each in study.of(Games, Solves) if each.task.is_classic]
 
 
 def layouts_rows(study: Study, _tables: Tables) -> list[LayoutRate]:

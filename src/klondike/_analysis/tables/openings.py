@@ -46,6 +46,7 @@ class VariantRules:
     spaces: str
     shows: str = Sight.shows
     undo: int = Sight.undo
+    asked_for: bool = True  # or else it only names records that another variant shares
 
     @property
     def sight(self) -> Sight:
@@ -59,15 +60,15 @@ class VariantRules:
 
 
 def variants_rows(study: Study, _tables: Tables) -> list[VariantRules]:
-    return [
-        _variant_rules(name, rules, study.sight_of(name)) for name, rules in study.rules.items()
-    ]
+    return [_variant_rules(study, variant) for variant in study.rules]
 
 
-def _variant_rules(variant: str, rules: Rules, sight: Sight) -> VariantRules:
+def _variant_rules(study: Study, variant: str) -> VariantRules:
+    rules = study.rules[variant]
     points = dict(vars(rules.scoring))
     play = {field.name: getattr(rules, field.name) for field in fields(Rules)}
-    return VariantRules(variant, **play | {"scoring": points.pop("name")} | points | vars(sight))
+    entry = play | {"scoring": points.pop("name")} | points | vars(study.sight_of(variant))
+    return VariantRules(variant, **entry, asked_for=variant in study.asked_for)
 
 
 # Opening layouts: each statistic beside its exact value, and the published one.

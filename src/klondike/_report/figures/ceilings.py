@@ -43,8 +43,8 @@ def _solved(study: Study) -> dict[str, Rules]:
 
 
 def _has_budgets(study: Study) -> bool:
-    main = main_among(study.rules)
-    solves = (each for each in study.of(Solves) if each.task.variant in main)
+    main = main_among(study.asked_for)
+    solves = (each for each in study.in_each_variant(Solves) if each.task.variant in main)
     return any(len(budgets_within(each)) >= _FEWEST_POINTS for each in solves)
 
 

@@ -220,7 +220,8 @@ def draw_original(tables: Tables) -> Figure:
 
 
 def _has_streaks(study: Study) -> bool:
-    return any(games.task.variant in main_among(study.rules) for games in study.of(Games))
+    main = main_among(study.asked_for)
+    return any(games.task.variant in main for games in study.in_each_variant(Games))
 
 
 def draw_streaks(tables: Tables) -> Figure:
