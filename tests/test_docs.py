@@ -76,17 +76,22 @@ def test_the_readmes_table_is_the_committed_one():
 def test_so_is_every_figure_in_its_sentences():
     openings = {row.statistic: row for row in FULL.openings}
     payoffs = [best_earner(FULL, variant) for variant in ("vegas3", "vegas1")]
+    planner = {row.variant: row for row in FULL.win_rates if row.player == "planner"}
+    one_redeal = planner["vegas3-one-redeal"], planner["vegas3-one-redeal-top"]
     most = {row.variant: row.dollars for row in FULL.most_home}
     ceilings = [ceiling_at(FULL, variant) for variant in ("turn1", "turn3")]
     sentences = "\n".join(line for line in README.splitlines() if not line.startswith("|"))
     assert re.findall(r"[+-]\$[\d.]+\d|[\d.]+%|\d+(?:,\d{3})+", sentences) == [
+        *(percent(planner[name].rate) for name in ("turn3-top", "turn1-undo", "turn3-undo")),
         *(dollars(row.dollars) for row in payoffs),
         *(percent(gambler_at(FULL, row.variant, row.player).losing, 0) for row in payoffs),
+        *(dollars(row.dollars) for row in (planner["vegas3-top"], *one_redeal)),
         *(dollars(most[variant]) for variant in ("vegas3", "vegas1", "vegas3-one-pass")),
         *(f"{count:,}" for count in (ceilings[0].deals, *(row.winnable for row in ceilings))),
         *(percent(openings[name].rate) for name in ("hidden_ace", "no_opening_move")),
     ]
-    assert all(row.dollars_low > 0 for row in payoffs)
+    assert all(row.dollars_low > 0 for row in (*payoffs, planner["vegas3-top"]))
+    assert all(row.dollars_high < 0 for row in one_redeal)
     assert not any(row.unknown for row in ceilings)
 
 
