@@ -15,6 +15,8 @@ from random import Random
 
 import numpy as np
 from joblib import Parallel, delayed
+from rich.console import Console
+from rich.progress import track
 
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.cards import UNKNOWN
@@ -193,25 +195,23 @@ def check(positions, cores):
 # Endgames
 
 
-def endgames():
-    """Games of `guide` and the planner, at the first move that leaves only so many unknown."""
-    for seed in count(1):
-        deal, random_state = deal_from_seed(seed), Random(seed)
-        rules, sight = game_of(random_state.choice(KINDS), random_state)
-        unknown = random_state.choices(range(2, MOST_EXACT + 1), [10, 10, 8, 2, 1])[0]
-        player, table = (
-            random_state.choice([GUIDE, PLANNER.at_effort(0)]),
-            RefereeTable(deal, rules, sight),
-        )
-        for move in play_game(deal, rules, player, 0, sight).moves:
-            table.play(move)
-            is_late = sum(len(column.face_down) for column in table.columns) <= unknown
-            if is_late and (known := as_seen(table)).start.unknown_count <= unknown:
-                # Most games that come so far are certain wins, which would be too easy a test.
-                is_open = known.start.unknown_count and 0 < adviser(table).advice().chance < 1
-                if is_open or (known.start.unknown_count and random_state.random() < 0.1):
-                    yield known
-                break
+def endgame_of(seed):
+    """A game of `guide` or the planner, at the first move that leaves only a few cards unknown."""
+    deal, random_state = deal_from_seed(seed), Random(seed)
+    rules, sight = game_of(random_state.choice(KINDS), random_state)
+    unknown = random_state.choices(range(2, MOST_EXACT + 1), [10, 10, 8, 2, 1])[0]
+    player = random_state.choice([GUIDE, PLANNER.at_effort(0)])
+    table = RefereeTable(deal, rules, sight)
+    for move in play_game(deal, rules, player, 0, sight).moves:
+        table.play(move)
+        is_late = sum(len(column.face_down) for column in table.columns) <= unknown
+        if is_late and (known := as_seen(table)).start.unknown_count <= unknown:
+            if not known.start.unknown_count:
+                return None
+            # Most games that come so far are certain wins, which would be too easy a test.
+            is_open = 0 < adviser(table).advice().chance < 1
+            return known if is_open or random_state.random() < 0.1 else None
+    return None
 
 
 def as_notes(position, game):
@@ -245,24 +245,24 @@ def mean_end(notes, ends):
     return ends[key]
 
 
-def share_won(known):
-    """The stated chance and dollars, and those of following the advice."""
+def share_won(seed):
+    """The stated chance and dollars, and those of following the advice, if there is an endgame."""
+    if (known := endgame_of(seed)) is None:
+        return None
     notes = as_notes(known.start, known)
     advice, (won, score) = adviser(notes).advice(), mean_end(notes, {})
     dollars = (score, score) if advice.dollars is None else (advice.dollars, score)
-    return known.start.unknown_count, advice.chance, advice.high - advice.low, won, *dollars
+    return seed, known.start.unknown_count, advice.chance, advice.high - advice.low, won, *dollars
 
 
 def check_endgames(positions, cores):
-    unknown, stated, width, won, dollars, made = measured(
-        share_won, islice(endgames(), positions), cores
-    )
+    found = filter(None, Parallel(cores, return_as="generator")(map(delayed(share_won), count(1))))
+    rows = list(track(islice(found, positions), "Endgames", positions, console=Console(stderr=True)))
+    seeds, unknown, stated, width, won, dollars, made = np.array(rows, float).T
     is_right = (abs(stated - won) < 1e-9) & (abs(dollars - made) < 0.01) & (width == 0)
     print("By unknown cards:", sorted(Counter(unknown.astype(int).tolist()).items()))
     print(f"{((stated > 0) & (stated < 1)).sum()} are neither certain wins nor certain losses.")
-    print(
-        f"{is_right.sum()} of {positions} are exact. Not so: {np.flatnonzero(~is_right).tolist()}"
-    )
+    print(f"{is_right.sum()} of {positions} are exact. Not so: seeds {seeds[~is_right].tolist()}")
 
 
 def main():
