@@ -1,19 +1,21 @@
 """Does following `advise` win as often as it says?
 
 It writes docs/advice.csv and its figure. With --fit it fits the calibration, on other seeds. With
---endgames it follows the advice through every arrangement of a few unknown cards.
+--endgames it follows the advice through every arrangement of a few unknown cards. With --gain it
+sets the advice against `lookahead` itself, over whole games.
 """
 
 import argparse
 import csv
 import json
-import sys
 from collections import Counter
 from itertools import count, islice, permutations
 from pathlib import Path
 from random import Random
+from time import process_time
 
 import numpy as np
+import pandas as pd
 from joblib import Parallel, delayed
 from rich.console import Console
 from rich.progress import track
@@ -21,24 +23,32 @@ from rich.progress import track
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.cards import UNKNOWN
 from klondike._game.moves import CardMove
-from klondike._game.outcome import replay
-from klondike._game.rules import Rules, scoring_scheme
+from klondike._game.outcome import Ending, replay
+from klondike._game.rules import Build, Rules, Spaces, scoring_scheme
 from klondike._game.sight import Shows, Sight
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import DEFAULT_MEMORY_MB
+from klondike._players.advice.edge import CALIBRATION, share_to_come
 from klondike._players.advice.knowledge import MOST_EXACT, as_seen, glimpsed
-from klondike._players.advice.rollouts import CALIBRATION, PlanSampler, share_face_down
+from klondike._players.advice.rollouts import PlanSampler
 from klondike._players.advice.weighing import adviser_at
-from klondike._players.catalogue import GUIDE, PLANNER
-from klondike._players.games import play_game
-from klondike._statistics import wilson
+from klondike._players.catalogue import GUIDE, LOOKAHEAD, PLANNER, SIMPLE
+from klondike._players.games import play_from, play_game
+from klondike._statistics import paired_difference, paired_p, wilson
 from klondike._study.config import load_config
 
 DOCS = Path(__file__).parents[1] / "docs"
-VARIANTS = {name: each for name, each in load_config().variants.items() if each.rules.is_classic}
+VARIANTS = load_config().variants
 MAIN = ("turn1", "turn3", "turn3-top", "vegas1", "vegas3", "vegas3-top")
-OTHER_RULES = "other rules"
-KINDS = (*MAIN, "turn1-undo", "turn3-undo", OTHER_RULES)
+OTHER_RULES, HOUSE_RULES = "other rules", "house rules and double"
+CLASSIC_KINDS = (*MAIN, "turn1-undo", "turn3-undo", OTHER_RULES)
+KINDS = (*CLASSIC_KINDS, "yukon", "easthaven", HOUSE_RULES)
+FITS = {
+    "classic": MAIN,
+    "with a waste": [HOUSE_RULES],
+    "yukon": ["yukon"],
+    "easthaven": ["easthaven"],
+}
 
 FIRST_TUNING_SEED = 2_500_000_001
 LATEST_STOP = 50  # card moves
@@ -47,22 +57,29 @@ EFFORT = 4  # which gives the plans of the default effort, and a chance from few
 
 def game_of(kind, random_state):
     """Rules and a sight. Other rules are the other shipped variants, and some made up at random."""
-    others = [name for name in VARIANTS if name not in KINDS]
+    others = [name for name in VARIANTS if name not in KINDS and VARIANTS[name].rules.is_classic]
     name = kind if kind in VARIANTS else random_state.choice([*others, None, None, None])
-    if name:
+    if name and kind != HOUSE_RULES:
         return VARIANTS[name].rules, VARIANTS[name].sight
     draw, passes = random_state.randint(1, 5), random_state.choice([None, None, 2, 3, 4])
     scoring = scoring_scheme(random_state.choice(["standard", "vegas"]), draw)
     sight = Sight(random_state.choice(list(Shows)))
-    return Rules(draw, passes, random_state.random() < 0.5, scoring), sight
+    rules = Rules(draw, passes, random_state.random() < 0.5, scoring)
+    while kind == HOUSE_RULES and rules.is_classic:
+        house = random_state.choice(list(Build)), random_state.choice(list(Spaces))
+        game = "double" if random_state.random() < 0.1 else rules.game
+        rules = Rules(draw, passes, rules.returns, scoring, game, *house)
+    return rules, sight
 
 
 def stopped_games(kind, first_seed):
     """One position a deal. Where to stop is chosen first, so it cannot tell how the game ends."""
+    players = [GUIDE, PLANNER.at_effort(0)] if kind in CLASSIC_KINDS else [SIMPLE, LOOKAHEAD]
     for seed in count(first_seed):
-        deal, random_state = deal_from_seed(seed), Random(seed)
-        player = random_state.choice([GUIDE, PLANNER.at_effort(0)])
+        random_state = Random(seed)
+        player = random_state.choice(players)
         stop, (rules, sight) = random_state.randrange(LATEST_STOP), game_of(kind, random_state)
+        deal = deal_from_seed(seed, rules.patience)
         moves = play_game(deal, rules, player, 0, sight).moves
         ends = [0, *(made for made, move in enumerate(moves, 1) if isinstance(move, CardMove))]
         if stop < len(ends):
@@ -90,33 +107,42 @@ def stated_and_got(table):
 
 def quick_and_got(table):
     advised, end = adviser(table), followed(table)
-    quick = PlanSampler(advised.known, 20, 0).rollouts(advised.plan, 20)
-    gains = quick.score.mean() - table.score, end.score - table.score
-    for_money = table.rules.scoring.stake > 0
-    return share_face_down(table), quick.won.mean(), end.won, *(for_money * each for each in gains)
+    if table.rules.is_classic:
+        won, score, _ = PlanSampler(advised.known, 20, 0).rollouts(advised.plan, 20)
+    elif advised.plan:
+        won, score = (advised.quick_games()[column] for column in ("won", "score"))
+    else:
+        won, score = False, table.score
+    gains, for_money = (
+        (np.mean(score) - table.score, end.score - table.score),
+        table.rules.scoring.stake > 0,
+    )
+    return share_to_come(table), np.mean(won), end.won, *(for_money * each for each in gains)
 
 
-def measured(measure, tables, cores):
-    return np.array(Parallel(cores)(map(delayed(measure), tables)), float).T
+def measured(measure, tables, cores, doing):
+    tables = list(tables)
+    rows = Parallel(cores, return_as="generator")(map(delayed(measure), tables))
+    return np.array(list(track(rows, doing, len(tables), console=Console(stderr=True))), float).T
 
 
-def fit(positions, cores):
-    """So that the wins and the dollars add up, over all the main variants together."""
+def fit(kinds, positions, cores):
+    """So that the wins and the dollars add up, over these kinds of game together."""
     from scipy.optimize import brentq
 
     tables = (
         table
-        for place, kind in enumerate(MAIN)
+        for place, kind in enumerate(kinds)
         for table in islice(stopped_games(kind, FIRST_TUNING_SEED + place * 10**6), positions)
         if as_seen(table).start.unknown_count > MOST_EXACT
     )
-    share, rate, won, quick_gain, gain = measured(quick_and_got, tables, cores)
+    share, rate, won, quick_gain, gain = measured(quick_and_got, tables, cores, ", ".join(kinds))
 
     def missed(log_odds):
         odds = np.exp(log_odds * share)
         return (won - rate * odds / (rate * odds + 1 - rate)).sum()
 
-    extra = (gain - quick_gain).sum() / (quick_gain * share).sum()
+    extra = (gain - quick_gain).sum() / ((quick_gain * share).sum() or 1)
     fitted = {"log_odds": brentq(missed, -3, 3), "gain": extra}
     return {"positions": len(won)} | {name: round(float(v), 3) for name, v in fitted.items()}
 
@@ -158,12 +184,12 @@ def draw(rows):
     from matplotlib.figure import Figure
 
     checks = [row for row in rows if row["fifth_of"] == "positions"]
-    figure = Figure((9, 9), layout="constrained")
+    figure = Figure((9, 11), layout="constrained")
     figure.suptitle(
         f"The stated chance matches the wins in {sum(row['holds'] for row in checks)} of "
         f"{len(checks)} fifths of the positions"
     )
-    for axes, kind in zip(figure.subplots(3, 3, sharex=True, sharey=True).flat, KINDS, strict=True):
+    for axes, kind in zip(figure.subplots(4, 3, sharex=True, sharey=True).flat, KINDS, strict=True):
         shown = [row for row in checks if row["game"] == kind]
         stated, won, low, high = (
             100 * np.array([row[key] for row in shown]) for key in ("stated", "got", "low", "high")
@@ -178,12 +204,14 @@ def draw(rows):
     figure.savefig(DOCS / "advice.png", dpi=100)
 
 
-def check(positions, cores):
-    rows = []
-    for kind in KINDS:
+def check(kinds, positions, cores):
+    """The other kinds keep the rows that they have."""
+    rows = pd.read_csv(DOCS / "advice.csv").to_dict("records")
+    rows = [row for row in rows if row["game"] not in kinds]
+    for kind in kinds:
         tables = islice(stopped_games(kind, 1), positions if kind in MAIN else positions // 2)
-        rows += fifths(kind, *measured(stated_and_got, tables, cores))
-        print(kind, "is done", file=sys.stderr, flush=True)
+        rows += fifths(kind, *measured(stated_and_got, tables, cores, kind))
+    rows.sort(key=lambda row: KINDS.index(row["game"]))
     with (DOCS / "advice.csv").open("w", newline="") as file:
         writer = csv.DictWriter(file, rows[0], lineterminator="\n")
         writer.writeheader()
@@ -198,7 +226,7 @@ def check(positions, cores):
 def endgame_of(seed):
     """A game of `guide` or the planner, at the first move that leaves only a few cards unknown."""
     deal, random_state = deal_from_seed(seed), Random(seed)
-    rules, sight = game_of(random_state.choice(KINDS), random_state)
+    rules, sight = game_of(random_state.choice(CLASSIC_KINDS), random_state)
     unknown = random_state.choices(range(2, MOST_EXACT + 1), [10, 10, 8, 2, 1])[0]
     player = random_state.choice([GUIDE, PLANNER.at_effort(0)])
     table = RefereeTable(deal, rules, sight)
@@ -257,7 +285,9 @@ def share_won(seed):
 
 def check_endgames(positions, cores):
     found = filter(None, Parallel(cores, return_as="generator")(map(delayed(share_won), count(1))))
-    rows = list(track(islice(found, positions), "Endgames", positions, console=Console(stderr=True)))
+    rows = list(
+        track(islice(found, positions), "Endgames", positions, console=Console(stderr=True))
+    )
     seeds, unknown, stated, width, won, dollars, made = np.array(rows, float).T
     is_right = (abs(stated - won) < 1e-9) & (abs(dollars - made) < 0.01) & (width == 0)
     print("By unknown cards:", sorted(Counter(unknown.astype(int).tolist()).items()))
@@ -265,17 +295,51 @@ def check_endgames(positions, cores):
     print(f"{is_right.sum()} of {positions} are exact. Not so: seeds {seeds[~is_right].tolist()}")
 
 
+# The advice against the player that it is made from
+
+
+def both_won(table):
+    """And the CPU seconds of one whole answer, at a move that is picked before the game."""
+    own = play_from(table, LOOKAHEAD, 0)
+    asked = replay(table.start, table.rules, own.moves[: Random(str(table.start)).randrange(30)])
+    started = process_time()
+    adviser_at(asked, None, 0, DEFAULT_MEMORY_MB).advice()
+    return process_time() - started, followed(table).won, own.ending is Ending.WON
+
+
+def check_gain(kind, games, cores):
+    rules = VARIANTS[kind].rules
+    deals = (deal_from_seed(seed, rules.patience) for seed in range(1, games + 1))
+    tables = (RefereeTable(deal, rules) for deal in deals)
+    seconds, advised, own = measured(both_won, tables, cores, kind)
+    only = int((advised > own).sum()), int((advised < own).sum())
+    print(f"{kind}: the advice wins {advised.sum():.0f} of {games}, and lookahead {own.sum():.0f}.")
+    print("Gain {:.3f}, from {:.3f} to {:.3f}.".format(*paired_difference(*only, games)))
+    print(f"p is {paired_p(*only):.2g}. CPU seconds an answer, at 50% and 95%:", end=" ")
+    print(np.percentile(seconds, [50, 95]).round(2))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fit", action="store_true")
+    parser.add_argument("--fit", nargs="*", choices=FITS, help="by default, all")
     parser.add_argument("--endgames", action="store_true")
+    parser.add_argument("--gain", choices=VARIANTS)
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     parser.add_argument("--positions", type=int, default=600, help="for each main variant")
     parser.add_argument("--cores", type=int, default=-1)
     given = parser.parse_args()
-    if given.fit:
-        CALIBRATION.write_text(json.dumps(fit(given.positions, given.cores), indent=2) + "\n")
+    size = given.positions, given.cores
+    if given.fit is not None:
+        for name in given.fit or FITS:
+            fitted = {name: fit(FITS[name], *size)}
+            fits = json.loads(CALIBRATION.read_bytes()) | fitted
+            CALIBRATION.write_text(json.dumps(fits, indent=2) + "\n")
+    elif given.endgames:
+        check_endgames(*size)
+    elif given.gain:
+        check_gain(given.gain, *size)
     else:
-        (check_endgames if given.endgames else check)(given.positions, given.cores)
+        check(given.kinds, *size)
 
 
 if __name__ == "__main__":

@@ -134,6 +134,27 @@ rule planner_shard:
         " --shard-of {PLAN:q} --out {output:q}" + LOGGED
 
 
+# Stage "strategy": `lookahead` plays each deal many times, with one rule off or at another effort.
+STRATEGY = "records/strategy/{variant}/{identity}/{first}-{last}"
+
+
+rule strategy_shard:
+    input:
+        pipeline.kernels_for_shard,
+    output:
+        results(STRATEGY + ".parquet"),
+    log:
+        results("logs/" + STRATEGY + ".log"),
+    benchmark:
+        results("logs/" + STRATEGY + ".tsv")
+    priority: 1
+    resources:
+        mem_mb=pipeline.shard_memory_mb,
+        runtime=pipeline.shard_minutes,
+    shell:
+        STEP + " record --out {output:q}" + LOGGED
+
+
 # Stage "solves": can each deal be won, with every card known? Verdicts that a shard of another
 # budget has already are kept.
 SOLVES = "records/solves/{variant}/{identity}/budget-{nodes}/{first}-{last}"

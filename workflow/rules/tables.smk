@@ -12,6 +12,7 @@ TABLES = {
     "endings": (["games"], []),
     "pairs": (["games"], []),
     "tips": (["games", "tips"], []),
+    "strategy": (["strategy"], []),
     "gambler": (["games"], []),
     "dollar_pairs": (["games"], []),
     # The ceiling, with every card known

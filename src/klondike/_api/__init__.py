@@ -87,7 +87,6 @@ def advise(table: Table, effort: int | None = None, *, known: bool = False) -> A
         raise InputError(
             f"expected a Table, such as klondike.table(deal, 'turn3'), not {table!r:.40}"
         )
-    table._table.rules.check_classic("advise")
     asked = table._table.copy()
     asked.start = asked.start.as_known() if known else asked.start
     return advice_at(asked, _checked_effort(effort), table._stream, table._memory_mb)
@@ -111,7 +110,7 @@ def play(
     end = start._table.copy()
     if not isinstance(player, str | Path):
         if effort is not None:
-            raise InputError("your own player takes no effort. Only planner does")
+            raise InputError("your own player takes no effort. Only planner and lookahead do")
         return _game(start, end, play_own(end, seated_object(player), start._stream))
     settings = _kept_config(config)
     if settings.players:  # An own player's file may have changed since the config was kept.

@@ -12,10 +12,8 @@ from klondike._game.sight import Shows
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import Verdict
 from klondike._players.advice import DEAD, WON, Advice, Plan
-from klondike._players.advice.proposals import free_trip
+from klondike._players.advice.knowledge import free_trip
 from klondike._players.advice.weighing import adviser_at
-from klondike._players.catalogue import SIMPLE
-from klondike._players.games import play_from
 from klondike._report.words import counted, dollars
 from klondike._stages.settings import Config
 
@@ -33,28 +31,25 @@ class Hint(NamedTuple):
     moves: list[Move]
     opinion: str  # who is asked, and what it thinks of the game
     note: str = ""
-    odds: str = ""  # the planner's, in words
+    odds: str = ""  # a fair adviser's, in words
     chance: float | None = None
     verdict: Verdict | None = None  # the solver's
-    assumed: str = ""  # what the planner took as known
+    assumed: str = ""  # what it took as known
     tries: tuple[list[Move], ...] = ()  # with Undo, where a card is unknown
+    adviser: str = ""
 
 
 def fair_hint(table: RefereeTable, config: Config, effort: int | None = None) -> Hint:
-    """A plan that uses no hidden card: the planner's, or one move of `simple` if it cannot play."""
-    if not table.rules.is_classic:
-        moves = play_from(table, SIMPLE, config.random_stream).moves[:1]
-        found = "has a move" if moves else "finds no move that helps"
-        opinion = f"A simple player, which sees no hidden card, {found}."
-        return Hint(moves, opinion, "The planner needs classic rules, so no odds are given.")
+    """A plan that uses no unseen card."""
     adviser = adviser_at(table, effort, config.random_stream, config.solver_memory_mb)
     seen, advice = adviser.known, adviser.advice()
     odds, note = _odds_in_words(advice, advice), _certainty_in_words(seen, advice)
     if not note and _is_free_trip(seen, advice):
         note = _FREE_TRIP
-    opinion = f"The planner, which knows only what you can, gives {odds}."
+    who = f"{adviser.called}, which knows only what you can"
     assumed, tries = _assumed_in_words(table, seen, advice), tuple(map(list, adviser.tries))
-    return Hint(list(adviser.plan), opinion, note, odds, advice.chance, None, assumed, tries)
+    opinion, chance = f"{who}, gives {odds}.", advice.chance
+    return Hint(list(adviser.plan), opinion, note, odds, chance, None, assumed, tries, who)
 
 
 def solvers_hint(table: RefereeTable, config: Config) -> Hint:
@@ -106,9 +101,12 @@ def advice_as_text(table: RefereeTable, seen: RefereeTable, advice: Advice) -> s
 def _assumed_in_words(table: RefereeTable, seen: RefereeTable, advice: Advice) -> str:
     assumes, row = advice.assumes, len(seen.stock) + len(seen.waste)
     face_down = sum(len(column.face_down) for column in seen.columns)
+    piles = "the stock and the waste" if seen.rules.patience.has_waste else "the stock"
     known = (
-        f"Taken as known: {assumes.stock_known} of {counted(row, 'card')} in the stock and the "
-        f"waste, and {assumes.face_down_known} of {face_down} face down."
+        f"Taken as known: {assumes.stock_known} of {counted(row, 'card')} in {piles}, "
+        f"and {assumes.face_down_known} of {face_down} face down."
+        if seen.rules.patience.stock_size
+        else f"Taken as known: {assumes.face_down_known} of {counted(face_down, 'face-down card')}."
     )
     if seen.sight.shows is not table.sight.shows:
         known += " Only top cards are named, so it takes only the top card of a draw to show."
@@ -172,5 +170,5 @@ def _steps(seen: RefereeTable, plan: Plan) -> Iterator[str]:
         if isinstance(move, CardMove) or move is StockMove.REDEAL:
             yield from words
         else:
-            top = "" if table.waste[-1] == UNKNOWN else f", to {table.waste[-1]}"
+            top = "".join(f", to {card}" for card in table.waste[-1:] if card != UNKNOWN)
             yield f"Draw{f' {len(words)} times' if len(words) > 1 else ''}{top}"

@@ -26,8 +26,8 @@ from klondike._kernels.compile import Array, code_of
 from klondike._players.catalogue import (
     GUIDE,
     GUIDE_WITHOUT,
+    LOOKAHEAD,
     MAIN_PLAYERS,
-    PLANNER,
     PLAYERS,
     SIMPLE,
     Player,
@@ -55,7 +55,7 @@ class Graded(NamedTuple):
     grade: Grade | None  # a winnable deal has one only under classic rules
     jury_wins: int
     nodes: int
-    won_by: str  # the players that win it, with spaces between; the planner is not asked
+    won_by: str  # the players that win it, with spaces between; none with an effort is asked
 
 
 def grade_of(verdict: Verdict, nodes: int, jury_wins: int, won_otherwise: bool) -> Grade:
@@ -78,9 +78,8 @@ def graded_deals(
     seeds: Sequence[int], deals: Array, solver: AnySolver, sight: Sight, stream: int
 ) -> Iterator[Graded]:
     rules = solver.rules
-    players = [
-        p for p in dict.fromkeys((*MAIN_PLAYERS, *JURY)) if p.can_play(rules) and p != PLANNER
-    ]
+    quick = (player for player in dict.fromkeys((*MAIN_PLAYERS, *JURY)) if player.effort is None)
+    players = [player for player in quick if player.can_play(rules)]
     wins = {player: play_games(deals, rules, player, stream, sight)["won"] for player in players}
     for index, row in enumerate(solver.solve_deals(deals)):
         winners = [player for player in players if wins[player][index]]
@@ -185,10 +184,9 @@ class Query:
             and graded.verdict is Verdict.WINNABLE
             and not graded.won_by
         ):
-            if not self.planner.can_play(self.rules):
-                return True
-            table = RefereeTable(deal_from_row(deal), self.rules, self.sight)
-            return play_from(table, self.planner, self.stream).ending is not Ending.WON
+            table = RefereeTable(deal_from_row(deal, self.rules.patience), self.rules, self.sight)
+            able = (player for player in (LOOKAHEAD, self.planner) if player.can_play(self.rules))
+            return all(play_from(table, p, self.stream).ending is not Ending.WON for p in able)
         return self.condition in ("any", graded.verdict, graded.grade)
 
     def _details(

@@ -29,7 +29,7 @@ from klondike._game.rules import Rules, payoff
 from klondike._game.sight import USUAL_SIGHT
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import HASTY_SOLVERS, SOLVER, Best, Goal, Proof, SearchResult, Verdict
-from klondike._players.catalogue import MAIN_PLAYERS, PLANNER, Knowledge, Player
+from klondike._players.catalogue import MAIN_PLAYERS, PLANNER, Knowledge, Player, strongest_under
 from klondike._players.games import play_game
 from klondike._stages.best_play import contradiction
 from klondike._stages.games import Games
@@ -79,7 +79,7 @@ class Story:
     results: Path
     max_nodes: int
     is_budget_given: bool = False
-    effort: int | None = None  # by default the stored one, or else the planner's own
+    effort: int | None = None  # by default the stored one, or else the player's own
     goal: Goal = Goal.WIN
 
     games: list[Played] = field(default_factory=list)
@@ -202,10 +202,11 @@ class Story:
             self.grade = grade_of(self.solution.verdict, self.solution.nodes, wins, is_won)
 
     def _add_players(self, players: list[Player]) -> None:
+        """Efforts differ in meaning, so the story's is only for the strongest."""
         for player in players:
-            self.add_player(player)
+            self.add_player(player, self.effort if player == strongest_under(self.rules) else None)
 
-    def add_player(self, player: Player) -> None:
+    def add_player(self, player: Player, effort: int | None = None) -> None:
         stored = self._find_under_our_rules(Games, player.name, player.uses_sight)
         player.check_can_play(self.variant, self.rules)
         if stored and stored.task.source != player.source:
@@ -219,10 +220,10 @@ class Story:
             self.notes.append(f"This is the stored sight of {self.variant}, not the config's.")
         stream = stored.task.random_stream if stored else self.config.random_stream
         if player.effort is not None:
-            if stored and self.effort not in (None, stored.task.budget):
+            if stored and effort not in (None, stored.task.budget):
                 self.notes.append(f"The stored {player.name} game has effort {stored.task.budget}.")
                 stored = None
-            player = player.at_effort(stored.task.budget if stored else self.effort)
+            player = player.at_effort(stored.task.budget if stored else effort)
         try:
             moves, ending = play_game(self.position, self.rules, player, stream, self.sight)
         except PlayerError as error:

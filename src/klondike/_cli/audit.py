@@ -30,12 +30,12 @@ from klondike._game.rules import TURN1
 from klondike._game.verdicts import DEFAULT_MAX_NODES, goal_named
 from klondike._io.files import check_replaceable, save_text
 from klondike._io.terminal import printable
+from klondike._players.catalogue import strongest_under
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 # A player's audit should answer at once; the whole story may take a few seconds.
 _NODES_FOR_A_PLAYER, _NODES_FOR_A_STORY = 300_000, 5_000_000
-_NO_PLANNER = "--effort has no effect here: it is for the planner, which does not play"
 _PAGE_MARK = b'content="klondike audit"'
 
 
@@ -98,8 +98,10 @@ def audit(
     thinking = effort_from(effort)
     if seated:
         seated.at_effort(thinking)
-    elif effort is not None and (name or moves or not rules.is_classic):
-        raise InputError(_NO_PLANNER)
+    elif effort is not None and (name or moves):
+        raise InputError("--effort has no effect here: neither the planner nor lookahead plays")
+    else:
+        strongest_under(rules).at_effort(thinking)
     usual = {None: _NODES_FOR_A_STORY, "solver": DEFAULT_MAX_NODES}.get(name, _NODES_FOR_A_PLAYER)
     budget = node_budget(max_nodes, usual)
 
@@ -112,7 +114,7 @@ def audit(
     if hasty:
         story.add_hasty_solvers()  # before the players, since it may be refused
     if seated:
-        story.add_player(seated)
+        story.add_player(seated, thinking)
     elif not (name or moves):
         story.add_everyone()
     if name == "solver" or (html and (name or moves)):
@@ -161,7 +163,6 @@ def advise(
     saved = read_game(moves)
     settings, variant = chosen_rules.config_and_variant(saved)
     variant, rules = settings.variant_named(variant), settings.rules_of(variant)
-    rules.check_classic("advise")
     chosen = one_deal(seed, numbering, deal, place, rules, saved)
     start, thinking = chosen.position.as_known() if known else chosen.position, effort_from(effort)
     table = replay(start, rules, saved.moves, settings.sight_of(variant))
@@ -198,8 +199,6 @@ def play(
     saved = read_game(moves)
     settings, variant = chosen_rules.config_and_variant(saved)
     variant, rules = settings.variant_named(variant), settings.rules_of(variant)
-    if effort is not None and not rules.is_classic:
-        raise InputError(_NO_PLANNER)
     chosen = one_deal(seed, numbering, deal, place, rules, saved)
     chosen.position.check_known("play")
     play_in_terminal(Sitting(chosen, settings, variant, effort_from(effort), saved.moves))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 from klondike._game.cards import ACE, PACK, SUITS, UNKNOWN, Card, check_packs
-from klondike._game.deal import FAMILY, Deal, Patience, packs_for, patience_dealt_as
+from klondike._game.deal import FAMILY, Deal, Draws, Patience, packs_for, patience_dealt_as
 from klondike._game.errors import InputError, Message
 from klondike._game.rules import TURN1, Rules
 from klondike._game.sight import NOTHING_SEEN, Seen
@@ -89,10 +89,10 @@ class Position:
         """As a player's own notes, who knows the cards that they name.
 
         With no ?? it may well be a dealer's list, so its face-down cards do not count. Nor does a
-        stock in its first pass under a limit, which nobody can have seen.
+        stock in its first pass under a limit, or one that is dealt once: nobody can have seen them.
         """
         stock, face_down = self.named
-        if rules.passes and self.passes == 1:
+        if (rules.passes and self.passes == 1) or not rules.patience.has_waste:
             stock = stock.difference(range(len(self.stock)))
         return replace(self, told=Seen(stock, face_down if self.unknown_count else frozenset()))
 
@@ -124,7 +124,7 @@ class Position:
         if count := self.unknown_count:
             raise InputError(
                 f"{what} needs every card, and {count} are unknown. For a plan and its chance "
-                "without them, under classic rules, use `klondike advise` or `advise` in Python"
+                "without them, use `klondike advise` or `advise` in Python"
             )
 
     def fresh_deal(self, what: Message) -> Deal:
@@ -249,7 +249,8 @@ def _check_column(number: int, column: ColumnCards, rules: Rules) -> None:
         )
     if face_down and not face_up:
         raise InputError(f"column {number} has face-down cards, and none face up")
-    for parent, card in pairwise(face_up):
+    is_just_dealt = rules.patience.draws is Draws.TO_COLUMNS and face_up[-1:] == (UNKNOWN,)
+    for parent, card in pairwise(face_up[:-1] if is_just_dealt else face_up):
         if UNKNOWN in (parent, card):
             raise InputError(f"column {number} has ?? in its face-up run. Name that card")
         if rules.patience.shows_only_runs and not rules.fits(card, parent):

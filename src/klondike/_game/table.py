@@ -276,6 +276,8 @@ class RefereeTable:
         piles = [self.waste] * self.rules.draw if to_waste else [c.face_up for c in self.columns]
         for pile in piles[: len(self.stock)]:
             pile.append(self.stock.pop())
+        if not to_waste:
+            self.seen = self.seen._replace(stock=self.seen.stock & {*range(len(self.stock))})
 
     def _redeal(self) -> int:
         self.stock, self.waste = self.waste[::-1], []

@@ -1,1 +1,1 @@
-"""Players that see no face-down card and never undo a move."""
+"""Players that use no card which they have not seen."""

@@ -7,6 +7,7 @@ from klondike._game.errors import InputError, Message
 from klondike._game.rules import Rules
 
 HEADLINE_EFFORT, MOST_EFFORT = 24, 10_000
+USUAL_PLAN, LONGEST_PLAN = 4, 24  # the efforts of `lookahead`, in card moves
 
 
 class Knowledge(StrEnum):
@@ -20,6 +21,7 @@ class Strategy(Enum):
     GUIDE = auto()
     RANDOM = auto()
     GREEDY = auto()
+    LOOKAHEAD = auto()
     PLANNER = auto()
     OWN = auto()
 
@@ -35,7 +37,21 @@ class Tip(IntFlag):
     IN_STEP = auto()
 
 
-EVERY_TIP = ~Tip(0)
+class Maxim(IntFlag):
+    """The rules that `lookahead` follows, in the order of its page."""
+
+    LOOK = auto()
+    SAFE = auto()
+    PATIENCE = auto()
+    TURN_UP = auto()
+    RETURNS = auto()
+    LONG_COLUMNS = auto()
+    COUNT = auto()
+    BACK = auto()
+    USEFUL = auto()
+
+
+EVERY_TIP, EVERY_MAXIM = ~Tip(0), ~Maxim(0)
 
 
 @dataclass(frozen=True)
@@ -57,15 +73,23 @@ class Player:
     knowledge: Knowledge
     strategy: Strategy
     tips: Tip = EVERY_TIP
-    effort: int | None = None  # how long the planner thinks
+    effort: int | None = None  # how long the planner thinks, or how far `lookahead` looks
     uses_chance: bool = False
     needs_unlimited_passes: bool = False
     source: Source | None = None
+    maxims: Maxim = EVERY_MAXIM
 
     def at_effort(self, effort: int | None) -> "Player":
-        if effort is not None and self.effort is None:
-            raise InputError(f"player {self.name} takes no effort. Only planner does")
-        return self if effort is None else replace(self, effort=effort)
+        if effort is None:
+            return self
+        if self.effort is None:
+            raise InputError(f"player {self.name} takes no effort. Only planner and lookahead do")
+        if self.strategy is Strategy.LOOKAHEAD and not 1 <= effort <= LONGEST_PLAN:
+            raise InputError(
+                f"the effort of {self.name} is the most moves in a plan, from 1 to "
+                f"{LONGEST_PLAN}, not {effort}"
+            )
+        return replace(self, effort=effort)
 
     @property
     def uses_sight(self) -> bool:
@@ -74,7 +98,7 @@ class Player:
 
     @property
     def needs_classic_rules(self) -> bool:
-        return self.strategy not in (Strategy.SIMPLE, Strategy.OWN)
+        return self.strategy not in (Strategy.SIMPLE, Strategy.LOOKAHEAD, Strategy.OWN)
 
     def can_play(self, rules: Rules) -> bool:
         has_its_passes = rules.passes is None or not self.needs_unlimited_passes
@@ -95,6 +119,7 @@ class Player:
 
 SIMPLE = Player("simple", Knowledge.FACE_UP, Strategy.SIMPLE)
 GUIDE = Player("guide", Knowledge.FACE_UP, Strategy.GUIDE)
+LOOKAHEAD = Player("lookahead", Knowledge.MEMORY, Strategy.LOOKAHEAD, effort=USUAL_PLAN)
 PLANNER = Player(
     "planner", Knowledge.MEMORY, Strategy.PLANNER, effort=HEADLINE_EFFORT, uses_chance=True
 )
@@ -106,15 +131,25 @@ MAIN_PLAYERS = (
         "random", Knowledge.MEMORY, Strategy.RANDOM, uses_chance=True, needs_unlimited_passes=True
     ),
     Player("greedy", Knowledge.MEMORY, Strategy.GREEDY, needs_unlimited_passes=True),
+    LOOKAHEAD,
     PLANNER,
 )
 
 
-def tip_name(tip: Tip) -> str:
-    return str(tip.name).lower().replace("_", "-")
+def strongest_under(rules: Rules) -> Player:
+    return PLANNER if PLANNER.can_play(rules) else LOOKAHEAD
 
 
-GUIDE_WITHOUT = {
-    tip: Player(f"guide-no-{tip_name(tip)}", Knowledge.FACE_UP, Strategy.GUIDE, ~tip) for tip in Tip
+def flag_name(flag: Tip | Maxim) -> str:
+    return str(flag.name).lower().replace("_", "-")
+
+
+GUIDE_WITHOUT = {tip: replace(GUIDE, name=f"guide-no-{flag_name(tip)}", tips=~tip) for tip in Tip}
+LOOKAHEAD_WITHOUT = {
+    maxim: replace(LOOKAHEAD, name=f"lookahead-no-{flag_name(maxim)}", maxims=~maxim)
+    for maxim in Maxim
 }
-PLAYERS = {player.name: player for player in (*MAIN_PLAYERS, *GUIDE_WITHOUT.values())}
+PLAYERS = {
+    player.name: player
+    for player in (*MAIN_PLAYERS, *GUIDE_WITHOUT.values(), *LOOKAHEAD_WITHOUT.values())
+}

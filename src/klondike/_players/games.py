@@ -15,6 +15,7 @@ from klondike._game.table import RefereeTable
 from klondike._kernels.compile import Array, code_of, kernel
 from klondike._players import baseline, guide, simple
 from klondike._players.catalogue import Player, Source, Strategy
+from klondike._players.column_loop import Playing, play_on_columns, play_on_columns_from
 from klondike._players.loop import Batch, GameRow, batch_from, begin_game, new_batch, play_out
 from klondike._players.own import play_own, seated
 
@@ -32,11 +33,8 @@ def play_games(
     """A GameRow for each deal."""
     if player.source:
         return play_own_games(deals, rules, sight, player.name, player.source, stream)
-    if not rules.is_classic:
-        from klondike._players.general import play_on_columns
-
-        player.check_can_play("this game", rules)
-        return play_on_columns(deals, rules)
+    if playing := _on_columns(player, rules):
+        return play_on_columns(deals, rules, sight, playing)
     batch = new_batch(deals, rules, sight, stream)
     if player.strategy is Strategy.PLANNER:
         from klondike._players.planner.planning import play_planned
@@ -60,16 +58,27 @@ def play_from(table: RefereeTable, player: Player, stream: int) -> Playout:
             played = table.copy()
             ending = play_own(played, own, stream)
         return Playout(played.moves[len(table.moves) :], ending)
-    if table.rules.is_classic:
+    if playing := _on_columns(player, table.rules):
+        row, transcript = play_on_columns_from(table, playing)
+    else:
         batch = batch_from(table, stream)
         _play_on(batch, table, player)
         row, transcript = batch.rows[0], batch.transcript
-    else:
-        from klondike._players.general import play_on_columns_from
-
-        player.check_can_play("this game", table.rules)
-        row, transcript = play_on_columns_from(table)
     return Playout(moves_from(transcript[: row.moves]), list(Ending)[row.ending])
+
+
+def _on_columns(player: Player, rules: Rules) -> Playing | None:
+    """How it plays on real columns, unless it plays these rules on sets of cards."""
+    if player.strategy is Strategy.LOOKAHEAD:
+        from klondike._players.lookahead import playing_as
+
+        return playing_as(player)
+    if rules.is_classic:
+        return None
+    from klondike._players.column_simple import play_simple
+
+    player.check_can_play("this game", rules)
+    return play_simple
 
 
 def _play_on(batch: Batch, table: RefereeTable, player: Player) -> None:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import product
 from typing import Annotated, Any, Self
 
@@ -21,11 +20,13 @@ from klondike._players.catalogue import (
     GUIDE,
     GUIDE_WITHOUT,
     HEADLINE_EFFORT,
+    LOOKAHEAD,
     MOST_EFFORT,
     PLANNER,
     PLAYERS,
     SIMPLE,
     Player,
+    Strategy,
 )
 from klondike._players.own_files import DEPENDENCIES_MARK, source_named
 from klondike._players.planner.settings import TRAININGS, weight_set_for
@@ -38,7 +39,7 @@ from klondike._store.parquet import Batch, ColumnType, Record, label_column
 from klondike._store.tasks import Task
 
 _WITHOUT_A_TIP = [player.name for player in GUIDE_WITHOUT.values()]
-_OWN_SAMPLE_DEALS = 40
+_FEW_DEALS = 40
 
 _COLUMNS = SEED | {
     "won": ColumnType("bool"),
@@ -52,7 +53,7 @@ _COLUMNS = SEED | {
 
 
 class GamesEntry(Entry):
-    effort: Annotated[int, whole(0, MOST_EFFORT)] = HEADLINE_EFFORT
+    effort: Annotated[int | None, whole(0, MOST_EFFORT, ("default", "null"))] = None
     players: Names
 
 
@@ -80,9 +81,19 @@ def _classic_worker(task: Task) -> Worker:
 
 
 def _general_worker(task: Task) -> Worker:
-    from klondike._players.general import play_on_columns
+    from klondike._players.column_loop import play_on_columns
+    from klondike._players.column_simple import play_simple
 
-    return _own_worker(task) if task.source else partial(play_on_columns, rules=task.played_rules)
+    about = task.played_rules, task.sight, play_simple
+    return _own_worker(task) if task.source else lambda deals: play_on_columns(deals, *about)
+
+
+def _lookahead_worker(task: Task) -> Worker:
+    from klondike._players.column_loop import play_on_columns
+    from klondike._players.lookahead import playing_as
+
+    about = task.played_rules, task.sight, playing_as(PLAYERS[task.player].at_effort(task.budget))
+    return lambda deals: play_on_columns(deals, *about)
 
 
 def _planner_worker(task: Task) -> Worker:
@@ -99,6 +110,7 @@ def _planner_worker(task: Task) -> Worker:
 
 _CLASSIC = Engine("games", _classic_worker, _COLUMNS)
 _GENERAL = Engine("column_games", _general_worker, _COLUMNS)
+_LOOKAHEAD = Engine("lookahead", _lookahead_worker, _COLUMNS)
 _WEIGHTS = PACKAGE / "_players/planner/weights"
 _PLANNERS = {
     name: Engine(f"planner-{name}", _planner_worker, _COLUMNS, files=(_WEIGHTS / f"{name}.npz",))
@@ -115,7 +127,7 @@ class Games(Stage):
     name = "games"
     doing = "Playing games"
     columns = _COLUMNS
-    engines = (_CLASSIC, *_PLANNERS.values(), _GENERAL)
+    engines = (_CLASSIC, *_PLANNERS.values(), _GENERAL, _LOOKAHEAD)
     sections = {"games": list[GamesEntry]}
     wins_column = "won"
 
@@ -129,6 +141,7 @@ class Games(Stage):
             named = [] if entry.variants == "all" else entry.variants
             for name in entry.players:
                 player = config.every_player[pick_name("player", name, config.every_player)]
+                _as_asked(player, entry)
                 for variant in (each for each in named if each not in entry.without):
                     player.check_can_play(variant, config.rules_of(variant))
 
@@ -144,9 +157,8 @@ class Games(Stage):
         for variant, (name, player) in product(config.variants, players.items()):
             entries = asked.get((variant, name))
             if entries and player.can_play(config.rules_of(variant)) and cls.claims(variant, name):
-                efforts = [entry.effort for entry in entries if isinstance(entry, GamesEntry)]
-                effort = None if player.effort is None else max(efforts)
-                yield Planned(games_task(player.at_effort(effort), variant, config), entries)
+                seated = max((_as_asked(player, e) for e in entries), key=lambda p: p.effort or 0)
+                yield Planned(games_task(seated, variant, config), entries)
 
     @classmethod
     def certifying_sample(cls) -> Iterator[tuple[Self, int]]:
@@ -158,8 +170,12 @@ class Games(Stage):
                 has_games = player.can_play(rules) and (player.uses_sight or variant in usual)
                 if not (has_games and cls.claims(variant, player.name)):
                     continue
-                effort, deals = None, _OWN_SAMPLE_DEALS if player.source else samples.QUICK_DEALS
-                if player.effort is not None:
+                effort, deals = None, _FEW_DEALS if player.source else samples.QUICK_DEALS
+                if player.strategy is Strategy.LOOKAHEAD:
+                    if player != LOOKAHEAD and variant not in samples.MAIN_RULES:
+                        continue
+                    effort, deals = player.effort, _FEW_DEALS
+                elif player.effort is not None:
                     effort = HEADLINE_EFFORT if variant in samples.MAIN_RULES else 1
                     deals = samples.SLOW_DEALS
                 task = cls(
@@ -185,6 +201,8 @@ class Games(Stage):
 
     @property
     def engine(self) -> Engine:
+        if self.seated.strategy is Strategy.LOOKAHEAD:
+            return _LOOKAHEAD
         if self.player == PLANNER.name:
             return _PLANNERS[weight_set_for(self.played_rules, self.sight)]
         return _CLASSIC if self.is_classic else _GENERAL
@@ -273,6 +291,8 @@ class Games(Stage):
     def seconds_a_deal(self) -> float:
         if self.source:
             return 0.5
+        if self.engine is _LOOKAHEAD:
+            return min((1e-4 if self.is_classic else 2e-3) * 3.0 ** (self.budget or 0), 5)
         if self.budget is not None:
             return 0.02 * (self.budget + 1)
         return 3e-4 if self.seated.needs_unlimited_passes else 1e-5
@@ -297,6 +317,13 @@ def games_task(player: Player, variant: str, config: Config) -> Games:
     sight = config.sight_of(variant) if player.uses_sight else USUAL_SIGHT
     about = stage.kind, variant, rules, player.name, player.effort, stream
     return stage(*about, source=player.source, sight=sight)
+
+
+def _as_asked(player: Player, entry: Entry) -> Player:
+    """An entry's effort is for those of its players that take one."""
+    if isinstance(entry, GamesEntry) and player.effort is not None:
+        return player.at_effort(entry.effort)
+    return player
 
 
 def _variants_for(player: Player, entry: Entry, config: Config) -> set[str]:

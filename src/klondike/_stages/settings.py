@@ -24,7 +24,7 @@ from klondike._game.rules import Build, Rules, Scoring, Spaces, scoring_scheme
 from klondike._game.sight import Shows, Sight
 from klondike._game.verdicts import HASTIEST, SOLVER
 from klondike._io.numbers import whole_number
-from klondike._players.catalogue import PLAYERS, Player, Source
+from klondike._players.catalogue import PLAYERS, Player, Source, Strategy
 from klondike._players.own_files import source_named
 
 MOST_DEALS = LAST_SEED + 1
@@ -235,7 +235,9 @@ class Config(_Section):
             )
         if not self._named(self.study_variants):
             raise InputError("study_variants is empty. Name a variant, or write all")
-        for name in self.players.keys() & {*PLAYERS, SOLVER, HASTIEST}:
+        # A stored config may have a player of its own called lookahead, which then keeps the name.
+        taken = (name for name, each in PLAYERS.items() if each.strategy is not Strategy.LOOKAHEAD)
+        for name in self.players.keys() & {*taken, SOLVER, HASTIEST}:
             raise InputError(f"the name {name} is taken by a player of ours")
         for _, section in (*self, *self.players.items()):
             for entry in section if isinstance(section, list) else [section]:

@@ -28,7 +28,7 @@ class Task:
     variant: str = ""
     rules: Rules | None = None
     player: str = ""
-    budget: int | None = None  # the solver's nodes, or the planner's effort
+    budget: int | None = None  # the solver's nodes, or a player's effort
     random_stream: int = 0
     memory_mb: int | None = None
     source: Source | None = None

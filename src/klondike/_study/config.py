@@ -51,9 +51,12 @@ def load_config(
     for path in reversed([_DEFAULTS, local, *files] if is_own else [_DEFAULTS, *files]):
         if not layers[0].is_whole:
             layers.insert(0, _read(path))
-    return _checked(
-        _with_dependencies(reduce(_merged, (layer.settings for layer in layers))), layers
-    )
+    settings = _with_dependencies(reduce(_merged, (layer.settings for layer in layers)))
+    own, are_games_ours = settings["players"], not any("games" in e.settings for e in layers[1:])
+    if isinstance(own, dict) and are_games_ours and not layers[0].is_whole:
+        # The default games are for our players, and not for a user's of the same name.
+        settings["games"] = [e for e in settings["games"] if own.keys().isdisjoint(e["players"])]
+    return _checked(settings, layers)
 
 
 def stored_config(settings: dict[str, Any], path: Path) -> Config:

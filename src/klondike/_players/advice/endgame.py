@@ -18,8 +18,8 @@ from klondike._players.advice.exact import (
     least_loss,
     new_expectimax,
 )
-from klondike._players.advice.knowledge import MOST_EXACT, glimpsed, known_table
-from klondike._players.advice.proposals import Moves, has_news, moves_to
+from klondike._players.advice.knowledge import MOST_EXACT, Moves, glimpsed, known_table
+from klondike._players.advice.proposals import has_news, moves_to
 
 _NODES = 3_000_000
 

@@ -4,12 +4,17 @@ from dataclasses import replace
 
 from klondike._game.cards import ACE, KING, UNKNOWN, Card
 from klondike._game.errors import InputError
+from klondike._game.intents import stock_move
+from klondike._game.moves import Move
 from klondike._game.position import Position
+from klondike._game.rules import Rules
 from klondike._game.sight import NOTHING_SEEN, Shows
 from klondike._game.table import RefereeTable
 from klondike._players.advice import Assumes
 
 MOST_EXACT = 6  # unknown cards, which lie in 720 ways
+
+Moves = tuple[Move, ...]
 
 
 def as_seen(table: RefereeTable) -> RefereeTable:
@@ -59,10 +64,32 @@ def shows_unknown(table: RefereeTable) -> str | None:
 def glimpsed(table: RefereeTable) -> list[tuple[list[Card], int]]:
     """Where unknown cards have shown since the table was made: each a pile, and an index in it."""
     stock = len(table.stock)
-    spots = [(column.face_up, 0) for column in table.columns if column.face_up]
+    spots = [(column.face_up, -1) for column in table.columns if column.face_up]
     for place in sorted(table.seen.stock):
         spots.append((table.stock, place) if place < stock else (table.waste, stock - place - 1))
     return [(pile, index) for pile, index in spots if pile[index] == UNKNOWN]
+
+
+def draws_freely(rules: Rules) -> bool:
+    return rules.patience.has_waste and not rules.passes
+
+
+def is_in_step(table: RefereeTable) -> bool:
+    """Will the next pass show again all that the rest of this one can?"""
+    return not table.stock or len(table.waste) % table.rules.draw == 0
+
+
+def free_trip(known: RefereeTable) -> Moves:
+    """The draws that show unknown cards, if they lose nothing."""
+    is_free = draws_freely(known.rules) and is_in_step(known)
+    if not is_free or UNKNOWN not in known.stock + known.waste:
+        return ()
+    table, needed = known.copy(), 0
+    while table.stock or table.passes == known.passes:
+        before = table.seen
+        table.play(stock_move(table))
+        needed = needed if table.seen == before else len(table.moves)
+    return tuple(table.moves[len(known.moves) : needed])
 
 
 def is_blocked(known: RefereeTable) -> bool:

@@ -12,27 +12,11 @@ from klondike._classic.successors import Line, intents_in, read_line
 from klondike._game.cards import UNKNOWN
 from klondike._game.errors import IllegalMoveError
 from klondike._game.intents import Intent, carry_out, stock_move
-from klondike._game.moves import Move
 from klondike._game.table import RefereeTable
 from klondike._kernels.compile import Array, kernel
-from klondike._players.advice.knowledge import glimpsed
+from klondike._players.advice.knowledge import Moves, free_trip, glimpsed
 from klondike._players.planner.information_set import A_GLANCE, NOTHING, InformationSet
 from klondike._players.planner.planning import Planner, decide, is_untried, search, start
-
-Moves = tuple[Move, ...]
-
-
-def free_trip(known: RefereeTable) -> Moves:
-    """The draws that show unknown cards, if a later pass will show again all that this one can."""
-    is_in_step = not known.stock or len(known.waste) % known.rules.draw == 0
-    if known.rules.passes or not is_in_step or UNKNOWN not in known.stock + known.waste:
-        return ()
-    table, needed = known.copy(), 0
-    while table.stock or table.passes == known.passes:
-        before = table.seen
-        table.play(stock_move(table))
-        needed = needed if table.seen == before else len(table.moves)
-    return tuple(table.moves[len(known.moves) : needed])
 
 
 class Proposals(NamedTuple):

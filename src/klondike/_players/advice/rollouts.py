@@ -1,12 +1,8 @@
 """Rollouts: a quick planner plays a plan out, over many arrangements of the unknown cards.
 
-It is as blind as the real one, and weaker. `make calibration` fits by how much.
+It is as blind as the real one, and weaker.
 """
 
-import json
-from functools import cache
-from math import exp
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,14 +13,11 @@ from klondike._game.cards import PACK
 from klondike._game.moves import MOVE_NUMBERS
 from klondike._game.table import RefereeTable
 from klondike._kernels.compile import Array, kernel
-from klondike._players.advice.proposals import Moves
+from klondike._players.advice.knowledge import Moves
 from klondike._players.loop import batch_from
 from klondike._players.planner.planning import Spare, new_planner, play, weight_set_at
 
-CALIBRATION = Path(__file__).with_name("calibration.json")
-
 _NODES = 3  # in each search
-_FACE_DOWN_AT_FIRST = 21
 
 
 class Rollouts(NamedTuple):
@@ -67,30 +60,3 @@ def _make_in_each(positions: Array, plan: Array) -> None:
     for position in positions:
         for move in plan:
             make(position, move)
-
-
-class Edge(NamedTuple):
-    """How much better than the quick planner one does by following the advice."""
-
-    log_odds: float  # added to those of a win
-    gain: float  # a share, added to the points that are still to be earned
-
-    def chance(self, rate: float) -> float:
-        odds = exp(self.log_odds)
-        return rate * odds / (rate * odds + 1 - rate)
-
-
-def share_face_down(table: RefereeTable) -> float:
-    return sum(len(column.face_down) for column in table.columns) / _FACE_DOWN_AT_FIRST
-
-
-def edge_at(table: RefereeTable) -> Edge:
-    """The advice gains a little at each card that is still to be turned up."""
-    fitted, share = _fitted(), share_face_down(table)
-    return Edge(fitted["log_odds"] * share, fitted["gain"] * share)
-
-
-@cache
-def _fitted() -> dict[str, float]:
-    fitted: dict[str, float] = json.loads(CALIBRATION.read_bytes())
-    return fitted

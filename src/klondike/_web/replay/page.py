@@ -23,7 +23,8 @@ _INTRODUCTIONS = {
     "guide": "is a program that follows a beginner's guide, from face-up cards alone.",
     "random": "is a program that picks its moves by chance.",
     "greedy": "is a program that ranks its moves by a fixed list, and remembers the stock.",
-    "planner": "is our strongest fair player. It remembers the stock, and sees no hidden card.",
+    "planner": "is our strongest fair player. It remembers the stock, and uses no unseen card.",
+    "lookahead": "follows a page of rules, and looks a few moves ahead for a card to turn up.",
     SOLVER: "knows every card, even those face down. Its win is made short.",
     Goal.MOST_HOME: "is the line that pays the most, found with every card known.",
 }

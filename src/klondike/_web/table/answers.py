@@ -28,7 +28,7 @@ from klondike._game.sight import Seen, Shows, with_sight
 from klondike._game.table import RefereeTable
 from klondike._io.files import save_text
 from klondike._io.text import decoded
-from klondike._players.catalogue import PLANNER, SIMPLE
+from klondike._players.catalogue import PLANNER, strongest_under
 from klondike._stages.settings import Config
 from klondike._web.frames import frame_of, layout_of
 from klondike._web.table.requests import (
@@ -61,7 +61,6 @@ def choices(config: Config) -> Answer:
     variants = {
         name: {
             "rules": f"{with_sight(each.rules, each.sight)}, {each.rules.scoring.name} scoring",
-            "isClassic": each.rules.is_classic,
             "layout": layout_of(each.rules, each.sight),
         }
         for name, each in config.variants.items()
@@ -137,6 +136,7 @@ def advice(asked: GameSoFar, config: Config) -> Answer:
     _, game = _resumed(asked, config)
     hint = fair_hint(game.table, config)
     return {
+        "adviser": hint.adviser,
         "chance": hint.chance,
         "odds": hint.odds,
         "note": hint.note,
@@ -170,7 +170,7 @@ def replay_page(asked: GameSoFar, config: Config) -> Answer:
     story.sight = table.sight
     if table.moves:
         story.add_moves(table.moves)
-    story.add_player(PLANNER if table.rules.is_classic else SIMPLE)
+    story.add_player(strongest_under(table.rules))
     story.add_solver()
     story.add_best_payoff()
     numbering = ["--numbering", address.numbering] if address.numbering else []
@@ -236,8 +236,6 @@ def _keep(chosen: ChosenPosition, rules: Rules) -> str:
     """Store a deal, and return its key."""
     position = chosen.position
     position.check_fits(rules)
-    if position.unknown_count:
-        rules.check_classic("a game with unknown cards")
     told = [sorted(places) for places in position.told]
     kept = {"title": chosen.title, "position": position_as_data(position), "told": told}
     key = digest(kept)
