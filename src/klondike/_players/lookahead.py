@@ -14,6 +14,7 @@ from klondike._general.layout import (
     ColumnRules,
     Layout,
     card_at,
+    children_under,
     deepest_movable,
     home_tops,
     how_many,
@@ -223,27 +224,31 @@ def search(rules: ColumnRules, layout: Layout, memory: ColumnMemory, thinker: Th
         hopes_for_a_turn_up |= layout.face_down[column] != 0 and mind.maxims & _TURN_UP != 0
 
     kept, index, longest, best, best_parent, best_move = 1, 0, mind.depth, 0, 0, NO_MOVE
-    mind.has_seen_all = True
+    mind.has_seen_all, shortest = True, LONGEST_PLAN if mind.maxims & _USEFUL else 0
     while index < kept and nodes[index].length < longest:
         here, length = nodes[index].layout, nodes[index].length + 1
-        # Once a shorter plan is in hand, only a turn-up can beat it.
-        must_turn_up = best_move != NO_MOVE and nodes[best_parent].length + 1 < length
-        must_turn_up |= best >= _A_TURN_UP or not mind.maxims & _USEFUL
+        must_turn_up = length > shortest or best >= _A_TURN_UP
         listed = list_moves(rules, here, memory, thinker, must_turn_up and length == longest)
         mind.nodes += listed + 1
         for move in thinker.moves[:listed]:
             child, (_, source, depth, _) = nodes[kept], parts_of(move)
             _make_in(child, rules, here, memory, move)
             turns_up = source < HOME and depth == 0 and here.face_down[source] != 0
-            is_worthy = not must_turn_up and is_useful(rules, here, move, cards_home)
-            if mind.columns >> source & 1 != 0 if turns_up else is_worthy:
+            if turns_up:
+                is_a_plan = mind.columns >> source & 1 != 0
+            else:
+                is_a_plan = not must_turn_up and is_useful(rules, here, move, cards_home)
+            if is_a_plan:
                 merit = _merit(rules, child.layout, memory, mind, source if turns_up else NOWHERE)
                 if best_move == NO_MOVE or merit > best:
                     best, best_parent, best_move = merit, index, move
-                if turns_up or not hopes_for_a_turn_up:
-                    longest = length
+                shortest = min(shortest, length)  # and only a turn-up can beat a shorter plan
+                longest = length if turns_up or not hopes_for_a_turn_up else longest
+            is_last_chance = length + 1 == longest and length >= shortest
             if turns_up or length == longest or kept == MOST_POSITIONS:
                 mind.has_seen_all = False
+            elif is_last_chance and not _might_turn_up(rules, child.layout):
+                continue
             elif _is_new(rules, thinker.slots, child):
                 child.parent, child.move, child.length = index, move, length
                 kept += 1
@@ -330,6 +335,17 @@ def _make_in(
         piles.waste = places & (2 << place) - 1
         piles.stock = places ^ piles.waste
     make(rules, child.layout, memory.cards, move)
+
+
+@inlined
+def _might_turn_up(rules: ColumnRules, layout: Layout) -> bool:
+    """In one move. Most positions cannot, and this is far quicker than keeping them."""
+    homeward, tops, covering, takers = wanted_home(layout.piles.home), 0, 0, 0
+    for column in range(rules.columns):
+        tops |= top_of(layout, column)
+        covering |= 1 << card_at(layout, column, 0) if layout.face_down[column] else 0
+        takers |= 0 if layout.sizes[column] else rules.space_takers
+    return covering & (children_under(rules, tops) | takers | tops & homeward) != 0
 
 
 @inlined

@@ -19,7 +19,7 @@ from klondike._players.loop import GameRow
 # The cards that chose a plan would flatter it, so its chance comes from others.
 _FOR_CHOOSING, _FOR_THE_CHANCE = range(2)
 
-_RACE = 2  # times the games that a chance gets
+_RACE = 3  # times the games that a chance gets
 _NODES_A_GAME = 4000  # where rollouts take more, there are fewer of them
 _FEWEST_GAMES = 16
 _SURE_GAMES = 48  # if the player's own plan wins all of so many, there is no race
