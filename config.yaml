@@ -38,12 +38,17 @@ games:
   - {players: [simple, guide], variants: all, without: &relatives [double, easthaven, yukon], at_most: 20_000}
   - {players: [simple], variants: *relatives, at_most: 5_000}
   - {players: [random, greedy], variants: [turn1, turn3], at_most: 2_000}
+  - {players: [lookahead], variants: [turn1, turn3, easthaven, yukon], at_most: 1_000}
+  - {players: [lookahead], variants: [double], at_most: 100}
   # The least effort. workflow/configs/full.yaml has the planner at its full strength.
   - {players: [planner], variants: [turn1, turn3, vegas1, vegas3], at_most: 300, effort: 0}
   - {players: [planner], variants: [turn3-top, vegas3-top, vegas3-one-redeal-top, turn1-undo, turn3-undo], at_most: 100, effort: 0}
 
 # `guide` plays again with each of its tips switched off.
 tips: {variants: [turn1, turn3], at_most: 20_000}
+
+# `lookahead` plays again with each of its rules switched off, and with plans of one to six moves.
+strategy: {variants: [turn1, turn3], at_most: 200}
 
 # The solver, which knows every card. A deal that needs more nodes than `max_nodes` is unknown;
 # raise it, and only those deals are tried again.

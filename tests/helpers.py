@@ -208,3 +208,26 @@ def with_unseen_cards_shuffled(deal, table, random_state):
     swap = dict(zip(unseen, random_state.sample(unseen, len(unseen)), strict=True))
     *tableau, stock = (tuple(swap.get(c, c) for c in pile) for pile in (*deal.tableau, deal.stock))
     return Deal(tuple(tableau), stock)
+
+
+def with_unseen_places_shuffled(deal, rules, sight, made, random_state):
+    """In any game. It follows each card of the deal by its place, as two packs have two of each."""
+    table, stock, waste = RefereeTable(deal, rules), list(range(len(deal.stock))), []
+    unseen = {(len(deal.tableau), place) for place in stock}
+    for move in made:
+        table.play(move)
+        count = max(len(stock) - len(table.stock), 0)
+        drawn, stock = stock[:count], stock[count:]
+        if move == "redeal":
+            stock, waste = waste, []
+        elif rules.patience.has_waste:
+            waste = (waste + drawn)[: len(table.waste)]
+        shown = [] if sight.shows == "top" and rules.patience.has_waste else drawn
+        unseen -= {(len(deal.tableau), place) for place in shown + waste[-1:]}
+    unseen |= {(n, depth) for n, c in enumerate(table.columns) for depth in range(len(c.face_down))}
+    piles, spots = [*map(list, deal.tableau), list(deal.stock)], sorted(unseen)
+    cards = random_state.sample([piles[pile][place] for pile, place in spots], len(spots))
+    for (pile, place), card in zip(spots, cards, strict=True):
+        piles[pile][place] = card
+    *tableau, stock = map(tuple, piles)
+    return Deal(tuple(tableau), stock)

@@ -29,7 +29,9 @@ games:
   - {players: [guide], variants: [vegas1], at_most: 1700}
   - {players: [simple], variants: [yukon], at_most: 20}
   - {players: [planner], variants: [turn1, turn1-undo], at_most: 60, effort: 0}
+  - {players: [lookahead], variants: [turn1, yukon], at_most: 20}
 tips: {variants: [vegas1], at_most: 20}
+strategy: {variants: [turn1], at_most: 20}
 solves:
   - {variants: [turn1], max_nodes: 10000}
   - {variants: [turn1-no-return, vegas1], at_most: 600, max_nodes: 1000}

@@ -12,7 +12,7 @@ from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.moves import FOUNDATION, CardMove
 from klondike._game.outcome import CARD_MOVE_CAP, Ending, ending_fits, outcome_of, replay
 from klondike._game.table import RefereeTable
-from klondike._players.catalogue import MAIN_PLAYERS, PLANNER, PLAYERS
+from klondike._players.catalogue import MAIN_PLAYERS, PLAYERS
 from klondike._players.games import play_game, play_games
 from plain_guide import play_guide
 from sizes import sizes
@@ -22,7 +22,7 @@ PAIRS = [
     (player.name, variant)
     for player in MAIN_PLAYERS
     for variant, rules in VARIANTS.items()
-    if player.can_play(rules) and player != PLANNER
+    if player.can_play(rules) and player.effort is None
 ]
 
 

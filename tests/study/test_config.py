@@ -232,3 +232,13 @@ def test_variants_that_differ_only_in_sight_share_all_but_the_games_of_players_w
     assert {shard.parts[1:4] for shard in top - usual} == {("games", "vegas3-top", "planner")}
     assert {shard.parts[1:4] for shard in usual - top} == {("games", "vegas3", "planner")}
     assert {"solves", "games"} <= {shard.parts[1] for shard in usual & top}
+
+
+def test_an_own_player_called_lookahead_keeps_its_name_and_its_games(load, tmp_path):
+    (tmp_path / "mine.py").write_text("class Mine:\n    def choose(self, view, moves): ...\n")
+    config = load("players: {lookahead: {file: mine.py, variants: [turn1], at_most: 7}}")
+    series = [
+        each for each in plan_study(config, tmp_path).series if each.task.player == "lookahead"
+    ]
+    assert [(str(each.task), len(each.seeds)) for each in series] == [("games/turn1/lookahead", 7)]
+    assert series[0].task.source

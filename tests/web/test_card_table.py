@@ -424,3 +424,23 @@ def test_the_cards_and_the_controls_fit_one_screen(sit, server, size):
             assert min(min(box["left"], box["top"]) for box in boxes) >= 0
             assert max(box["right"] for box in boxes) <= size[0]
             assert max(box["bottom"] for box in boxes) <= size[1]
+
+
+@pytest.mark.parametrize("variant", RELATIVES)
+def test_a_relative_is_entered_from_its_deal_and_gets_advice(sit, variant):
+    played, page = referee(3, variant), sit(PHONE, f"?deal=1&variant={variant}")
+    press(page, "Enter my game")
+    for card in (card for column in played.columns for card in column.face_up):
+        page.click(f"#pack [value='{card}']")
+    press(page, "Get advice")
+    expect_cards(page, played)
+    expect(page.locator("#adviser")).to_contain_text("The lookahead player", **SLOW)
+    expect(page.locator("#odds")).to_contain_text("to win")
+    if variant == "easthaven":
+        page.keyboard.press("d")
+        played.play(parse_move("draw"))
+        for number, column in enumerate(played.columns, 1):
+            expect(page.locator("#question")).to_contain_text(f"column {number}")
+            page.click(f"#pack [value='{column.face_up[-1]}']")
+        expect_cards(page, played)
+        expect(page.locator("#follow")).to_be_visible(**SLOW)

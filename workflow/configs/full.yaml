@@ -41,12 +41,16 @@ games:
                turn1-two-passes, turn1-three-passes, turn3-four-passes]
     at_most: 1_000_000
   - {players: [random, greedy], variants: [turn1, turn3], at_most: 50_000}
+  - {players: [lookahead], variants: *main, at_most: 100_000, shard_size: 25_000}
+  - {players: [lookahead], variants: *family, at_most: 20_000, shard_size: 10_000}
+  - {players: [lookahead], variants: [turn3-top, vegas3-top], at_most: 20_000, shard_size: 20_000}
   - {players: [planner], variants: [turn1, turn3, vegas3, vegas3-one-pass, vegas3-one-redeal], at_most: 10_000, shard_size: 1_000}
   - {players: [planner], variants: [turn3-top, vegas3-top, vegas3-one-redeal-top, turn1-undo, turn3-undo],
      at_most: 10_000, shard_size: 1_000}
   # Its samples are cheap, and its profit is thin.
   - {players: [planner], variants: [vegas1], at_most: 10_000, shard_size: 1_000, effort: 48}
 tips: {at_most: 1_000_000}
+strategy: {at_most: 20_000}
 
 solves:
   - {variants: [turn1, turn3, turn1-no-return, turn3-no-return, vegas1, vegas3], at_most: 1_000_000,

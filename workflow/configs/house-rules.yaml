@@ -11,8 +11,9 @@ variants:
   any-suit-none: {draw: 3, build: any-suit, spaces: none}
 study_variants: [turn3, alternate-any, alternate-none, same-suit-any, same-suit-kings, same-suit-none,
                  any-suit-any, any-suit-kings, any-suit-none]
-games: [{players: [simple]}]
+games: [{players: [simple, lookahead]}]
 tips: {variants: []}
+strategy: {variants: []}
 haste: {variants: []}
 fewest_moves: {variants: []}
 solves: [{max_nodes: 500_000}]

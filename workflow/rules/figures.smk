@@ -13,8 +13,11 @@ FIGURES = {
     # The ceiling, with every card known
     "budgets": ["variants", "budgets"],
     "draws": ["variants", "winnability", "comparison"],
-    "house_rules": ["variants", "winnability", "comparison"],
+    "house_rules": ["variants", "win_rates", "winnability", "comparison"],
     "fewest_moves": ["variants", "fewest_moves"],
+    # The strategy for people
+    "example": [],
+    "lookahead": ["variants", "strategy", "win_rates", "comparison"],
     # What knowledge, a tip, a rule or a deal of Vegas is worth
     "knowledge": ["variants", "knowledge"],
     "tips": ["variants", "tips"],

@@ -178,8 +178,10 @@ def play_own(table: RefereeTable, own: SeatedPlayer, stream: int) -> Ending:
             raise _fault(own, table, fault_in(own.path, error)) from error
         if answer is None:
             return Ending.RESIGNED
-        if isinstance(_make(own, table, answer), CardMove):
-            card_moves, columns = card_moves + 1, columns_of(table)
+        is_card_move = isinstance(_make(own, table, answer), CardMove)
+        card_moves += is_card_move
+        if is_card_move or not table.rules.patience.has_waste:
+            columns = columns_of(table)
     return Ending.WON
 
 

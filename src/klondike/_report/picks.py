@@ -8,11 +8,12 @@ from klondike._analysis.literature import literature
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.ceilings import OURS, BestPayoff, Lengths, Winnability
 from klondike._analysis.tables.layouts import LayoutRate
-from klondike._analysis.tables.players import DollarPair, Gambler, Pair, WinRate
+from klondike._analysis.tables.players import DollarPair, Gambler, WinRate
 from klondike._analysis.tables.published import Comparison, Streak
 from klondike._game.deal import KLONDIKE
 from klondike._game.rules import TURN1, Rules, payoff, scoring_scheme
 from klondike._game.sight import USUAL_SIGHT, Shows, Sight
+from klondike._players.catalogue import LOOKAHEAD, USUAL_PLAN
 
 _MAIN_VARIANTS = ("turn1", "turn3", "vegas1", "vegas3")
 _FEWEST_DRAWS = 3  # to be worth a figure
@@ -121,10 +122,16 @@ def our_lengths(tables: Tables) -> list[Lengths]:
     return [row for row in tables.fewest_moves if row.source == OURS]
 
 
-def best_tips(tables: Tables, variant: str) -> list[Pair]:
-    """Up to three tips, of those that are shown to help."""
-    rows = [row for row in tables.tips if row.variant == variant and row.low > 0]
-    return sorted(rows, key=lambda row: -row.difference)[:3]
+def lookahead_at(tables: Tables, variant: str) -> WinRate | None:
+    """Ours, which has an effort, and not a user's player of that name."""
+    row = player_at(tables, variant, LOOKAHEAD.name)
+    return row if row and row.effort else None
+
+
+def page_of_rules(tables: Tables) -> list[WinRate]:
+    """The wins of the strategy as the report gives it, if it does."""
+    rows = (lookahead_at(tables, name) for name in main_variants(tables)[:2])
+    return [row for row in rows if row and row.effort == USUAL_PLAN and tables.strategy]
 
 
 def streaks_in_brief(tables: Tables) -> list[Streak]:

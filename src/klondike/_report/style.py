@@ -35,13 +35,14 @@ KNOWLEDGE_COLOURS = {
 _LOOKS = {
     "simple": ("#56B4E9", "v"),
     "guide": (BLUE, "s"),
+    "lookahead": ("#CC79A7", "^"),
     "planner": (ORANGE, "o"),
     "solver": (GREEN, "D"),
     "random": ("#BBBBBB", "x"),
     "greedy": (GREY, "+"),
 }
-_SPARE_COLOURS = ("#CC79A7", VERMILION, INK, "#F0E442", "#882255")
-_SPARE_MARKERS = "^P*<>Xh"
+_SPARE_COLOURS = (VERMILION, INK, "#F0E442", "#882255")
+_SPARE_MARKERS = "P*<>Xh"
 
 SETTINGS: dict[Any, Any] = {
     "font.size": 10,

@@ -9,11 +9,12 @@ from klondike._analysis.tables import Tables, knowledge
 from klondike._analysis.tables.ceilings import BestPayoff, Freedom, Winnability
 from klondike._analysis.tables.players import Pair, WinRate
 from klondike._analysis.tables.published import Comparison, Streak
+from klondike._analysis.tables.strategy import Variation
 from klondike._game.deal import KLONDIKE
 from klondike._game.rules import TURN1, Rules, Spaces, payoff
 from klondike._game.sight import USUAL_SIGHT, Shows, Sight
 from klondike._game.verdicts import HASTY_SOLVERS
-from klondike._players.catalogue import HEADLINE_EFFORT
+from klondike._players.catalogue import HEADLINE_EFFORT, LOOKAHEAD_WITHOUT, PLANNER
 from klondike._report.picks import (
     best_player,
     ceiling_at,
@@ -200,12 +201,20 @@ def tip_in(row: Pair) -> str:
     return _TIPS[row.other.removeprefix("guide-no-")]
 
 
+def change_in(row: Variation) -> str:
+    names = [player.name for player in LOOKAHEAD_WITHOUT.values()]
+    if row.player in names:
+        return f"Without rule {names.index(row.player) + 1}"
+    return f"Plans of up to {counted(row.effort, 'move')}"
+
+
 def at_effort(row: WinRate | knowledge.KnowledgeStep) -> str:
     return "" if row.effort is None else f", effort {row.effort}"
 
 
 def light_effort(row: WinRate) -> str:
-    return "" if row.effort is None or row.effort >= HEADLINE_EFFORT else " at light effort"
+    is_light = row.player == PLANNER.name and (row.effort or 0) < HEADLINE_EFFORT
+    return " at light effort" if is_light else ""
 
 
 def played_by(row: WinRate) -> str:

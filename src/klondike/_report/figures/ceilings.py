@@ -11,11 +11,13 @@ from klondike._analysis.tables import Tables
 from klondike._analysis.tables.ceilings import OURS, budgets_within
 from klondike._analysis.tables.published import Comparison
 from klondike._game.rules import Build, Rules, Spaces
+from klondike._players.catalogue import LOOKAHEAD
 from klondike._report import style
 from klondike._report.figures import FigureRecipe
 from klondike._report.picks import (
     blake_and_gents,
     draws_among,
+    lookahead_at,
     main_among,
     main_variants,
     rules_by_variant,
@@ -103,6 +105,9 @@ def draw_draws(tables: Tables) -> Figure:
 # The ceiling under each way to build and to fill a space, beside the published one.
 
 
+_BAR = 0.3  # of a row's height
+
+
 def _grid(solved: Mapping[str, Rules]) -> dict[str, Rules]:
     """The first variant with a house rule, and those that differ from it only in house rules."""
     plain = {name: _without_house_rules(rules) for name, rules in solved.items()}
@@ -123,7 +128,8 @@ def draw_house_rules(tables: Tables) -> Figure:
     ends = dict.fromkeys(map(share_winnable, (ranked[0], ranked[-1])))
     shared = in_brief(_without_house_rules(next(iter(grid.values()))))
     finding = f"House rules let {' to '.join(ends)} of deals be won"
-    figure = style.new_figure(f"{finding}\nWith {shared}, and every card known", 6.4)
+    figure = style.new_figure(f"{finding}\nWith {shared}, and every card known", 7.4)
+    fair_colour = style.looks_of([LOOKAHEAD.name])[LOOKAHEAD.name][0]
 
     panels = style.stacked_panels(figure, [len(Spaces)] * len(Build))
     for build, axes in zip(Build, panels, strict=True):
@@ -134,7 +140,12 @@ def draw_house_rules(tables: Tables) -> Figure:
                     sample = theirs.published_sample or 1
                     bars.append((theirs.published, theirs.published_unknown / sample, sample, 0.2))
                 for index, bar in enumerate(bars):
-                    _draw_bar(axes, place - 0.2 + 0.4 * index, *bar)
+                    _draw_bar(axes, place + _BAR * (index - 1), *bar)
+                if fair := lookahead_at(tables, row.variant):
+                    middle = place + _BAR * (len(bars) - 1)
+                    axes.barh(middle, fair.rate, 0.9 * _BAR, color=fair_colour)
+                    words = f"{percent(fair.rate, 2)} of {brief(fair.deals)}"
+                    style.annotate(axes, middle, fair.rate, words)
         style.label_rows(axes, [f"{who} into a space" for who in _SPACES.values()])
         axes.set_title(f"Build in {build.replace('-', ' ')}")
     axes.set(xlim=(0, 1.42), xticks=[0, 0.2, 0.4, 0.6, 0.8, 1], xlabel="Share of deals")
@@ -144,7 +155,9 @@ def draw_house_rules(tables: Tables) -> Figure:
         style.swatch(facecolor=(style.GREEN, 0.2), edgecolor=style.GREEN, label="Blake and Gent's"),
         style.swatch(facecolor="none", edgecolor=style.GREY, hatch="////", label="Unknown"),
     ]
-    figure.legend(handles=key, loc="outside lower center", ncols=3)
+    if any(lookahead_at(tables, name) for name in ours):
+        key.append(style.swatch(color=fair_colour, label="Won by lookahead, playing fairly"))
+    figure.legend(handles=key, loc="outside lower center", ncols=4)
     return figure
 
 
@@ -153,9 +166,11 @@ def _published(tables: Tables, variant: str) -> Comparison | None:
 
 
 def _draw_bar(axes: Axes, place: float, won: float, unknown: float, deals: int, ink: float) -> None:
-    axes.barh(place, won, 0.36, facecolor=(style.GREEN, ink), edgecolor=style.GREEN)
+    axes.barh(place, won, 0.9 * _BAR, facecolor=(style.GREEN, ink), edgecolor=style.GREEN)
     if unknown:
-        axes.barh(place, unknown, 0.36, won, facecolor="none", edgecolor=style.GREY, hatch="////")
+        axes.barh(
+            place, unknown, 0.9 * _BAR, won, facecolor="none", edgecolor=style.GREY, hatch="////"
+        )
     left_open = f", {percent(unknown, 2)} unknown" if unknown else ""
     style.annotate(axes, place, won + unknown, f"{percent(won, 2)} of {brief(deals)}{left_open}")
 

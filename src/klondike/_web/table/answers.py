@@ -62,6 +62,8 @@ def choices(config: Config) -> Answer:
         name: {
             "rules": f"{with_sight(each.rules, each.sight)}, {each.rules.scoring.name} scoring",
             "layout": layout_of(each.rules, each.sight),
+            "game": each.rules.game,
+            "dealt": {"down": each.rules.patience.face_down, "up": each.rules.patience.face_up},
         }
         for name, each in config.variants.items()
     }

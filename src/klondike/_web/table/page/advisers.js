@@ -55,9 +55,9 @@ function showAdvice() {
   byId("advice").hidden = !plan || Boolean(unnamedSpot());
   askForName(plan && advice.try?.column);
   if (!plan) return;
-  byId("adviser").textContent = advice.odds ? "The planner, which knows only what you can" : "A simple player, which sees no hidden card";
+  byId("adviser").textContent = advice.adviser;
   byId("odds").textContent = advice.odds;
-  Object.assign(byId("chance"), { value: advice.chance ?? 0, hidden: !advice.odds });
+  byId("chance").value = advice.chance;
   byId("plan").replaceChildren(...planInLines(advice.try?.plan ?? plan));
   const note = advice.note + (plan.length ? "" : " It finds no move that helps.");
   byId("note").textContent = advice.try ? "Try this at your table, name the card that turns up, and take it back." : note;

@@ -1,19 +1,19 @@
 // "Enter my game": a position is built by tapping a pile, and then its cards. The server checks it.
 import { drawBoard, isColumn, isHome, layBoard, pileInWords, spotAt } from "./board.js";
-import { RANKS, STOCK, SUITS, UNKNOWN, WASTE, byId, element } from "./cards/cards.js";
+import { RANKS, STOCK, SUITS, UNKNOWN, WASTE, byId, element, firstColumn } from "./cards/cards.js";
 import { announce, game, inTurn, open } from "./game.js";
 import { hand } from "./hand.js";
 import { offerPack, withdrawPack } from "./pack.js";
 import { ask, choices, say, tell } from "./server.js";
 import { recall, store } from "./storage.js";
 
-const FIRST_HOME = WASTE + 1, FIRST_COLUMN = FIRST_HOME + 4, PACK_SIZE = 52;
+const FIRST_HOME = WASTE + 1, PACK_SIZE = 52;
 const variant = byId("entry-variant");
-const freshDeal = () => Array.from({ length: FIRST_COLUMN + 7 }, (_, pile) => ({ unknown: Math.max(0, pile - FIRST_COLUMN), named: [] }));
 
-// Each pile has its unknown cards, and then its named ones. The draft is kept, so that a slip can be mended.
-let piles = recall("draft", freshDeal()), chosen = FIRST_COLUMN, movesOn = true;
+// Each pile has its unknown cards, and then its named ones. Each game's draft is kept, so that a slip can be mended.
+let piles, chosen, movesOn, layout, dealt, draftName, leftmost;
 
+const freshDeal = () => [...Array(leftmost).fill(0), ...dealt.down].map((down) => ({ unknown: down, named: [] }));
 const unknown = (count) => Array(Math.max(count, 0)).fill(UNKNOWN);
 const cardsOf = (pile) => [...unknown(pile.unknown), ...pile.named];
 const isUnfinished = (pile) => pile.unknown && !pile.named.length;
@@ -23,10 +23,12 @@ function columnCards(pile) {
   return isUnfinished(pile) ? unknown(pile.unknown + 1) : cardsOf(pile);
 }
 
+const laidOut = () => piles.slice(WASTE).map((pile, index) => (index + WASTE >= leftmost ? columnCards(pile) : cardsOf(pile)));
+const unplaced = () => PACK_SIZE * layout.packs - laidOut().flat().length - piles[STOCK].named.length;
+
 function frameOfDraft() {
-  const others = piles.slice(WASTE).map((pile, index) => (index + WASTE >= FIRST_COLUMN ? columnCards(pile) : cardsOf(pile)));
-  const { named } = piles[STOCK], stock = [...named, ...unknown(PACK_SIZE - others.flat().length - named.length)];
-  return { piles: [stock.reverse(), ...others].map((pile) => pile.join("")).join(" "), down: piles.slice(FIRST_COLUMN).map((pile) => pile.unknown) };
+  const stock = [...piles[STOCK].named, ...unknown(layout.hasStock ? unplaced() : 0)];
+  return { piles: [stock.reverse(), ...laidOut()].map((pile) => pile.join("")).join(" "), down: piles.slice(leftmost).map((pile) => pile.unknown) };
 }
 
 function guidance() {
@@ -41,24 +43,24 @@ function show() {
   byId("entry-hidden").style.visibility = chosen === WASTE || isColumn(chosen) ? "" : "hidden";
   byId("entry-hidden").querySelector("output").value = `${pile.unknown} ${chosen === WASTE ? "unknown" : "face down"}`;
   byId("fewer").disabled = !pile.unknown;
-  byId("more").disabled = !frame.piles.split(" ")[STOCK].includes(UNKNOWN);
+  byId("more").disabled = unplaced() < 1;
   byId("entry-remove").disabled = !pile.named.length;
-  store("draft", piles);
-  offerPack(frame, add);
+  store(draftName, piles);
+  offerPack(frame, layout.packs, add);
   tell(guidance());
   drawBoard(frame);
 }
 
 function add(name) {
   if (isHome(chosen)) {
-    chosen = FIRST_HOME + Object.keys(SUITS).indexOf(name[1]);
+    chosen += Object.keys(SUITS).indexOf(name[1]) - (chosen - FIRST_HOME) % 4;
     piles[chosen].named = [...RANKS.slice(0, RANKS.indexOf(name[0]) + 1)].map((rank) => rank + name[1]);
   } else {
     piles[chosen].named.push(name);
   }
-  // A fresh deal then takes seven taps. A pile that the player chose stays chosen.
+  // A fresh deal then takes one tap for each card. A pile that the player chose stays chosen.
   const next = piles.findIndex((pile, index) => index > chosen && isUnfinished(pile));
-  if (movesOn && next > 0) chosen = next;
+  if (movesOn && next > 0 && piles[chosen].named.length >= dealt.up[chosen - leftmost]) chosen = next;
   show();
 }
 
@@ -69,13 +71,19 @@ function choose(pile) {
 }
 
 function layDraft() {
-  layBoard(choices.variants[variant.value].layout);
+  const chosenVariant = choices.variants[variant.value];
+  const name = chosenVariant.game === "klondike" ? "draft" : `draft-${chosenVariant.game}`;
+  ({ layout, dealt } = chosenVariant);
+  leftmost = firstColumn(layout);
+  if (name !== draftName) [draftName, piles, chosen] = [name, recall(name, freshDeal()), leftmost];
+  movesOn = piles.every((pile) => !pile.named.length);
+  byId("entry-pass").parentElement.hidden = !layout.hasWaste;
+  layBoard(layout);
   show();
 }
 
 export function enterGame() {
-  movesOn = piles.every((pile) => !pile.named.length);
-  if (choices.variants[game.address.variant]?.isClassic) variant.value = game.address.variant;
+  if (game.address.variant in choices.variants) variant.value = game.address.variant;
   for (const id of ["advice", "verdict", "naming", "victory"]) byId(id).hidden = true;
   switchOn(true);
   layDraft();
@@ -95,11 +103,11 @@ function switchOn(isOn) {
 function position() {
   const [stock] = frameOfDraft().piles.split(" ");
   return {
-    tableau: piles.slice(FIRST_COLUMN).map((pile) => ({ face_down: unknown(pile.unknown), face_up: pile.named })),
-    foundations: piles.slice(FIRST_HOME, FIRST_COLUMN).flatMap((pile) => pile.named.slice(-1)),
+    tableau: piles.slice(leftmost).map((pile) => ({ face_down: unknown(pile.unknown), face_up: pile.named })),
+    foundations: piles.slice(FIRST_HOME, leftmost).flatMap((pile) => pile.named.slice(-1)),
     waste: cardsOf(piles[WASTE]),
     stock: (stock.match(/../g) || []).reverse(),
-    passes: byId("entry-pass").value,
+    passes: layout.hasWaste ? byId("entry-pass").value : 1,
   };
 }
 
@@ -110,12 +118,12 @@ const edits = {
 };
 for (const [id, edit] of Object.entries(edits)) byId(id).onclick = () => (edit(piles[chosen]), choose(chosen));
 
-variant.append(...Object.keys(choices.variants).filter((name) => choices.variants[name].isClassic).map((name) => element("option", name)));
+variant.append(...Object.keys(choices.variants).map((name) => element("option", name)));
 variant.onchange = layDraft;
 game.addEventListener("opened", () => switchOn(false));
 
 byId("entry-clear").onclick = () => {
-  [piles, chosen, movesOn, byId("entry-pass").value] = [freshDeal(), FIRST_COLUMN, true, 1];
+  [piles, chosen, movesOn, byId("entry-pass").value] = [freshDeal(), leftmost, true, 1];
   show();
 };
 
@@ -126,7 +134,7 @@ byId("entry-leave").onclick = () => {
 };
 
 byId("entry-done").onclick = () => inTurn(async () => {
-  const unfinished = piles.findIndex((pile, index) => index >= FIRST_COLUMN && isUnfinished(pile));
+  const unfinished = piles.findIndex((pile, index) => index >= leftmost && isUnfinished(pile));
   if (unfinished > 0) {
     choose(unfinished);
     return say(`${pileInWords(unfinished)} has face-down cards, and none face up`, true);

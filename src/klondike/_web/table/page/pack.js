@@ -10,9 +10,9 @@ const buttons = Object.keys(SUITS).flatMap((suit) => [...RANKS].map((rank) => {
 byId("pack").append(...buttons);
 
 // Those that the frame has are used up.
-export function offerPack(frame, pick) {
-  const named = new Set(pilesOf(frame).flat());
-  for (const button of buttons) button.disabled = named.has(button.value);
+export function offerPack(frame, packs, pick) {
+  const named = pilesOf(frame).flat();
+  for (const button of buttons) button.disabled = named.filter((name) => name === button.value).length >= packs;
   onPick = pick;
   byId("pack").hidden = false;
 }
