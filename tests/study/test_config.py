@@ -235,7 +235,7 @@ def test_variants_that_differ_only_in_sight_share_all_but_the_games_of_players_w
 
 
 def test_an_own_player_called_lookahead_keeps_its_name_and_its_games(load, tmp_path):
-    (tmp_path / "mine.py").write_text("class Mine:\n    def choose(self, view, moves): ...\n")
+    (tmp_path / "mine.py").write_text('class Mine:\n    knowledge = "memory"\n    choose = print\n')
     config = load("players: {lookahead: {file: mine.py, variants: [turn1], at_most: 7}}")
     series = [
         each for each in plan_study(config, tmp_path).series if each.task.player == "lookahead"
