@@ -47,7 +47,7 @@ games:
 # `guide` plays again with each of its tips switched off.
 tips: {variants: [turn1, turn3], at_most: 20_000}
 
-# `lookahead` plays again with each of its rules switched off, and with plans of one to six moves.
+# Where `lookahead` plays, it does so again with each of its rules switched off, and with plans of one to six moves.
 strategy: {variants: [turn1, turn3], at_most: 200}
 
 # The solver, which knows every card. A deal that needs more nodes than `max_nodes` is unknown;

@@ -18,7 +18,6 @@ random_stream: 7
 study_variants: [turn1, vegas3]
 games: [{players: [simple]}, {players: [random], variants: [turn1], at_most: 100}]
 tips: {variants: []}
-strategy: {variants: []}
 solves: [{variants: [vegas3], at_most: 60, max_nodes: 2000}]
 most_home: {variants: []}
 referee: {others: 20}

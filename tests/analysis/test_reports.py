@@ -192,6 +192,6 @@ def test_a_study_of_the_family_can_be_audited(workshop, tmp_path):
 
     audit = "audit", 2, "--variant", "double", "--max-nodes", 3000, "--json"
     story = json.loads(klondike(*audit, cwd=tmp_path))
-    assert [game["player"] for game in story["games"]] == ["simple", "first", "solver"]
+    assert [game["player"] for game in story["games"]] == ["simple", "lookahead", "first", "solver"]
     assert [check["differences"] for check in story["records"]] == [[]] * 4
     assert len(api.load_records(study.results, "yukon").hidden_aces) == 20

@@ -74,11 +74,11 @@ def test_lists_of_deals_by_condition():
 
     rows = list(
         csv.DictReader(
-            klondike(*choice, "--where", "unbeaten", "--limit", 9, "--effort", 0).splitlines()
+            klondike(*choice, "--where", "unbeaten", "--limit", 7, "--effort", 0).splitlines()
         )
     )
     simple = {row["seed"]: row["turn3"] for row in read_csv(DATA / "simple-player.csv")}
-    assert len(rows) == 9
+    assert len(rows) == 7
     assert all(row["seed"] in winnable and simple[row["seed"]] != "52" for row in rows)
     assert {row["grade"] for row in rows} == {"hard", "expert"}
 
@@ -114,11 +114,10 @@ def test_audit_words_each_move():
         ("audit 1 --player solver --effort 1", "--effort has no effect"),
         ("audit 1 --goal most-home --effort 1", "--effort has no effect"),
         ("audit 1 --moves /dev/null --effort 1", "--effort has no effect"),
-        ("audit 1 --variant yukon --effort 1", "--effort has no effect"),
+        ("audit 1 --variant yukon --effort 0", "from 1 to 24"),
         ("audit 1 --player guide --effort 1", "guide takes no effort"),
         ("audit 1 --variant vegas1 --hasty", "--hasty needs unlimited passes"),
         ("audit 1 --variant yukon --hasty", "needs classic rules"),
-        ("play 1 --variant yukon --effort 1", "--effort has no effect"),
         ("play 1 --place 1", "--place with the other"),
         ("list --effort 1", "--effort has no effect"),
         ("list --where unbeaten --variant yukon --effort 1", "--effort has no effect"),

@@ -101,15 +101,15 @@ def test_the_python_names(variant):
     assert api.replay(halfway, api.solve(halfway).moves).won
     assert api.play(halfway).cards_home >= halfway.cards_home
     assert halfway.view.game == variant
-    for refused in (lambda: api.advise(halfway), lambda: api.play(halfway, player="planner")):
-        with pytest.raises(InputError, match="needs classic rules"):
-            refused()
+    assert api.replay(halfway, api.advise(halfway, 0).moves).moves
+    with pytest.raises(InputError, match="needs classic rules"):
+        api.play(halfway, player="planner")
 
 
 def test_the_commands(tmp_path):
     typed = "hint\nsolver\ny\nsave game.txt\n"
     played = klondike("play", 2, "--game", "yukon", typed=typed, cwd=tmp_path)
-    assert "A simple player, which sees no hidden card, has a move" in played
+    assert "The lookahead player, which knows only what you can, gives" in played
     assert played.count("It plays: ") == 2
     position = klondike("deal", 2, "--variant", "yukon", "--moves", "game.txt", cwd=tmp_path)
     (tmp_path / "game.deal").write_text(position)

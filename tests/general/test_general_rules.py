@@ -18,14 +18,16 @@ from klondike._game.moves import CardMove, StockMove
 from klondike._game.opening import opening_of
 from klondike._game.outcome import Ending, ending_fits, outcome_of, replay
 from klondike._game.position import Position
+from klondike._game.sight import USUAL_SIGHT
 from klondike._game.table import RefereeTable
 from klondike._general.bridge import PLACES, shuffle_for, starts_at, starts_of
 from klondike._general.layout import rules_for
 from klondike._general.moves import DRAW, MOST_MOVES, REDEAL, legal_moves, make, parts_of
 from klondike._general.openings import inspect_openings_under
 from klondike._players.catalogue import SIMPLE
+from klondike._players.column_loop import play_on_columns, play_on_columns_from
+from klondike._players.column_simple import play_simple
 from klondike._players.games import play_from, play_game, play_games
-from klondike._players.general import play_on_columns, play_on_columns_from
 from sizes import sizes
 
 EVERY_MIX = [(game, *cell) for game in FAMILY for cell in CELLS.values()]
@@ -103,11 +105,16 @@ def test_random_play_is_the_same_move_by_move(game, build, spaces, games):
 @pytest.mark.parametrize("rules", [*VARIANTS.values(), rules_of(4, 2, False, "basic")], ids=str)
 def test_simple_has_the_same_record_under_both(rules):
     deals = shuffle_for(rules.patience, np.arange(3000))
-    assert play_on_columns(deals, rules).tolist() == play_games(deals, rules, SIMPLE, 0).tolist()
+    assert (
+        play_on_columns(deals, rules, USUAL_SIGHT, play_simple).tolist()
+        == play_games(deals, rules, SIMPLE, 0).tolist()
+    )
     for seed in range(10):
         moves = play_game(deal_from_seed(seed), rules, SIMPLE, 0).moves
         table = replay(deal_from_seed(seed), rules, moves[: 3 * seed])
-        assert play_on_columns_from(table)[0].moves == len(play_from(table, SIMPLE, 0).moves)
+        assert play_on_columns_from(table, play_simple)[0].moves == len(
+            play_from(table, SIMPLE, 0).moves
+        )
 
 
 @pytest.mark.parametrize(("game", "build", "spaces"), EVERY_MIX)
@@ -116,7 +123,9 @@ def test_the_referee_gets_the_same_games_and_openings(game, build, spaces):
     deals = shuffle_for(rules.patience, np.arange(30))
     for cards, row in zip(deals, inspect_openings_under(rules, deals), strict=True):
         assert row.tolist() == opening_of(deal_from_row(cards, rules.patience), rules)
-    for cards, row in zip(deals, play_on_columns(deals[:6], rules), strict=False):
+    for cards, row in zip(
+        deals, play_on_columns(deals[:6], rules, USUAL_SIGHT, play_simple), strict=False
+    ):
         deal = deal_from_row(cards, rules.patience)
         table = replay(deal, rules, play_game(deal, rules, SIMPLE, 0).moves)
         assert outcome_of(table) == tuple(row[name] for name in outcome_of(table)._fields)
@@ -127,10 +136,12 @@ def test_the_referee_gets_the_same_games_and_openings(game, build, spaces):
 def test_simple_is_blind_to_the_cards_that_it_never_turns_up():
     rules = RELATIVES["yukon"]
     deals = shuffle_for(rules.patience, np.arange(100))
-    for cards, row in zip(deals, play_on_columns(deals, rules), strict=True):
+    for cards, row in zip(
+        deals, play_on_columns(deals, rules, USUAL_SIGHT, play_simple), strict=True
+    ):
         deal = deal_from_row(cards, rules.patience)
         end = replay(deal, rules, play_game(deal, rules, SIMPLE, 0).moves)
         unseen = [PACK.index(card) for column in end.columns for card in column.face_down]
         swapped = dict(zip(unseen, unseen[::-1], strict=True))
         other = np.array([[swapped.get(card, card) for card in cards]], np.uint8)
-        assert play_on_columns(other, rules)[0]["trace"] == row["trace"]
+        assert play_on_columns(other, rules, USUAL_SIGHT, play_simple)[0]["trace"] == row["trace"]

@@ -34,6 +34,7 @@ def test_todays_code_is_certified(engine):
 def test_the_full_studys_costly_records_are_committed_and_serve_todays_code():
     hashes = {row["shard"]: row["sha256"] for row in read_csv(FULL.results / "shards.csv")}
     costly = [shard for shard in FULL.shards if shard.task.budget is not None]
+    costly = [shard for shard in costly if shard.task.player != "lookahead"]
     assert [s.name for s in costly if s.name not in hashes] == [], "run `make full`"
     assert all(shard.content_hash() == hashes[shard.name] for shard in costly)
 

@@ -9,7 +9,6 @@ variants:
 study_variants: [turn1, turn2, turn3, turn4, turn5, turn6, turn7]
 games: [{players: [simple, guide]}]
 tips: {variants: []}
-strategy: {variants: []}
 haste: {variants: []}
 fewest_moves: {variants: []}
 solves: [{max_nodes: 5_000_000}]

@@ -4,7 +4,6 @@ shard_size: 100
 study_variants: [turn3]
 games: [{players: [simple]}]
 tips: {variants: []}
-strategy: {variants: []}
 haste: {variants: []}
 fewest_moves: {variants: []}
 solves: [{at_most: 50, max_nodes: 5_000}]

@@ -17,7 +17,7 @@ FIGURES = {
     "fewest_moves": ["variants", "fewest_moves"],
     # The strategy for people
     "example": [],
-    "lookahead": ["variants", "strategy", "win_rates", "comparison"],
+    "lookahead": ["variants", "strategy", "win_rates", "winnability", "comparison"],
     # What knowledge, a tip, a rule or a deal of Vegas is worth
     "knowledge": ["variants", "knowledge"],
     "tips": ["variants", "tips"],

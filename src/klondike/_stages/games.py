@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._fingerprints import PACKAGE
-from klondike._game.deal import KLONDIKE
+from klondike._game.deal import KLONDIKE, Draws
 from klondike._game.errors import IllegalMoveError, MismatchError, PlayerError, pick_name
 from klondike._game.outcome import Ending, ending_fits, outcome_of, replay
 from klondike._game.position import Position
@@ -110,6 +110,8 @@ def _planner_worker(task: Task) -> Worker:
 
 _CLASSIC = Engine("games", _classic_worker, _COLUMNS)
 _GENERAL = Engine("column_games", _general_worker, _COLUMNS)
+# An own player's, where the stock is dealt onto the columns. Its ID can change while others' stay.
+_OWN_DEALT = Engine("own_dealt_games", _own_worker, _COLUMNS)
 _LOOKAHEAD = Engine("lookahead", _lookahead_worker, _COLUMNS)
 _WEIGHTS = PACKAGE / "_players/planner/weights"
 _PLANNERS = {
@@ -127,7 +129,7 @@ class Games(Stage):
     name = "games"
     doing = "Playing games"
     columns = _COLUMNS
-    engines = (_CLASSIC, *_PLANNERS.values(), _GENERAL, _LOOKAHEAD)
+    engines = (_CLASSIC, *_PLANNERS.values(), _GENERAL, _OWN_DEALT, _LOOKAHEAD)
     sections = {"games": list[GamesEntry]}
     wins_column = "won"
 
@@ -205,6 +207,8 @@ class Games(Stage):
             return _LOOKAHEAD
         if self.player == PLANNER.name:
             return _PLANNERS[weight_set_for(self.played_rules, self.sight)]
+        if self.source and self.patience.draws is Draws.TO_COLUMNS:
+            return _OWN_DEALT
         return _CLASSIC if self.is_classic else _GENERAL
 
     @property

@@ -1,7 +1,7 @@
 """What `lookahead`'s strategy is worth: it plays each deal again with one thing changed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import cycle
 from typing import Any, Self
 
@@ -59,19 +59,22 @@ class StrategyTrials(Stage):
 
     @classmethod
     def plan(cls, config: Config, earlier: list[Planned]) -> Iterator[Planned]:
-        entry = config.section("strategy")
+        """Only where `lookahead` itself plays."""
+        entry, wanted = config.section("strategy"), config.variants_of(config.section("strategy"))
         if entry.shard_size is None:
             entry = entry.model_copy(update={"shard_size": config.search_shard_size})
-        for name in filter(config.variants_of(entry).__contains__, config.variants):
-            task = cls(variant=name, rules=config.rules_of(name), sight=config.sight_of(name))
-            yield Planned(task, [entry])
+        for task, _ in earlier:
+            if task.player == LOOKAHEAD.name and not task.source and task.variant in wanted:
+                yield Planned(
+                    cls(variant=task.variant, rules=task.rules, sight=task.sight), [entry]
+                )
 
     @classmethod
     def certifying_sample(cls) -> Iterator[tuple[Self, int]]:
         for variant, rules in samples.MAIN_RULES.items():
             yield cls(variant=variant, rules=rules), _SAMPLE_DEALS
         rules, sight = samples.SIGHTS["turn3-top"]
-        yield replace(cls(variant="turn3-top", rules=rules), sight=sight), _SAMPLE_DEALS
+        yield cls(variant="turn3-top", rules=rules, sight=sight), _SAMPLE_DEALS
 
     @property
     def uses_sight(self) -> bool:
