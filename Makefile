@@ -7,7 +7,7 @@
 # make certify  after an edit to an engine, shows that its records stay the same
 # make graph    draws the rule graph for the docs, with Graphviz
 # make weights  learns the planner's weights again
-# make calibration  fits and checks the chances of `advise`, after a change to the planner
+# make calibration  fits and checks the chances of `advise`, after a change to a player
 
 PYTHON ?= python3
 BIN := .venv/bin

@@ -137,7 +137,7 @@ class ByThePage:
         for step in self.steps(table) if 2 in self.follows else ():
             waits = step.source == "W" and self.view.draw > 1 and 3 in self.follows
             children = [r + s for r in RANKS for s in SUITS if self.fits(r + s, step.card)]
-            is_safe = rank(step.card) <= 2 or all(
+            is_safe = (step.card[0] == "2" and self.view.game != "yukon") or all(
                 table.home.count(child) == self.packs for child in children
             )
             if step.to == "F" and is_safe and not waits:

@@ -106,3 +106,10 @@ def test_easthavens_stock_is_not_known_from_a_dealers_list(tmp_path):
     options = "--deal", tmp_path / "game.json", "--variant", "easthaven", "--effort", 0
     said = klondike("advise", *options)
     assert f"Taken as known: 0 of {len(table.stock)} cards in the stock, and 0 of" in said
+
+
+def test_a_two_that_a_buried_ace_needs_is_not_hurried_home():
+    start = deal_from_seed(1081, YUKON.patience)
+    table = replay(start, YUKON, map(parse_move, ["AS:F", "3D:6", "AC:F"]))
+    assert table.objection(parse_move("2C:F")) is None
+    assert len(advice_at(table, 0, 0, 64).choices) > 1

@@ -136,7 +136,11 @@ def _odds_in_words(advice: Advice, plan: Plan) -> str:
     if advice.certain:
         odds = f"{plan.chance:.0%} to win"
     elif plan.low != plan.high:
-        odds += f" ({_percent(plan.low)} to {_percent(plan.high)})"
+        # A sample can show neither a certain win nor a certain loss.
+        chance, low, high = (
+            min(max(each, 0.001), 0.999) for each in (plan.chance, plan.low, plan.high)
+        )
+        odds = f"{_percent(chance)} to win ({_percent(low)} to {_percent(high)})"
     if plan.dollars is None:
         return odds
     return (

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from klondike._cli.options import (
+    AdviceEffort,
     DealFile,
     Effort,
     GoalName,
@@ -151,7 +152,7 @@ def advise(
     known: Annotated[
         bool, Option("--known", help="You know every card that the deal or the file names.")
     ] = False,
-    effort: Effort = None,
+    effort: AdviceEffort = None,
     as_json: AsJson = False,
 ) -> None:
     """Give the best plan in a position, and its chance of a win.
@@ -190,7 +191,7 @@ def play(
     place: Place = None,
     chosen_rules: RuleOptions,
     moves: MovesFile = None,
-    effort: Effort = None,
+    effort: AdviceEffort = None,
 ) -> None:
     """Play a deal in the terminal, or go on with a saved game."""
     from klondike._audit.saved_games import read_game

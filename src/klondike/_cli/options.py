@@ -57,6 +57,7 @@ MovesFile = Annotated[
     Option("--moves", metavar="FILE", help="A saved game. It knows its deal and rules."),
 ]
 Cores = Annotated[str, Option("--cores", metavar="N", help="Processes to use; or all.")]
+AdviceEffort = Annotated[str | None, Option(metavar="N", help="How long the advice thinks.")]
 Effort = Annotated[
     str | None, Option(metavar="N", help="How long the planner thinks, or how far lookahead looks.")
 ]

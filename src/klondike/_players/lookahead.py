@@ -191,7 +191,9 @@ def safe_move(rules: ColumnRules, layout: Layout, memory: ColumnMemory, maxims: 
     if not maxims & _SAFE:
         return NO_MOVE
     home = layout.piles.home
-    safe = wanted_home(home) & (_ACES_AND_TWOS | ~parents_under(rules, ALL_CARDS & ~home.twice))
+    # Where any card moves with its pile, a buried Ace may need a two.
+    low = _ACES_AND_TWOS if rules.moves_only_runs else ACES
+    safe = wanted_home(home) & (low | ~parents_under(rules, ALL_CARDS & ~home.twice))
     for column in range(rules.columns):
         top = top_of(layout, column)
         if top & safe:

@@ -115,7 +115,7 @@ class LookaheadAdviser(Adviser):
             ours = self._games_of(self.plan, len(theirs))
             wins, points = (max(ours[n].mean() - theirs[n].mean(), 0) for n in ("won", "score"))
             less = max(gain - points, min(gain, 0))
-            rivals.append(self._sampled_plan(plan, rate - wins, len(theirs), less))
+            rivals.append(self._sampled_plan(plan, rate - wins, min(len(best), len(theirs)), less))
         rivals.sort(key=lambda rival: (rival.dollars or 0, rival.chance), reverse=True)
         yield from rivals[: MOST_PLANS - 1]
 

@@ -34,6 +34,7 @@ function frameOfDraft() {
 function guidance() {
   if (isHome(chosen)) return "Tap the top card of each foundation";
   if (chosen === WASTE) return "Count the buried cards of the waste that you do not know. Then tap the rest, the top one last";
+  if (chosen === STOCK && !layout.hasWaste) return "The stock has all the other cards. Name each one as it is dealt";
   if (chosen === STOCK) return `The stock has all the other cards. If you know them, tap them as they will be drawn${piles[STOCK].named.length ? `: ${piles[STOCK].named.join(" ")}` : ""}`;
   return `Tap or type the face-up cards of ${pileInWords(chosen)}, the deepest first. Tap a pile to choose it`;
 }
@@ -55,7 +56,7 @@ function add(name) {
   if (isHome(chosen)) {
     chosen += Object.keys(SUITS).indexOf(name[1]) - (chosen - FIRST_HOME) % 4;
     piles[chosen].named = [...RANKS.slice(0, RANKS.indexOf(name[0]) + 1)].map((rank) => rank + name[1]);
-  } else {
+  } else if (chosen !== STOCK || layout.hasWaste) {
     piles[chosen].named.push(name);
   }
   // A fresh deal then takes one tap for each card. A pile that the player chose stays chosen.
@@ -83,7 +84,10 @@ function layDraft() {
 }
 
 export function enterGame() {
-  if (game.address.variant in choices.variants) variant.value = game.address.variant;
+  // A draft of another game that has been begun comes back as it was left.
+  const isElsewhere = draftName && choices.variants[variant.value].game !== choices.variants[game.address.variant]?.game;
+  const isBegun = isElsewhere && piles.some((pile) => pile.named.length);
+  if (!isBegun && game.address.variant in choices.variants) variant.value = game.address.variant;
   for (const id of ["advice", "verdict", "naming", "victory"]) byId(id).hidden = true;
   switchOn(true);
   layDraft();
