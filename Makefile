@@ -38,7 +38,8 @@ weights: $(READY)
 	rmdir results/weights
 
 calibration: $(READY)
-	$(BIN)/python benchmarks/advice.py --fit --positions 300
+	$(BIN)/python benchmarks/advice.py --fit classic --positions 300
+	$(BIN)/python benchmarks/advice.py --fit yukon easthaven "with a waste" --positions 120
 	$(BIN)/python benchmarks/advice.py
 	$(BIN)/python benchmarks/advice.py --endgames --positions 1000
 

@@ -28,6 +28,8 @@ from klondike._game.rules import Build, Rules, Spaces, scoring_scheme
 from klondike._game.sight import Shows, Sight
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import DEFAULT_MEMORY_MB
+from klondike._players.advice.adviser import games_at
+from klondike._players.advice.column_rollouts import ColumnSampler
 from klondike._players.advice.edge import CALIBRATION, share_to_come
 from klondike._players.advice.knowledge import MOST_EXACT, as_seen, glimpsed
 from klondike._players.advice.rollouts import PlanSampler
@@ -106,18 +108,38 @@ def stated_and_got(table):
 
 
 def quick_and_got(table):
-    advised, end = adviser(table), followed(table)
+    """The quick player's wins and points after the advised plan, and those of following on."""
     if table.rules.is_classic:
-        won, score, _ = PlanSampler(advised.known, 20, 0).rollouts(advised.plan, 20)
-    elif advised.plan:
-        won, score = (advised.quick_games()[column] for column in ("won", "score"))
+        advised, end = adviser(table), followed(table)
+        quick = np.mean(PlanSampler(advised.known, 20, 0).rollouts(advised.plan, 20)[:2], 1)
+        got = end.won, end.score
     else:
-        won, score = False, table.score
-    gains, for_money = (
-        (np.mean(score) - table.score, end.score - table.score),
-        table.rules.scoring.stake > 0,
-    )
-    return share_to_come(table), np.mean(won), end.won, *(for_money * each for each in gains)
+        steps = np.array(list(quick_values(table)))
+        quick = steps[0, 1]
+        got = quick + (steps[1:, 1] - steps[1:, 0]).sum(0)
+    gains = (each[1] - table.score if table.rules.scoring.stake else 0 for each in (quick, got))
+    return share_to_come(table), quick[0], got[0], *gains
+
+
+def quick_values(table):
+    """At each turn, the quick player's wins and score: left alone, and after the advised plan.
+
+    The gaps add up to what the advice gains, with far less noise than the game's result has.
+    """
+    table = table.copy()
+    while not table.won:
+        advised = adviser(table)
+        alone = ColumnSampler(advised.known, 0).rollouts((), range(games_at(EFFORT)), 1)
+        if advised.plan and not advised.certain:
+            after = advised.quick_games()
+            both = alone[: len(after)], after
+            yield [(games["won"].mean(), games["score"].mean()) for games in both]
+        else:
+            advice = advised.advice()
+            yield (alone["won"].mean(), alone["score"].mean()), (advice.chance, advice.dollars or 0)
+            return
+        for move in advised.plan:
+            table.play(move)
 
 
 def measured(measure, tables, cores, doing):

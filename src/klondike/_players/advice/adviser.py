@@ -32,15 +32,15 @@ class Adviser(ABC):
         self.known, self._effort, self._stream = known, effort, stream
         self.plan: Moves = ()
         self.tries: list[Moves] = []
-        self._certain: str | None = None
+        self.certain: str | None = None
         self._cards_home: float | None = None  # where the plan's end is known
 
         if self._needs_only_draws():
-            self.plan, self._certain = self._sending_home(), WON
+            self.plan, self.certain = self._sending_home(), WON
             self._cards_home = known.rules.patience.cards
         elif known.start.unknown_count or not self._solve(memory_mb):
             self._choose()
-        if self._certain == DEAD and not known.rules.scoring.stake:
+        if self.certain == DEAD and not known.rules.scoring.stake:
             self.plan, self.tries = (), []
 
     @abstractmethod
@@ -74,20 +74,20 @@ class Adviser(ABC):
         solver = solver_under(self.known.rules, self.solver_nodes, memory_mb)
         found = solver.solve(self.known)
         if found.verdict is Verdict.WINNABLE:
-            self.plan, self._certain = tuple(short_moves(self.known, found)), WON
+            self.plan, self.certain = tuple(short_moves(self.known, found)), WON
             self._cards_home = self.known.rules.patience.cards
         elif found.verdict is Verdict.UNWINNABLE:
-            self._certain, self._cards_home = DEAD, self.known.cards_home
+            self.certain, self._cards_home = DEAD, self.known.cards_home
             if self.known.rules.scoring.stake:
                 best = most_home(solver, self.known, found)
                 self.plan, self._cards_home = tuple(best.result.moves()), best.value
-        return self._certain is not None
+        return self.certain is not None
 
     # What the plans are worth
 
     def advice(self) -> Advice:
         if self._cards_home is not None:
-            plans = [self._exact_plan(self.plan, float(self._certain == WON), self._cards_home)]
+            plans = [self._exact_plan(self.plan, float(self.certain == WON), self._cards_home)]
         elif not self.plan:
             plans = [self._exact_plan((), 0, self.known.cards_home)]
         else:
@@ -95,7 +95,7 @@ class Adviser(ABC):
         return Advice(
             **vars(plans[0]),
             choices=plans,
-            certain=self._certain,
+            certain=self.certain,
             assumes=assumed_at(self.known),
             tries=[list(map(str, plan)) for plan in self.tries],
         )
@@ -114,7 +114,7 @@ class Adviser(ABC):
         cards_out = known.rules.patience.cards - known.cards_home
         room = max(cards_out * known.rules.scoring.to_foundation, gain)
         score = known.score + min(gain * (1 + edge.gain), room)
-        return self._priced(plan, Estimate(0, 0, 0) if self._certain else chance, score)
+        return self._priced(plan, Estimate(0, 0, 0) if self.certain else chance, score)
 
     def _priced(self, plan: Moves, chance: Estimate, score: float) -> Plan:
         dollars = round(float(score), 2) if self.known.rules.scoring.stake else None

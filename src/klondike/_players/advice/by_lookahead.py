@@ -35,7 +35,7 @@ class LookaheadAdviser(Adviser):
         for plan, packed in self._sampler.proposals():
             self._packed.setdefault(plan, packed)
         if self._sampler.is_stuck:
-            self._certain = DEAD
+            self.certain = DEAD
         if self.known.sight.undo:
             self.tries = self._first_turn_ups()
         racing = list(self._packed)

@@ -30,7 +30,7 @@ class PlannerAdviser(Adviser):
         with suppress(TooHardError):
             self._improve()
         if is_blocked(self.known):
-            self._certain = DEAD
+            self.certain = DEAD
 
     @cached_property
     def _proposals(self) -> Proposals:
@@ -62,9 +62,7 @@ class PlannerAdviser(Adviser):
                 self.tries = self.tries or [plan]
             self.plan = (self.plan or plan) if is_tried else plan
         self._loss, chance = loss, endgame.worth(loss).chance
-        self._certain = (
-            WON if chance == 1 else DEAD if chance == 0 and self._is_hopeless() else None
-        )
+        self.certain = WON if chance == 1 else DEAD if chance == 0 and self._is_hopeless() else None
 
     def _is_hopeless(self) -> bool:
         """With a stake, the play that pays the best may give up a small chance of a win."""
@@ -84,7 +82,7 @@ class PlannerAdviser(Adviser):
     @cached_property
     def _rivals(self) -> list[Moves]:
         """A certain win needs none, and a try may yet change them all."""
-        if self.tries or self._certain == WON:
+        if self.tries or self.certain == WON:
             return []
         plans = self._proposals.own, *islice(self._proposals.others, _MOST_LOOKED_AT)
         others = [plan for plan in dict.fromkeys(plans) if plan and plan != self.plan]
