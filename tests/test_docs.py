@@ -67,7 +67,7 @@ def test_the_readmes_table_is_the_committed_one():
     rows = re.findall(r"^\| ([^|]*) \|(.*%.*)", README, re.M)
     assert len(rows) == 4
     for title, cells in rows:
-        players = "simple", "guide", "planner", "solver"
+        players = "simple", "guide", "lookahead", "planner", "solver"
         assert re.findall(r"[\d.]+%", cells) == [
             percent(rates[variants[title], p]) for p in players
         ]

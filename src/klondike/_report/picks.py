@@ -8,7 +8,7 @@ from klondike._analysis.literature import literature
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.ceilings import OURS, BestPayoff, Lengths, Winnability
 from klondike._analysis.tables.layouts import LayoutRate
-from klondike._analysis.tables.players import DollarPair, Gambler, WinRate
+from klondike._analysis.tables.players import DollarPair, Gambler, Pair, WinRate
 from klondike._analysis.tables.published import Comparison, Streak
 from klondike._game.deal import KLONDIKE
 from klondike._game.rules import TURN1, Rules, payoff, scoring_scheme
@@ -20,6 +20,7 @@ _FEWEST_DRAWS = 3  # to be worth a figure
 BASELINES = ("random", "greedy")
 
 Row = TypeVar("Row", WinRate, Winnability, BestPayoff, DollarPair)
+Paired = TypeVar("Paired", Pair, DollarPair)
 
 
 # Variants
@@ -116,6 +117,14 @@ def player_at(tables: Tables, variant: str, player: str) -> WinRate | None:
 def best_player(tables: Tables, variant: str) -> WinRate | None:
     rows = [row for row in tables.win_rates if row.variant == variant]
     return max(rows, key=lambda row: row.rate, default=None)
+
+
+def neighbours(pairs: list[Paired]) -> list[Paired]:
+    """In each variant, each player's pair with the nearest of those that do no better."""
+    nearest: dict[tuple[str, str], Paired] = {}
+    for row in sorted(pairs, key=lambda row: abs(row.difference)):
+        nearest.setdefault((row.variant, row.player if row.difference >= 0 else row.other), row)
+    return [row for row in pairs if row in nearest.values()]
 
 
 def our_lengths(tables: Tables) -> list[Lengths]:

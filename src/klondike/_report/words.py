@@ -9,12 +9,11 @@ from klondike._analysis.tables import Tables, knowledge
 from klondike._analysis.tables.ceilings import BestPayoff, Freedom, Winnability
 from klondike._analysis.tables.players import Pair, WinRate
 from klondike._analysis.tables.published import Comparison, Streak
-from klondike._analysis.tables.strategy import Variation
 from klondike._game.deal import KLONDIKE
 from klondike._game.rules import TURN1, Rules, Spaces, payoff
 from klondike._game.sight import USUAL_SIGHT, Shows, Sight
 from klondike._game.verdicts import HASTY_SOLVERS
-from klondike._players.catalogue import HEADLINE_EFFORT, LOOKAHEAD_WITHOUT, PLANNER
+from klondike._players.catalogue import HEADLINE_EFFORT, PLANNER
 from klondike._report.picks import (
     best_player,
     ceiling_at,
@@ -121,7 +120,7 @@ def span(low: float | None, high: float | None, measure: str = "", places: int =
 def number_and_span(value: float, low: float, high: float) -> tuple[str, str]:
     """A number and its interval, to one place, or two if the ends would look the same."""
     places = 1 if f"{low:.1f}" != f"{high:.1f}" else 2
-    figure, least, most = (f"{each:.{places}f}" for each in (value, low, high))
+    figure, least, most = (f"{each:z.{places}f}" for each in (value, low, high))
     return figure, f"{least} to {most}"
 
 
@@ -199,13 +198,6 @@ def gain_in_words(row: knowledge.KnowledgeStep) -> str:
 
 def tip_in(row: Pair) -> str:
     return _TIPS[row.other.removeprefix("guide-no-")]
-
-
-def change_in(row: Variation) -> str:
-    names = [player.name for player in LOOKAHEAD_WITHOUT.values()]
-    if row.player in names:
-        return f"Without rule {names.index(row.player) + 1}"
-    return f"Plans of up to {counted(row.effort, 'move')}"
 
 
 def at_effort(row: WinRate | knowledge.KnowledgeStep) -> str:
