@@ -39,7 +39,8 @@ weights: $(READY)
 
 calibration: $(READY)
 	$(BIN)/python benchmarks/advice.py --fit classic --positions 300
-	$(BIN)/python benchmarks/advice.py --fit yukon easthaven "with a waste" --positions 120
+	$(BIN)/python benchmarks/advice.py --fit yukon easthaven --positions 120
+	$(BIN)/python benchmarks/advice.py --fit "with a waste" --positions 40
 	$(BIN)/python benchmarks/advice.py
 	$(BIN)/python benchmarks/advice.py --endgames --positions 1000
 

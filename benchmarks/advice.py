@@ -42,7 +42,7 @@ from klondike._study.config import load_config
 DOCS = Path(__file__).parents[1] / "docs"
 VARIANTS = load_config().variants
 MAIN = ("turn1", "turn3", "turn3-top", "vegas1", "vegas3", "vegas3-top")
-OTHER_RULES, HOUSE_RULES = "other rules", "house rules and double"
+OTHER_RULES, HOUSE_RULES = "other rules", "house rules"
 CLASSIC_KINDS = (*MAIN, "turn1-undo", "turn3-undo", OTHER_RULES)
 KINDS = (*CLASSIC_KINDS, "yukon", "easthaven", HOUSE_RULES)
 FITS = {
@@ -69,8 +69,7 @@ def game_of(kind, random_state):
     rules = Rules(draw, passes, random_state.random() < 0.5, scoring)
     while kind == HOUSE_RULES and rules.is_classic:
         house = random_state.choice(list(Build)), random_state.choice(list(Spaces))
-        game = "double" if random_state.random() < 0.1 else rules.game
-        rules = Rules(draw, passes, rules.returns, scoring, game, *house)
+        rules = Rules(draw, passes, rules.returns, scoring, rules.game, *house)
     return rules, sight
 
 

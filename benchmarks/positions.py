@@ -69,7 +69,7 @@ def file_costs(folder, deals):
     with (folder / "deals").open("w") as file:
         for seed in range(deals):
             print(WRITERS["json"](Position.of(klondike.deal(seed))), file=file)
-    return cost(folder, "simulate", "--deal", "deals", "--out", "games.parquet")
+    return cost(folder, "simulate", "--deal", "deals", "--out", f"{deals}.parquet")
 
 
 def own_games_a_second(folder):
