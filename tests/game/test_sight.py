@@ -129,5 +129,5 @@ def test_the_forecast_of_a_player_with_memory_is_for_the_sight():
         return json.loads(told)["forecast"]
 
     usual, top = forecast("turn3"), forecast("turn3-top")
-    assert top.pop("planner") < usual["planner"] - 0.03
+    assert all(top.pop(player) < usual[player] - 0.03 for player in ("planner", "lookahead"))
     assert top == {player: usual[player] for player in ("simple", "guide", "solver")}
