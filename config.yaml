@@ -50,6 +50,9 @@ tips: {variants: [turn1, turn3], at_most: 20_000}
 # Where `lookahead` plays, it does so again with each of its rules switched off, and with plans of one to six moves.
 strategy: {variants: [turn1, turn3], at_most: 200}
 
+# Games to review, which splits their results into skill and luck. Each takes half a second, and a few say nothing.
+reviews: {players: [simple, guide, planner], variants: [], at_most: 1_000, shard_size: 250}
+
 # The solver, which knows every card. A deal that needs more nodes than `max_nodes` is unknown;
 # raise it, and only those deals are tried again.
 solves:

@@ -110,7 +110,7 @@ def quick_and_got(table):
     """The quick player's wins and points after the advised plan, and those of following on."""
     if table.rules.is_classic:
         advised, end = adviser(table), followed(table)
-        quick = np.mean(PlanSampler(advised.known, 20, 0).rollouts(advised.plan, 20)[:2], 1)
+        quick = np.mean(PlanSampler(advised.known, 0).rollouts(advised.plan, 20)[:2], 1)
         got = end.won, end.score
     else:
         steps = np.array(list(quick_values(table)))

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         Deal,
         Game,
         InputError,
+        Review,
         Solution,
         Table,
         View,
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
         read_deals,
         read_tables,
         replay,
+        review,
         solve,
         table,
     )
@@ -31,6 +33,7 @@ __all__ = [
     "Deal",
     "Game",
     "InputError",
+    "Review",
     "Solution",
     "Table",
     "View",
@@ -41,6 +44,7 @@ __all__ = [
     "read_deals",
     "read_tables",
     "replay",
+    "review",
     "solve",
     "table",
 ]

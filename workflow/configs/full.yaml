@@ -51,6 +51,7 @@ games:
   - {players: [planner], variants: [vegas1], at_most: 10_000, shard_size: 1_000, effort: 48}
 tips: {at_most: 1_000_000}
 strategy: {at_most: 20_000}
+reviews: {variants: [turn1, turn3]}
 
 solves:
   - {variants: [turn1, turn3, turn1-no-return, turn3-no-return, vegas1, vegas3], at_most: 1_000_000,

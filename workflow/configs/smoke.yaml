@@ -4,6 +4,7 @@ shard_size: 200
 study_variants: [turn3, vegas1]
 tips: {variants: [turn3], at_most: 200}
 strategy: {at_most: 20}
+reviews: {players: [simple], variants: [turn3], at_most: 3}
 games:
   - {players: [simple, guide]}
   - {players: [random, greedy], variants: [turn3], at_most: 100}

@@ -155,6 +155,29 @@ rule strategy_shard:
         STEP + " record --out {output:q}" + LOGGED
 
 
+# Stage "reviews": a player's games again, each split into skill and luck. The {effort} is the player's.
+REVIEWS = "records/reviews/{variant}/{player}/{identity}/budget-{effort}/{first}-{last}"
+
+
+rule reviews_shard:
+    input:
+        pipeline.kernels_for_shard,
+    output:
+        results(REVIEWS + ".parquet"),
+    log:
+        results("logs/" + REVIEWS + ".log"),
+    benchmark:
+        results("logs/" + REVIEWS + ".tsv")
+    priority: 1
+    resources:
+        mem_mb=pipeline.shard_memory_mb,
+        runtime=pipeline.shard_minutes,
+    params:
+        random_stream=setting("random_stream"),
+    shell:
+        STEP + " record --out {output:q}" + LOGGED
+
+
 # Stage "solves": can each deal be won, with every card known? Verdicts that a shard of another
 # budget has already are kept.
 SOLVES = "records/solves/{variant}/{identity}/budget-{nodes}/{first}-{last}"

@@ -15,6 +15,9 @@ TABLES = {
     "strategy": (["strategy"], []),
     "gambler": (["games"], []),
     "dollar_pairs": (["games"], []),
+    # Skill and luck
+    "luck": (["reviews"], []),
+    "mistakes": (["reviews"], []),
     # The ceiling, with every card known
     "winnability": (["solves"], []),
     "budgets": (["solves"], []),

@@ -9,21 +9,24 @@ from typing import TYPE_CHECKING, Any
 from klondike._api.values import Game as Game
 from klondike._api.values import Solution as Solution
 from klondike._api.values import Table as Table
-from klondike._audit.saved_games import SavedGame, parse_game
+from klondike._audit.saved_games import SavedGame, parse_game, plan_in
 from klondike._best_play.goals import pursue, solver_under
 from klondike._deals.choice import numbered_deal
 from klondike._deals.files import read_positions
 from klondike._game.deal import Deal as Deal
 from klondike._game.errors import InputError as InputError
 from klondike._game.moves import Move, name_of, parse_move, trace_of
+from klondike._game.outcome import STOPPED
 from klondike._game.position import Position
 from klondike._game.rules import TURN1
 from klondike._game.sight import with_sight
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import DEFAULT_MAX_NODES, MOST_NODES, goal_named
 from klondike._io.numbers import whole_number
+from klondike._io.terminal import progress_bar
 from klondike._io.text import read_text
 from klondike._players.advice import Advice as Advice
+from klondike._players.advice import Review as Review
 from klondike._players.catalogue import MOST_EFFORT, PLAYERS
 from klondike._players.own import View as View
 from klondike._stages.settings import Config
@@ -76,10 +79,16 @@ def read_tables(
     return [_under(settings, RefereeTable(position, rules, sight)) for position in positions]
 
 
-def advise(table: Table, effort: int | None = None, *, known: bool = False) -> Advice:
+def advise(
+    table: Table,
+    effort: int | None = None,
+    *,
+    known: bool = False,
+    tried: Iterable[str] | None = None,
+) -> Advice:
     """The best plans and their chances, from what a player at the table can know.
 
-    With `known`, that player knows every card that the table has.
+    With `known`, that player knows every card that the table has. `tried` is a plan to price.
     """
     from klondike._players.advice.weighing import advice_at
 
@@ -89,7 +98,23 @@ def advise(table: Table, effort: int | None = None, *, known: bool = False) -> A
         )
     asked = table._table.copy()
     asked.start = asked.start.as_known() if known else asked.start
-    return advice_at(asked, _checked_effort(effort), table._stream, table._memory_mb)
+    text = tried if tried is None or isinstance(tried, str) else " ".join(map(str, tried))
+    plan = None if text is None else plan_in(text)
+    return advice_at(asked, _checked_effort(effort), table._stream, table._memory_mb, plan)
+
+
+def review(game: Game, effort: int | None = None) -> Review:
+    """Split a game's result into skill and luck, by what its player had seen at each step."""
+    from klondike._players.review import Judging, review_of
+
+    if not isinstance(game, Game):
+        raise InputError(
+            f"expected a Game, from klondike.play or klondike.replay, not {game!r:.40}"
+        )
+    start, moves = game._start, list(map(parse_move, game.moves))
+    judging = Judging(_checked_effort(effort), start._stream, start._memory_mb)
+    with progress_bar("Reviewing moves", len(moves)) as advance:
+        return review_of(start._table, moves, game.ending != STOPPED, judging, advance)
 
 
 def play(
@@ -138,9 +163,9 @@ def replay(
     """
     if isinstance(moves, str):
         saved = parse_game(moves)
-        return _replayed(_start_of(saved, deal, variant, config), saved.moves, "stopped")
+        return _replayed(_start_of(saved, deal, variant, config), saved.moves, STOPPED)
     made = [parse_move(str(move)) for move in moves]
-    return _replayed(_table_of(deal, variant, config), made, "stopped")
+    return _replayed(_table_of(deal, variant, config), made, STOPPED)
 
 
 def solve(

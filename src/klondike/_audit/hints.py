@@ -1,25 +1,24 @@
 """Hints for the terminal and the card table, and advice in sentences."""
 
 from collections.abc import Iterator
-from itertools import groupby
 from typing import NamedTuple
 
-from klondike._audit.narration import moves_in_short, play_in_words
+from klondike._audit.narration import chance_in_words, moves_in_short, plan_in_words
 from klondike._best_play.goals import short_moves, solver_under
 from klondike._game.cards import UNKNOWN
-from klondike._game.moves import CardMove, Move, StockMove, parse_move
+from klondike._game.moves import Move, parse_move
 from klondike._game.sight import Shows
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import Verdict
 from klondike._players.advice import DEAD, WON, Advice, Plan
 from klondike._players.advice.knowledge import free_trip
+from klondike._players.advice.reasons import reason_against
 from klondike._players.advice.weighing import adviser_at
 from klondike._report.words import counted, dollars
 from klondike._stages.settings import Config
 
 HINT_NODES = 5_000_000
 
-_FREE_TRIP = "Going through the stock once shows its cards, and loses no chance."
 _VERDICTS = {
     Verdict.WINNABLE: "wins from here",
     Verdict.UNWINNABLE: "finds that this can no longer be won",
@@ -37,19 +36,26 @@ class Hint(NamedTuple):
     assumed: str = ""  # what it took as known
     tries: tuple[list[Move], ...] = ()  # with Undo, where a card is unknown
     adviser: str = ""
+    rivals: tuple[tuple[list[Move], str, str], ...] = ()  # each with its odds and its reason
+    known: RefereeTable | None = None  # the table as a fair adviser knew it
 
 
 def fair_hint(table: RefereeTable, config: Config, effort: int | None = None) -> Hint:
     """A plan that uses no unseen card."""
     adviser = adviser_at(table, effort, config.random_stream, config.solver_memory_mb)
     seen, advice = adviser.known, adviser.advice()
-    odds, note = _odds_in_words(advice, advice), _certainty_in_words(seen, advice)
-    if not note and _is_free_trip(seen, advice):
-        note = _FREE_TRIP
+    odds = _odds_in_words(advice, advice)
+    note = f"{_certainty_in_words(seen, advice)} {advice.why}".strip()
+    rivals = tuple(
+        (list(map(parse_move, plan.moves)), _odds_in_words(advice, plan), plan.why)
+        for plan in advice.choices[1:]
+    )
     who = f"{adviser.called}, which knows only what you can"
     assumed, tries = _assumed_in_words(table, seen, advice), tuple(map(list, adviser.tries))
     opinion, chance = f"{who}, gives {odds}.", advice.chance
-    return Hint(list(adviser.plan), opinion, note, odds, chance, None, assumed, tries, who)
+    return Hint(
+        list(adviser.plan), opinion, note, odds, chance, None, assumed, tries, who, rivals, seen
+    )
 
 
 def solvers_hint(table: RefereeTable, config: Config) -> Hint:
@@ -82,20 +88,32 @@ def advice_as_text(table: RefereeTable, seen: RefereeTable, advice: Advice) -> s
     if advice.moves:
         steps = (f"  {step}." for step in _steps(seen, advice))
         parts.append("\n".join([f"Best plan: {_odds_in_words(advice, advice)}", *steps]))
-        parts.append(f"As moves: {_short(advice)}")
+        parts.append(f"{advice.why}\nAs moves: {_short(advice)}")
     else:
         worth = "" if advice.dollars is None else f" It ends at {dollars(advice.dollars)}."
         parts.append(
             f"No move {'can win it' if advice.certain else 'was found that helps'}.{worth}"
         )
     if rivals := advice.choices[1:]:
-        lines = (f"  {_odds_in_words(advice, plan)}\n    {_short(plan)}" for plan in rivals)
+        lines = (
+            f"  {_odds_in_words(advice, plan)}\n    {_short(plan)}. {plan.why}" for plan in rivals
+        )
         parts.append("\n".join(["Next best:", *lines]))
+    if advice.tried:
+        parts.append(_tried_in_words(seen, advice, advice.tried))
     notes = [_assumed_in_words(table, seen, advice), *_options_that_may_apply(table, seen)]
     if not advice.certain:
         precision = "It is exact" if advice.low == advice.high else "Its interval is 95%"
         notes.insert(0, f"A chance is that of following this advice to the end. {precision}.")
     return "\n\n".join(filter(None, [*parts, "\n".join(notes)]))
+
+
+def _tried_in_words(seen: RefereeTable, advice: Advice, tried: Plan) -> str:
+    lines = [f"Your plan: {_odds_in_words(advice, tried)}", f"{_short(tried)}. {tried.why}"]
+    if advice.moves and (tried.dollars or 0, tried.chance) < (advice.dollars or 0, advice.chance):
+        best, ours = (tuple(map(parse_move, plan.moves)) for plan in (advice, tried))
+        lines.append(f"The best plan does more. {reason_against(seen, best, ours).words}")
+    return "\n  ".join(lines)
 
 
 def _assumed_in_words(table: RefereeTable, seen: RefereeTable, advice: Advice) -> str:
@@ -132,20 +150,18 @@ def _certainty_in_words(seen: RefereeTable, advice: Advice) -> str:
 
 
 def _odds_in_words(advice: Advice, plan: Plan) -> str:
-    odds = f"{_percent(plan.chance)} to win"
-    if advice.certain:
-        odds = f"{plan.chance:.0%} to win"
-    elif plan.low != plan.high:
+    odds = f"{chance_in_words(plan.chance)} to win"
+    if plan.low != plan.high:
         # A sample can show neither a certain win nor a certain loss.
         chance, low, high = (
             min(max(each, 0.001), 0.999) for each in (plan.chance, plan.low, plan.high)
         )
-        odds = f"{_percent(chance)} to win ({_percent(low)} to {_percent(high)})"
+        odds = (
+            f"{chance_in_words(chance)} to win ({chance_in_words(low)} to {chance_in_words(high)})"
+        )
     if plan.dollars is None:
         return odds
-    return (
-        f"{odds}, ending at {dollars(plan.dollars)}{'' if advice.certain == WON else ' on average'}"
-    )
+    return f"{odds}, ending at {dollars(plan.dollars)}{'' if plan.low == 1 else ' on average'}"
 
 
 def _is_free_trip(seen: RefereeTable, plan: Plan) -> bool:
@@ -153,26 +169,11 @@ def _is_free_trip(seen: RefereeTable, plan: Plan) -> bool:
     return bool(plan.moves) and plan.moves == list(map(str, free_trip(seen)))
 
 
-def _percent(chance: float) -> str:
-    """A chance in whole percent, but never 0% or 100% by rounding alone."""
-    if 0 < chance < 0.005 or 0.995 <= chance < 1:
-        return "under 1%" if chance < 0.5 else "over 99%"
-    return f"{chance:.0%}"
-
-
 def _short(plan: Plan) -> str:
     return moves_in_short(list(map(parse_move, plan.moves)))
 
 
-def _steps(seen: RefereeTable, plan: Plan) -> Iterator[str]:
+def _steps(seen: RefereeTable, plan: Plan) -> list[str]:
     if _is_free_trip(seen, plan):
-        yield "Go through the stock once and note each card, then ask again. That loses no chance"
-        return
-    table = seen.copy()
-    for move, same in groupby(map(parse_move, plan.moves)):
-        words = [play_in_words(table, each) for each in same]
-        if isinstance(move, CardMove) or move is StockMove.REDEAL:
-            yield from words
-        else:
-            top = "".join(f", to {card}" for card in table.waste[-1:] if card != UNKNOWN)
-            yield f"Draw{f' {len(words)} times' if len(words) > 1 else ''}{top}"
+        return ["Go through the stock once and note each card, then ask again"]
+    return plan_in_words(seen, list(map(parse_move, plan.moves)))

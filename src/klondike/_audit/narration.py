@@ -80,6 +80,25 @@ def opening_in_words(deal: Deal | None, rules: Rules) -> str:
     return words
 
 
+def plan_in_words(table: RefereeTable, moves: Sequence[Move]) -> list[str]:
+    """A line for each move of a card, and for each run of draws. The table is untouched."""
+    lines, played = [], table.copy()
+    for move, same in groupby(moves):
+        words = [play_in_words(played, each) for each in same]
+        if move is StockMove.DRAW:
+            top = "".join(f", to {card}" for card in played.waste[-1:] if card != UNKNOWN)
+            words = [f"Draw{f' {len(words)} times' if len(words) > 1 else ''}{top}"]
+        lines += words
+    return lines
+
+
+def chance_in_words(chance: float) -> str:
+    """In whole percent, but never 0% or 100% by rounding alone."""
+    if 0 < chance < 0.005 or 0.995 <= chance < 1:
+        return "under 1%" if chance < 0.5 else "over 99%"
+    return f"{chance:z.0%}"
+
+
 def first_steps(line: Sequence[Move]) -> list[Move]:
     """A line as far as its first card move, which says more than `draw` would."""
     end = next((i + 1 for i, move in enumerate(line) if isinstance(move, CardMove)), len(line))

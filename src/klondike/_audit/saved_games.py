@@ -169,6 +169,13 @@ def moves_in(line: str) -> list[Move]:
     return moves
 
 
+def plan_in(text: str) -> tuple[Move, ...]:
+    """A plan to try, as it is typed or as the advice prints one."""
+    if not (moves := moves_in(tidied(text))):
+        raise InputError('the plan to try has no moves. Write them as in "8S:4 draw"')
+    return tuple(moves)
+
+
 def _heading_in(text: str, name: object) -> SavedGame:
     lines = [" ".join(line.split()) for line in text.split("\n") if "#" in line]
     titles = list(filter(None, map(_TITLE_LINE.fullmatch, lines)))

@@ -23,14 +23,19 @@ from klondike._game.deal import Deal
 from klondike._game.errors import InputError, PlayerError
 from klondike._game.moves import Move
 from klondike._game.opening import opening_of
-from klondike._game.outcome import Ending, Outcome, outcome_of, replay
+from klondike._game.outcome import STOPPED, Ending, Outcome, outcome_of, replay
 from klondike._game.position import Position
 from klondike._game.rules import Rules, payoff
 from klondike._game.sight import USUAL_SIGHT
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import HASTY_SOLVERS, SOLVER, Best, Goal, Proof, SearchResult, Verdict
+from klondike._io.terminal import progress_bar
+from klondike._players.advice import Review
+from klondike._players.advice.knowledge import played_on
+from klondike._players.advice.weighing import adviser_at
 from klondike._players.catalogue import MAIN_PLAYERS, PLANNER, Knowledge, Player, strongest_under
 from klondike._players.games import play_game
+from klondike._players.review import Judgement, Judging, review_of
 from klondike._stages.best_play import contradiction
 from klondike._stages.games import Games
 from klondike._stages.openings import Openings, openings_task
@@ -53,7 +58,7 @@ class RecordCheck(NamedTuple):
     differences: list[str]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Played:
     """One game of a story, and where it was lost if it could have been won."""
 
@@ -64,6 +69,8 @@ class Played:
     ending: str
     blame: Blame | None
     effort: int | None
+    fatal: Judgement | None = None
+    review: Review | None = None
 
 
 @dataclass
@@ -79,7 +86,6 @@ class Story:
     results: Path
     max_nodes: int
     is_budget_given: bool = False
-    effort: int | None = None  # by default the stored one, or else the player's own
     goal: Goal = Goal.WIN
 
     games: list[Played] = field(default_factory=list)
@@ -183,30 +189,31 @@ class Story:
     def _solver_won(self) -> bool:
         return self.solution.verdict is Verdict.WINNABLE
 
-    def add_everyone(self) -> None:
+    def add_everyone(self, effort: int | None) -> None:
         everyone = [*MAIN_PLAYERS, *map(self.config.player_named, self.config.players)]
         self._settle_by(self._find(Games, self._shared, everyone[0].name))
         able = [player for player in everyone if player.can_play(self.rules)]
         with compiling(SHORTENING, self._solver_won):
             if self.rules.is_classic:
                 with compiling(PLANNING):
-                    self._add_players(able[: able.index(PLANNER)])
+                    self._add_players(able[: able.index(PLANNER)], effort)
                 able = able[able.index(PLANNER) :]
             else:
                 self.notes.append(_ONLY_CLASSIC)
-            self._add_players(able)
+            self._add_players(able, effort)
         self.add_solver()
         if self.deal and self.rules.is_classic:
             (wins,) = jury_wins(deal_rows([self.deal]), self.rules)
             is_won = self.verdict is Verdict.WINNABLE
             self.grade = grade_of(self.solution.verdict, self.solution.nodes, wins, is_won)
 
-    def _add_players(self, players: list[Player]) -> None:
-        """Efforts differ in meaning, so the story's is only for the strongest."""
+    def _add_players(self, players: list[Player], effort: int | None) -> None:
+        """Efforts differ in meaning, so this one is only for the strongest."""
         for player in players:
-            self.add_player(player, self.effort if player == strongest_under(self.rules) else None)
+            self.add_player(player, effort if player == strongest_under(self.rules) else None)
 
     def add_player(self, player: Player, effort: int | None = None) -> None:
+        """Its effort is by default the stored one, or else its own."""
         stored = self._find_under_our_rules(Games, player.name, player.uses_sight)
         player.check_can_play(self.variant, self.rules)
         if stored and stored.task.source != player.source:
@@ -238,7 +245,7 @@ class Story:
 
     def add_moves(self, moves: list[Move]) -> None:
         won = replay(self.position, self.rules, moves).won
-        self._add(YOU, "a list of moves", moves, Ending.WON if won else "stopped")
+        self._add(YOU, "a list of moves", moves, Ending.WON if won else STOPPED)
 
     def add_solver(self) -> None:
         if self.goal is Goal.WIN:
@@ -252,16 +259,14 @@ class Story:
                 fault = contradiction(stored.record, self.best)
                 self.checks.append(RecordCheck(stored.path, [fault] if fault else []))
             moves = self.solution.moves()
-        ending = Ending.WON if self._solver_won() else "stopped"
+        ending = Ending.WON if self._solver_won() else STOPPED
         self._add(SOLVER, Knowledge.THOUGHTFUL, moves, ending)
 
     def add_best_payoff(self) -> None:
         """Add the line that pays the most, where that is no win."""
         is_wanted = self.goal is not Goal.MOST_HOME and self.verdict is not Verdict.WINNABLE
         if is_wanted and payoff(self.rules.scoring, 0) is not None and self.most_home:
-            self._add(
-                Goal.MOST_HOME, Knowledge.THOUGHTFUL, self.most_home.result.moves(), "stopped"
-            )
+            self._add(Goal.MOST_HOME, Knowledge.THOUGHTFUL, self.most_home.result.moves(), STOPPED)
 
     def add_hasty_solvers(self) -> None:
         records = {name: self._find_under_our_rules(Solves, name) for name in HASTY_SOLVERS}
@@ -290,6 +295,28 @@ class Story:
             blame = find_blame(start, moves, self._solver(budget), self.solution)
         self.games.append(Played(player, knowledge, moves, outcome, ending, blame, effort))
         return self.games[-1]
+
+    def add_reviews(self, effort: int | None, games: list[Played]) -> None:
+        """A game that only stopped keeps its chance, and a player that ends one gives it up."""
+        with progress_bar("Reviewing moves", sum(len(game.moves) for game in games)) as advance:
+            for game in games:
+                about = game.moves, game.ending != STOPPED, self._judging(effort), advance
+                game.review = review_of(self._players_table(), *about)
+
+    def _judging(self, effort: int | None) -> Judging:
+        return Judging(effort, self.config.random_stream, self.config.solver_memory_mb)
+
+    def _players_table(self) -> RefereeTable:
+        return RefereeTable(self.position, self.rules, self.sight)
+
+    def judged_fatal_move(self, game: Played) -> Judgement | None:
+        """By what its player had seen."""
+        if game.fatal is None and game.blame and (number := game.blame.fatal_move):
+            before = played_on(self._players_table(), game.moves[: number - 1])
+            game.fatal = Judgement(
+                adviser_at(before, *self._judging(None)), [game.moves[number - 1]]
+            )
+        return game.fatal
 
     def _solver(self, max_nodes: int) -> AnySolver:
         return solver_under(self.rules, max_nodes, self.config.solver_memory_mb)

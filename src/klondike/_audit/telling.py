@@ -7,15 +7,21 @@ from typing import Any
 from klondike._audit.narration import (
     ENDINGS_IN_WORDS,
     first_steps,
-    moves_in_short,
     opening_in_words,
     play_in_words,
     score_in_words,
+)
+from klondike._audit.reviewing import (
+    could_have_known,
+    foresight_in_words,
+    plan_in_a_line,
+    review_as_text,
 )
 from klondike._audit.story import YOU, Played, Story
 from klondike._deals.forms.json import position_as_data
 from klondike._deals.forms.piles import write_text
 from klondike._game.opening import opening_of
+from klondike._game.outcome import replay
 from klondike._game.rules import payoff
 from klondike._game.sight import with_sight
 from klondike._game.table import RefereeTable
@@ -47,6 +53,8 @@ def story_as_text(story: Story, in_detail: bool) -> str:
         if game.moves or game.player != SOLVER:
             sentences = result_in_words(story, game), blame_in_words(story, game)
             parts.append("\n  ".join(filter(None, sentences)))
+        if game.review:
+            parts.append(review_as_text(game.review, story.rules))
     verdict = "\n  ".join([verdict_in_words(story), *best_play_in_words(story)])
     parts += [verdict, "\n".join(records_in_words(story))]
     return "\n\n".join(filter(None, parts))
@@ -101,18 +109,21 @@ def result_in_words(story: Story, game: Played) -> str:
     return f"{who} {how} after {outcome.moves} moves, with a score of {score}{why}."
 
 
-def blame_in_words(story: Story, game: Played) -> str:
+def blame_in_words(story: Story, game: Played, in_notation: bool = True) -> str:
     blame = game.blame
     if blame is None:
         hopeless = game.player == YOU and story.verdict is Verdict.UNWINNABLE
         return "It cannot be won from here, nor could it from the start." if hopeless else ""
-    alive, instead = blame.alive_after, moves_in_short(first_steps(blame.rescue))
+    alive = blame.alive_after
+    table = replay(story.position, story.rules, game.moves[:alive])
+    instead = plan_in_a_line(table, first_steps(blame.rescue), in_notation)
     if alive == len(game.moves):
         return f"It can still be won from here: {instead}."
-    if blame.fatal_move:
+    if fatal := story.judged_fatal_move(game):
         return (
-            f"After move {blame.fatal_move}, {game.moves[alive]}, it could no longer be won. "
-            f"This would have kept it alive: {instead}."
+            f"After move {blame.fatal_move}, {plan_in_a_line(table, fatal.moves, in_notation)}, "
+            f"it could no longer be won. This would have kept it alive: {instead}.\n  "
+            + foresight_in_words(fatal, in_notation)
         )
     lost = f", and not after move {blame.lost_after}" if blame.lost_after else ""
     return (
@@ -138,7 +149,8 @@ def _moves(story: Story, game: Played) -> Iterator[str]:
     yield f"{'':4}  {'Move':7} {'Score':>5}"
     for number, move in enumerate(game.moves, 1):
         words = play_in_words(table, move)
-        fatal = "  <- the fatal move" if game.blame and game.blame.fatal_move == number else ""
+        is_fatal = game.blame and game.blame.fatal_move == number
+        fatal = "  <- the fatal move, in hindsight" if is_fatal else ""
         score = score_in_words(table.score, story.rules)
         yield f"{number:4}  {move!s:7} {score:>5}  {words}{fatal}"
 
@@ -242,9 +254,13 @@ def _game(story: Story, game: Played) -> dict[str, Any]:
         "moves": list(map(str, game.moves)),
         "still_winnable": _still_winnable(story, game),
     }
+    if game.review:
+        told["review"] = asdict(game.review)
     if blame := game.blame:
+        fatal = story.judged_fatal_move(game)
         told |= {
             "fatal_move": blame.fatal_move,
+            "could_have_known": fatal and could_have_known(fatal),
             "alive_after": blame.alive_after,
             "lost_after": blame.lost_after,
             "rescue": list(map(str, blame.rescue)),

@@ -31,7 +31,7 @@ from klondike._game.rules import TURN1
 from klondike._game.verdicts import DEFAULT_MAX_NODES, goal_named
 from klondike._io.files import check_replaceable, save_text
 from klondike._io.terminal import printable
-from klondike._players.catalogue import strongest_under
+from klondike._players.catalogue import Knowledge, strongest_under
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
@@ -55,6 +55,9 @@ def audit(
     goal: GoalName = None,
     effort: Effort = None,
     max_nodes: MaxNodes = None,
+    review: Annotated[
+        bool, Option("--review", help="Split each result into skill and luck, with no hindsight.")
+    ] = False,
     hasty: Annotated[
         bool, Option("--hasty", help="Also solve it with Aces, twos or threes sent home at once.")
     ] = False,
@@ -97,9 +100,12 @@ def audit(
     name = None if player is None else player.strip().lower()
     seated = None if player is None or name == "solver" else settings.player_named(player)
     thinking = effort_from(effort)
+    reviewing = None
+    if review and (name or moves) and (seated is None or seated.effort is None):
+        thinking, reviewing = None, thinking
     if seated:
         seated.at_effort(thinking)
-    elif effort is not None and (name or moves):
+    elif thinking is not None and (name or moves):
         raise InputError("--effort has no effect here: neither the planner nor lookahead plays")
     else:
         strongest_under(rules).at_effort(thinking)
@@ -109,7 +115,7 @@ def audit(
     from klondike._audit.story import Story
     from klondike._audit.telling import story_as_json, story_as_text
 
-    story = Story(chosen, settings, variant, folder, budget, max_nodes is not None, thinking, aim)
+    story = Story(chosen, settings, variant, folder, budget, max_nodes is not None, aim)
     if moves:
         story.add_moves(saved.moves)  # first, so that no stored record's rules replace its own
     if hasty:
@@ -117,13 +123,16 @@ def audit(
     if seated:
         story.add_player(seated, thinking)
     elif not (name or moves):
-        story.add_everyone()
+        story.add_everyone(thinking)
     if name == "solver" or (html and (name or moves)):
         story.add_solver()
     if html or not (name or moves):
         story.add_best_payoff()
 
     in_detail = bool(name or moves)
+    if review:
+        fair = [game for game in story.games if game.knowledge != Knowledge.THOUGHTFUL]
+        story.add_reviews(reviewing, story.games[:1] if in_detail else fair)
     if html:
         from klondike._web.replay.page import story_as_page
 
@@ -152,6 +161,10 @@ def advise(
     known: Annotated[
         bool, Option("--known", help="You know every card that the deal or the file names.")
     ] = False,
+    tried: Annotated[
+        str | None,
+        Option("--try", metavar="MOVES", help='Price your own plan too, as "8S:4 draw".'),
+    ] = None,
     effort: AdviceEffort = None,
     as_json: AsJson = False,
 ) -> None:
@@ -159,8 +172,9 @@ def advise(
 
     Write ?? for a card that you do not know. With none, no face-down card is used without --known.
     """
-    from klondike._audit.saved_games import read_game
+    from klondike._audit.saved_games import plan_in, read_game
 
+    plan = None if tried is None else plan_in(tried)
     saved = read_game(moves)
     settings, variant = chosen_rules.config_and_variant(saved)
     variant, rules = settings.variant_named(variant), settings.rules_of(variant)
@@ -171,7 +185,7 @@ def advise(
     from klondike._players.advice.weighing import adviser_at
 
     adviser = adviser_at(table, thinking, settings.random_stream, settings.solver_memory_mb)
-    advice = adviser.advice()
+    advice = adviser.advice(plan)
     if as_json:
         print(json.dumps(asdict(advice)))
         return

@@ -12,6 +12,7 @@ from klondike._game.sight import USUAL_SIGHT, Sight
 from klondike._game.table import RefereeTable
 
 CARD_MOVE_CAP = 1000
+STOPPED = "stopped"  # in place of an Ending, for a list of moves that does not win
 
 
 class Ending(StrEnum):

@@ -74,6 +74,11 @@ class RefereeTable:
     def won(self) -> bool:
         return not (self.stock or self.waste) and self.cards_home == self.rules.patience.cards
 
+    @property
+    def is_in_step(self) -> bool:
+        """Will the next pass show again all that the rest of this one can?"""
+        return not self.stock or len(self.waste) % self.rules.draw == 0
+
     def legal_moves(self) -> list[Move]:
         """The moves with no objection. To save time, it tries only cards that some pile wants."""
         if self.won:

@@ -6,7 +6,7 @@ The plan, the config, `verify`, `load_records` and certifying go through STAGES,
 from typing import Any
 
 from klondike._game.errors import InputError
-from klondike._stages import best_play, games, openings, solves, strategy
+from klondike._stages import best_play, games, openings, reviews, solves, strategy
 from klondike._stages.stage import Stage
 
 # In the order of planning: a stage may follow what those before it have planned.
@@ -15,6 +15,7 @@ STAGES: tuple[type[Stage], ...] = (
     games.Games,
     games.Tips,
     strategy.StrategyTrials,
+    reviews.Reviews,
     solves.Solves,
     solves.Haste,
     best_play.MostHome,

@@ -10,9 +10,9 @@ from klondike._game.cards import UNKNOWN
 from klondike._game.outcome import replay
 from klondike._kernels.compile import Array
 from klondike._players.advice import DEAD, Plan
-from klondike._players.advice.adviser import MOST_PLANS, Adviser, games_at
+from klondike._players.advice.adviser import MOST_PLANS, Adviser, Worth, games_at
 from klondike._players.advice.column_rollouts import ColumnSampler, PackedPlan
-from klondike._players.advice.knowledge import Moves
+from klondike._players.advice.knowledge import Moves, known_table, played_on
 from klondike._players.catalogue import HEADLINE_EFFORT
 from klondike._players.loop import GameRow
 
@@ -119,11 +119,28 @@ class LookaheadAdviser(Adviser):
         rivals.sort(key=lambda rival: (rival.dollars or 0, rival.chance), reverse=True)
         yield from rivals[: MOST_PLANS - 1]
 
+    def _games_after(self, plan: Moves) -> Array:
+        """Of any moves, and not only those that the player would propose."""
+        after = played_on(self.known, plan)
+        then = known_table(after.position, after)
+        then.seen |= after.seen
+        games = range(self._affordable(self._effort))
+        return ColumnSampler(then, self._stream).rollouts((), games, _FOR_THE_CHANCE)
+
+    def _sampled_worth(self, plan: Moves) -> Worth:
+        games = self._games_after(plan)
+        return self._worth_of_games(games["won"], games["score"])
+
+    def _tried(self, plan: Moves, best: Plan) -> Plan:
+        theirs = self._games_after(plan)
+        rate, score = theirs["won"].mean(), theirs["score"].mean()
+        if best.low != best.high:
+            ours = self.quick_games()
+            rate, score = min(rate, ours["won"].mean()), min(score, ours["score"].mean())
+        return self._sampled_plan(plan, rate, len(theirs), score - self.known.score)
+
     def _mean_score(self, plan: Moves) -> float:
         known = self.known
         if plan and known.start.unknown_count:
             return float(self._fresh_games(())["score"].mean())
-        table = known.copy()
-        for move in plan:
-            table.play(move)
-        return table.score
+        return played_on(known, plan).score

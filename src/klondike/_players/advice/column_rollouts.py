@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from klondike._game.cards import CARD_NUMBERS, PACK, UNKNOWN
+from klondike._game.cards import CARD_NUMBERS, PACK, UNKNOWN, Card
 from klondike._game.intents import draw_until, stock_move
 from klondike._game.moves import CardMove
 from klondike._game.table import RefereeTable
@@ -126,13 +126,21 @@ class ColumnSampler:
         cards = np.array([CARD_NUMBERS[card] for card in known.start.unnamed], np.uint8)
         # NumPy keeps this generator's stream the same for ever.
         draws = np.random.RandomState([self._stream, sample]).random_sample((games, len(cards)))
-        dealt, hidden = iter(cards[draws.argsort()].T), starts["hidden"]
-        piles = [hidden["face_down"][:, index] for index in range(len(known.columns))]
-        named = [*(column.face_down for column in known.columns), known.waste + known.stock[::-1]]
-        for pile, names in zip([*piles, hidden["stock"]], named, strict=True):
-            for depth in (depth for depth, card in enumerate(names) if card == UNKNOWN):
-                pile[:, depth] = next(dealt)
+        dealt, hidden, layout = iter(cards[draws.argsort()].T), starts["hidden"], starts["layout"]
+        for index, column in enumerate(known.columns):
+            _deal(dealt, hidden["face_down"][:, index], column.face_down)
+            # After a plan that is being priced, unknown cards may show.
+            _deal(dealt, layout["face_up"][:, index], column.face_up)
+        _deal(dealt, hidden["stock"], known.waste + known.stock[::-1])
+        if known.waste:
+            layout["waste_top"] = 1 << hidden["stock"][:, len(known.waste) - 1].astype(np.int64)
         return starts
+
+
+def _deal(dealt: Iterator[Array], pile: Array, names: list[Card]) -> None:
+    """Fill a pile's unknown places, in every arrangement at once."""
+    for depth in (depth for depth, card in enumerate(names) if card == UNKNOWN):
+        pile[:, depth] = next(dealt)
 
 
 @kernel

@@ -18,8 +18,15 @@ from klondike._players.advice.exact import (
     least_loss,
     new_expectimax,
 )
-from klondike._players.advice.knowledge import MOST_EXACT, Moves, glimpsed, known_table
-from klondike._players.advice.proposals import has_news, moves_to
+from klondike._players.advice.knowledge import (
+    MOST_EXACT,
+    Moves,
+    glimpsed,
+    has_news,
+    known_table,
+    played_on,
+)
+from klondike._players.advice.proposals import moves_to
 
 _NODES = 3_000_000
 
@@ -28,7 +35,7 @@ class TooHardError(Exception):
     """The search has run out of nodes."""
 
 
-class Worth(NamedTuple):
+class Prospect(NamedTuple):
     chance: float
     cards_home: float  # the mean. It is worked out only where there is a stake
 
@@ -48,9 +55,7 @@ class Endgame:
         return self._loss(self._known, limit)
 
     def loss_after(self, plan: Moves) -> int:
-        table, loss = self._known.copy(), 0
-        for move in plan:
-            table.play(move)
+        table, loss = played_on(self._known, plan), 0
         spots = glimpsed(table)
         for cards in permutations(self._known.start.unnamed, len(spots)):
             for (pile, index), card in zip(spots, cards, strict=True):
@@ -75,10 +80,10 @@ class Endgame:
                 break
         return tuple(table.moves), False
 
-    def worth(self, loss: int) -> Worth:
+    def prospect(self, loss: int) -> Prospect:
         arrangements = factorial(min(self._known.start.unknown_count, MOST_EXACT))
         cards_out, lost = divmod(loss, CARD_LOSS)
-        return Worth((arrangements - lost) / arrangements, len(PACK) - cards_out / arrangements)
+        return Prospect((arrangements - lost) / arrangements, len(PACK) - cards_out / arrangements)
 
     def _loss(self, table: RefereeTable, limit: int = NO_LIMIT, may_try: bool = True) -> int:
         position = packed(table)

@@ -1,5 +1,6 @@
 """The table as its player knows it. Advice is worked out from this alone."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from klondike._game.cards import ACE, KING, UNKNOWN, Card
@@ -74,14 +75,23 @@ def draws_freely(rules: Rules) -> bool:
     return rules.patience.has_waste and not rules.passes
 
 
-def is_in_step(table: RefereeTable) -> bool:
-    """Will the next pass show again all that the rest of this one can?"""
-    return not table.stock or len(table.waste) % table.rules.draw == 0
+def played_on(table: RefereeTable, moves: Iterable[Move]) -> RefereeTable:
+    """A copy, after these moves."""
+    played = table.copy()
+    for move in moves:
+        played.play(move)
+    return played
+
+
+def has_news(before: RefereeTable, after: RefereeTable) -> bool:
+    """Has an unknown card shown? With Undo any turn-up counts, as new plans can then be tried."""
+    face_down = [sum(len(column.face_down) for column in each.columns) for each in (before, after)]
+    return bool(glimpsed(after) or (after.sight.undo and face_down[1] < face_down[0]))
 
 
 def free_trip(known: RefereeTable) -> Moves:
     """The draws that show unknown cards, if they lose nothing."""
-    is_free = draws_freely(known.rules) and is_in_step(known)
+    is_free = draws_freely(known.rules) and known.is_in_step
     if not is_free or UNKNOWN not in known.stock + known.waste:
         return ()
     table, needed = known.copy(), 0

@@ -14,7 +14,7 @@ from klondike._game.errors import IllegalMoveError
 from klondike._game.intents import Intent, carry_out, stock_move
 from klondike._game.table import RefereeTable
 from klondike._kernels.compile import Array, kernel
-from klondike._players.advice.knowledge import Moves, free_trip, glimpsed
+from klondike._players.advice.knowledge import Moves, free_trip, glimpsed, has_news
 from klondike._players.planner.information_set import A_GLANCE, NOTHING, InformationSet
 from klondike._players.planner.planning import Planner, decide, is_untried, search, start
 
@@ -71,12 +71,6 @@ def moves_to(
             while not glimpsed(table):
                 table.play(stock_move(table))
     return tuple(table.moves[len(known.moves) :])
-
-
-def has_news(before: RefereeTable, after: RefereeTable) -> bool:
-    """Has an unknown card shown? With Undo any turn-up counts, as new plans can then be tried."""
-    face_down = [sum(len(column.face_down) for column in each.columns) for each in (before, after)]
-    return bool(glimpsed(after) or (after.sight.undo and face_down[1] < face_down[0]))
 
 
 def _in_stock_order(table: RefereeTable, line: list[Intent]) -> list[Intent]:

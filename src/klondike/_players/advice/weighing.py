@@ -3,13 +3,15 @@
 from klondike._game.table import RefereeTable
 from klondike._players.advice import Advice
 from klondike._players.advice.adviser import Adviser
-from klondike._players.advice.knowledge import as_seen
+from klondike._players.advice.knowledge import Moves, as_seen
 from klondike._players.catalogue import HEADLINE_EFFORT
 
 
-def advice_at(table: RefereeTable, effort: int | None, stream: int, memory_mb: int) -> Advice:
+def advice_at(
+    table: RefereeTable, effort: int | None, stream: int, memory_mb: int, tried: Moves | None = None
+) -> Advice:
     """The best plans, from what a player can know. `memory_mb` is for the solver."""
-    return adviser_at(table, effort, stream, memory_mb).advice()
+    return adviser_at(table, effort, stream, memory_mb).advice(tried)
 
 
 def adviser_at(table: RefereeTable, effort: int | None, stream: int, memory_mb: int) -> Adviser:

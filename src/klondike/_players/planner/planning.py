@@ -56,6 +56,8 @@ class Workspace(Struct):
     # TD(lambda)'s mean of its plans' values so far, and the weight that is left for what follows.
     lambda_return: Annotated[float, np.float64]
     weight_left: Annotated[float, np.float64]
+    plans: int  # how many it has made
+    value: Annotated[float, np.float64]  # of the last
 
 
 class Planner(NamedTuple):
@@ -70,7 +72,7 @@ class Planner(NamedTuple):
 def start(planner: Planner, visible: Visible, stream: int) -> None:
     workspace = planner.workspace
     seed_random_state(workspace.candidates.random_state, visible, stream)
-    workspace.lambda_return, workspace.weight_left = 0, 1
+    workspace.lambda_return, workspace.weight_left, workspace.plans = 0, 1, 0
     _drop_plan(workspace)
 
 
@@ -101,6 +103,7 @@ def choose(visible: Visible, memory: Memory, planner: Planner) -> int:
         return _TRY
     workspace.lambda_return += workspace.weight_left * (1 - _LAMBDA) * choice.value
     workspace.weight_left *= _LAMBDA
+    workspace.plans, workspace.value = workspace.plans + 1, choice.value
     return _follow_plan(visible, workspace)
 
 
@@ -174,8 +177,7 @@ def weight_set_at(table: RefereeTable) -> str:
     """Only the weights for top cards know holes, which a game that has begun may have anyhow."""
     rules, stock = table.rules, len(table.stock)
     holes = set(range(stock + len(table.waste))) - table.seen.stock
-    is_in_step = stock == 0 or len(table.waste) % rules.draw == 0
-    is_usual = not holes or (holes == set(range(stock)) if rules.passes else is_in_step)
+    is_usual = not holes or (holes == set(range(stock)) if rules.passes else table.is_in_step)
     return weight_set_for(rules, table.sight if is_usual else Sight(Shows.TOP))
 
 
@@ -203,11 +205,11 @@ class Spare(Struct):
 def play(game: Batch, planner: Planner, spare: Spare) -> None:
     begin_game(game, 0)
     start(planner, game.position.visible, game.stream)
-    play_out(game, 0, _move_that_stands, (game.position, spare, planner))
+    play_out(game, 0, move_that_stands, (game.position, spare, planner))
 
 
 @inlined
-def _move_that_stands(
+def move_that_stands(
     visible: Visible, position: PackedPosition, spare: Spare, planner: Planner
 ) -> int:
     """The game's side of Undo: a try ends at its first turn-up, and only the memory of it stays."""
