@@ -1,4 +1,7 @@
-"""One browser and one server for all the tests of the pages."""
+"""One browser and one server for all the tests of the pages.
+
+The browser is Chromium, unless KLONDIKE_FIREFOX is the path of a Firefox.
+"""
 
 import os
 import shutil
@@ -9,6 +12,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
+from at_the_table import DESKTOP
 from serving import Server
 
 CHROMIUM = next(
@@ -21,7 +25,10 @@ def browser():
     if not CHROMIUM and not os.environ.get("KLONDIKE_NEEDS_BROWSER"):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        if firefox := os.environ.get("KLONDIKE_FIREFOX"):
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture(scope="package")
@@ -59,16 +66,27 @@ def visit(tab_with):
 def forget(page, home):
     for other in page.context.pages[1:]:
         other.close()
-    page.goto("about:blank")
     page.unroute_all(behavior="ignoreErrors")
     if home.startswith("http"):
-        session = page.context.new_cdp_session(page)
-        stored = {"origin": home.rstrip("/"), "storageTypes": "local_storage"}
-        session.send("Storage.clearDataForOrigin", stored)
-        session.detach()
+        # A page with no script of ours, which could store more. No server need answer for it.
+        page.route("**/blank", lambda route: route.fulfill(body="", content_type="text/html"))
+        page.goto(f"{home}blank")
+        page.evaluate("localStorage.clear()")
+        page.unroute_all()
+    page.goto("about:blank")
 
 
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("table")) as running:
         yield running
+
+
+@pytest.fixture
+def sit(visit, server):
+    def sit(size, query, at=server, glides=False):
+        page = visit(at.address + query, size, has_touch=size != DESKTOP, glides=glides)
+        page.wait_for_selector(".spot")
+        return page
+
+    return sit

@@ -1,99 +1,36 @@
 """The card table in real Chromium, against the referee."""
 
+import re
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
-from helpers import RELATIVES, VARIANTS, klondike
+from at_the_table import (
+    DESKTOP,
+    PHONE,
+    PHONE_ON_ITS_SIDE,
+    SLOW,
+    STEPS,
+    both_sizes,
+    drag,
+    expect_cards,
+    make,
+    play,
+    points,
+    press,
+    referee,
+    skip_ahead,
+    tap,
+)
+from helpers import klondike
 from klondike import deal, solve, table
-from klondike._deals.solvitaire import deal_from_seed
-from klondike._game.moves import FOUNDATION, WASTE, CardMove, parse_move
-from klondike._game.table import RefereeTable
+from klondike._game.moves import CardMove, parse_move
 from serving import Server
 
 pytestmark = pytest.mark.xdist_group("browser")
 
-DESKTOP, PHONE, PHONE_ON_ITS_SIDE = (1280, 720), (360, 640), (740, 360)
-SLOW = {"timeout": 200_000}  # it may have to compile
 NAME = "<img src=x onerror=alert(1)>&amp;.txt"
-
-
-@pytest.fixture
-def sit(visit, server):
-    def sit(size, query, at=server, glides=False):
-        page = visit(at.address + query, size, has_touch=size != DESKTOP, glides=glides)
-        page.wait_for_selector(".spot")
-        return page
-
-    return sit
-
-
-def referee(seed, variant):
-    rules = (VARIANTS | RELATIVES)[variant]
-    return RefereeTable(deal_from_seed(seed, rules.patience), rules)
-
-
-def piles_of(played):
-    piles = [["??"] * len(played.stock), played.waste, *played.foundations.values()]
-    piles += [["??"] * len(column.face_down) + column.face_up for column in played.columns]
-    return [list(map(str, pile)) for pile in piles]
-
-
-def expect_cards(page, played):
-    cards = [
-        f"{index} {place} {card}"
-        for index, pile in enumerate(piles_of(played))
-        for place, card in enumerate(pile)
-    ]
-    page.wait_for_function(
-        "cards => `${[...document.querySelectorAll('.card')].map(({dataset: c}) => "
-        "`${c.pile} ${c.place} ${c.card}`).sort()}` === `${cards}`",
-        arg=sorted(cards),
-    )
-
-
-def points(page, played, move):
-    """Where on the screen the move starts and ends: near a card's top, which always shows."""
-    first = len(played.foundations) + 1
-    if not isinstance(move, CardMove):
-        return page.evaluate(POINTS, [[0, None]])
-    source = played.source_of(move)
-    home = 2 + "CHSD".index(move.card.suit)
-    start = [{WASTE: 1, FOUNDATION: home}.get(source, first + source), str(move.card)]
-    return page.evaluate(POINTS, [start, [first + move.to if move.to else home, None]])
-
-
-POINTS = """async (wanted) => {
-  const { board } = await import("./board.js");
-  return wanted.map(([pile, name]) => {
-    const spots = board.spots.filter((spot) => spot.pile === pile);
-    const { button } = spots.find((spot) => spot.name === name) ?? spots.at(-1);
-    const box = button.getBoundingClientRect();
-    return [box.x + box.width / 2, box.y + 4];
-  });
-}"""
-
-
-def drag(page, start, end=None):
-    page.mouse.move(*start)
-    page.mouse.down()
-    if end:
-        page.mouse.move(*end, steps=2)
-    page.mouse.up()
-
-
-def tap(page, *places):
-    for place in places:
-        page.touchscreen.tap(*place)
-
-
-def make(page, played, move, how):
-    how(page, *points(page, played, move))
-    played.play(move)
-    expect_cards(page, played)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).last.click()
 
 
 def kind_of(played, move):
@@ -104,18 +41,6 @@ def kind_of(played, move):
     is_run = source > 0 and played.columns[source - 1].face_up[-1] != move.card
     is_to_space = move.to > 0 and not played.columns[move.to - 1].face_up
     return min(source, 1), min(move.to, 1), is_run, is_to_space
-
-
-def skip_ahead(page, played, moves):
-    """Put moves into the page's game, which is far quicker than making them by hand."""
-    page.evaluate(PLAY, list(map(str, moves)))
-    expect_cards(page, played)
-
-
-PLAY = """async (more) => {
-  const { game, inTurn, refresh } = await import("./game.js");
-  await inTurn(() => (game.saved.turns.push(more), refresh()));
-}"""
 
 
 @pytest.mark.parametrize(("size", "how"), [(DESKTOP, drag), (PHONE, tap)])
@@ -139,7 +64,7 @@ def test_each_kind_of_move_is_made_by_hand_and_auto_play_finishes(sit, size, how
     expect(page.get_by_role("heading", name="You won")).to_be_visible(timeout=30_000)
     page.reload()
     expect(page.locator("#wins")).to_have_text("1/1")
-    expect(page.locator("#victory")).to_be_visible()
+    expect(page.locator("#ending")).to_be_visible()
     expect(page.locator("#time")).not_to_have_text("0:00")
 
 
@@ -233,91 +158,6 @@ def test_slow_work_says_so_and_can_be_cancelled(sit):
     expect(page.locator("#waiting")).to_be_empty()
 
 
-def test_a_game_is_entered_and_its_advice_is_followed_to_the_end(sit):
-    """The real game, which the page never gets, is a late position with four cards face down."""
-    played = referee(2, "turn3")
-    for move in map(parse_move, solve(table(deal(2), "turn3")).moves):
-        played.play(move)
-        if sum(len(column.face_down) for column in played.columns) == 4:
-            break
-    page = sit(PHONE, "?deal=1&variant=turn3")
-    press(page, "Enter my game")
-
-    def enter(pile, cards):
-        page.get_by_role("button", name=pile).last.click()
-        for card in cards:
-            page.click(f"#pack [value='{card}']")
-
-    for number, column in enumerate(played.columns, 1):
-        enter(f"column {number},", column.face_up)
-        for _ in range(number - 1 - len(column.face_down)):
-            page.click("#fewer")
-    enter("a foundation", [pile[-1] for pile in played.foundations.values() if pile])
-    enter("the waste", played.waste)
-    press(page, "Get advice")
-    expect_cards(page, played)
-
-    made = 0
-    while not played.won:
-        page.locator("#follow:visible, #naming:visible").wait_for(**SLOW)
-        before = page.evaluate(STEPS)
-        if page.locator("#naming").is_visible():
-            question = page.inner_text("#question")
-            depth = 1 + ("second" in question) + 2 * ("third" in question)
-            pile = (
-                played.waste
-                if "waste" in question
-                else played.columns[int(question[-2]) - 1].face_up
-            )
-            page.click(f"#pack [value='{pile[-depth]}']")
-        else:
-            press(page, "Play this plan")
-        page.wait_for_function(
-            f"async count => (await ({STEPS})()).length > count", arg=len(before)
-        )
-        moves = [step for step in page.evaluate(STEPS) if "=" not in step]
-        for move in moves[made:]:
-            played.play(parse_move(move))
-        made = len(moves)
-    press(page, "See the replay")
-    expect(page.frame_locator("iframe").locator("h1")).to_contain_text("every card was", **SLOW)
-
-
-STEPS = """async () => {
-  const { inTurn, question } = await import("./game.js");
-  await inTurn(() => null);
-  return question().steps;
-}"""
-
-
-def test_an_impossible_entry_is_explained_and_kept(sit):
-    page = sit(PHONE, "?deal=1")
-    press(page, "Enter my game")
-    page.click("#pack [value='7H']")
-    press(page, "Get advice")
-    expect(page.locator("#said")).to_contain_text("Column 2 has face-down cards, and none face up")
-    page.reload()
-    press(page, "Enter my game")
-    expect(page.locator(".card[data-card='7H']")).to_be_visible()
-
-
-def test_cards_are_typed_and_one_that_does_not_show_is_skipped_until_undone(sit):
-    page = sit(DESKTOP, "?deal=1&variant=turn3")
-    page.route("**/api/advice", lambda _: None)
-    press(page, "Enter my game")
-    page.keyboard.type("7h8skd10c5dasjh")
-    press(page, "Get advice")
-    expect(page.locator("h1")).to_have_text("Your game")
-    page.keyboard.press("d")
-    expect(page.locator("#question")).to_contain_text("on top of the waste")
-    page.keyboard.type("2c")
-    press(page, "It does not show")
-    assert page.evaluate(STEPS) == ["draw", "2C=W1", "?=W"]
-    expect(page.locator("#naming")).to_be_hidden()
-    press(page, "Undo")
-    expect(page.locator("#question")).to_contain_text("second in the waste")
-
-
 def test_the_top_card_setting_hides_the_rest_of_a_draw_and_changes_the_advice(sit):
     page = sit(DESKTOP, "?deal=2&variant=turn3")
     press(page, "Settings")
@@ -332,38 +172,6 @@ def test_the_top_card_setting_hides_the_rest_of_a_draw_and_changes_the_advice(si
     press(page, "Hint")
     expect(page.locator("#assumed")).to_contain_text("1 of 24 cards", **SLOW)
     expect(page.locator("#assumed")).to_contain_text("Only the top card of a draw shows")
-
-
-def test_with_undo_an_entered_game_asks_what_a_try_turned_up(sit):
-    page = sit(PHONE, "?deal=1&variant=turn1-undo")
-    press(page, "Enter my game")
-    page.keyboard.type("8s7hkdkc2d2h2s")
-    page.keyboard.press("d")
-    page.evaluate(STEPS)
-    for card in (rank + suit for rank in "3459TJ" for suit in "CHSD"):
-        page.keyboard.type(card)
-    press(page, "Get advice")
-    expect(page.locator("#question")).to_have_text("Which card would turn up in column 2?", **SLOW)
-    expect(page.locator("#follow")).to_be_hidden()
-    page.click("#pack [value='AS']")
-    expect(page.locator("#assumed")).to_contain_text("1 of 21 face down", **SLOW)
-    assert page.evaluate(STEPS) == ["AS=D2"]
-
-
-def test_an_entered_ending_with_every_card_known_gets_its_winning_line(sit):
-    page = sit(DESKTOP, "?deal=1&variant=turn3")
-    press(page, "Enter my game")
-    for column in range(2, 8):
-        page.get_by_role("button", name=f"column {column},").last.click()
-        for _ in range(column - 1):
-            page.click("#fewer")
-    for pile, cards in (("f", "qcqhqsqd"), ("d", "kckhkskd")):
-        page.keyboard.press(pile)
-        page.evaluate(STEPS)
-        page.keyboard.type(cards)
-    press(page, "Get advice")
-    page.click("#follow", **SLOW)
-    expect(page.locator("#victory")).to_be_visible()
 
 
 def test_a_second_tab_follows_the_game_and_never_puts_back_an_older_one(sit):
@@ -426,21 +234,114 @@ def test_the_cards_and_the_controls_fit_one_screen(sit, server, size):
             assert max(box["bottom"] for box in boxes) <= size[1]
 
 
-@pytest.mark.parametrize("variant", RELATIVES)
-def test_a_relative_is_entered_from_its_deal_and_gets_advice(sit, variant):
-    played, page = referee(3, variant), sit(PHONE, f"?deal=1&variant={variant}")
-    press(page, "Enter my game")
-    for card in (card for column in played.columns for card in column.face_up):
-        page.click(f"#pack [value='{card}']")
-    press(page, "Get advice")
+@both_sizes
+def test_a_long_column_can_be_read_and_tapped(sit, size):
+    page = sit(size, "?deal=14&variant=yukon")
+    play(page, *["AH:1", "6D:7", "8D:4", "4S:2", "TH:7", "JS:4"])
+    cards = page.get_by_role("button", name=re.compile(r"column 4, .* of "))
+    tops = sorted(cards.evaluate_all("all => all.map((each) => each.getBoundingClientRect().y)"))
+    assert len(tops) > 20
+    assert min(later - top for top, later in pairwise(tops)) >= 16
+    assert size == DESKTOP or page.locator("aside").bounding_box()["height"] < 60
+    page.get_by_role("button", name="column 4, 6 of diamonds").click()
+    expect(page.locator("#said")).to_contain_text("6 of diamonds: now choose its place")
+
+
+@both_sizes
+def test_the_clock_outlasts_a_restart_and_counts_once_for_two_windows(sit, size):
+    page = sit(size, "?deal=2&variant=turn3")
+    play(page, "draw")
+    ticks = """async (times) => {
+      const { seconds, tick } = await import("./game.js"), before = seconds();
+      for (; times; times--) tick();
+      return seconds() - before;
+    }"""
+    assert page.evaluate(ticks, 3) <= 1
+    page.evaluate("localStorage.setItem('seconds' + location.search, 754)")
+    press(page, "Restart")
+    expect(page.locator("#time")).to_have_text("0:00")
+    page.reload()
+    press(page, "Undo")
+    expect(page.locator("#time")).to_contain_text("12:3")
+
+
+def test_each_tab_keeps_the_others_settings(sit):
+    page = sit(DESKTOP, "?deal=2")
+    other = page.context.new_page()
+    other.goto(page.url.replace("deal=2", "deal=3"))
+    for tab, label, choice in ((other, "Table colour", "wine"), (page, "Zoom", "1.5")):
+        press(tab, "Settings")
+        field = tab.get_by_label(label)
+        (field.fill if label == "Zoom" else field.select_option)(choice)
+    expect(page.locator("#felt")).to_have_class("wine")
+    expect(other.get_by_label("Zoom")).to_have_value("1.5")
+    assert page.evaluate("JSON.parse(localStorage.settings)") == {"colour": "wine", "zoom": 1.5}
+
+
+@pytest.mark.parametrize("size", [DESKTOP, PHONE, PHONE_ON_ITS_SIDE])
+def test_new_games_errors_are_in_sight_and_in_its_own_words(sit, size):
+    page = sit(size, "?kept=abc")
+    refusal = page.locator("#refusal")
+    expect(refusal).to_contain_text("This address is damaged")
+    page.get_by_label("Deal number").fill("x")
+    press(page, "Deal")
+    expect(refusal).to_contain_text("A number must be a whole number")
+    expect(refusal).to_be_in_viewport(ratio=0.99)
+    file = {"name": "a.txt", "mimeType": "text/plain", "buffer": b"no cards"}
+    page.set_input_files("[name=file]", file)
+    press(page, "Deal")
+    expect(refusal).to_contain_text("a.txt", **SLOW)
+
+
+@both_sizes
+def test_keys_move_a_run_and_a_hint_names_what_shows(sit, size):
+    page, played = sit(size, "?deal=2&variant=turn1"), referee(2, "turn1")
+    page.keyboard.type("2443")
+    for move in ("8S:4", "9H:3"):
+        played.play(parse_move(move))
     expect_cards(page, played)
-    expect(page.locator("#adviser")).to_contain_text("The lookahead player", **SLOW)
-    expect(page.locator("#odds")).to_contain_text("to win")
-    if variant == "easthaven":
-        page.keyboard.press("d")
-        played.play(parse_move("draw"))
-        for number, column in enumerate(played.columns, 1):
-            expect(page.locator("#question")).to_contain_text(f"column {number}")
-            page.click(f"#pack [value='{column.face_up[-1]}']")
-        expect_cards(page, played)
-        expect(page.locator("#follow")).to_be_visible(**SLOW)
+    for number, label in enumerate(page.locator(".place i").all(), 1):
+        expect(label).to_have_text(str(number))
+        expect(label).to_be_in_viewport(ratio=0.7)
+    page.goto(page.url.replace("turn1&deal=2", "turn3&deal=3"))
+    page.wait_for_selector(".spot")
+    play(page, *["draw"] * 8)
+    press(page, "Hint")
+    expect(page.locator("#advice")).to_contain_text(
+        re.compile(r"Draw \d times, to \w+[♣♡♠♢]"), **SLOW
+    )
+
+
+@both_sizes
+def test_it_plays_where_nothing_can_be_stored_and_says_so(sit, size):
+    page = sit(size, "").context.new_page()
+    page.add_init_script(
+        "Object.defineProperty(window, 'localStorage', { get() { throw Error('blocked'); } })"
+    )
+    page.goto(page.context.pages[0].url)
+    page.wait_for_selector(".spot")
+    page.keyboard.type("ddu")
+    page.evaluate(STEPS)
+    expect(page.locator("#moves")).to_have_text("1")
+    expect(page.get_by_role("alert").first).to_contain_text("a reload loses it")
+
+
+def test_a_link_on_another_page_opens_it(sit, server):
+    page = sit(DESKTOP, "").context.new_page()
+    page.goto(f"data:text/html,<a href='{server.address}?deal=9'>Play</a>")
+    page.get_by_role("link").click()
+    expect(page.locator("h1")).to_have_text("Deal 9")
+
+
+@pytest.mark.parametrize(("is_compiling", "excuse"), [(True, "compile"), (False, "searching")])
+def test_a_long_wait_gives_its_true_reason(sit, is_compiling, excuse):
+    page = sit(PHONE, "").context.new_page()
+    page.clock.install()
+    page.route("**/api/advice", lambda _: None)
+    page.route("**/api/compiling", lambda route: route.fulfill(json={"isCompiling": is_compiling}))
+    page.goto(page.context.pages[0].url)
+    page.wait_for_selector(".spot")
+    press(page, "Hint")
+    expect(page.locator("#waiting")).to_contain_text("best plan")
+    page.clock.run_for(5001)
+    expect(page.locator("#waiting")).to_contain_text(excuse)

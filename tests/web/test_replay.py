@@ -1,6 +1,7 @@
 """The audit page in real Chromium."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -66,7 +67,7 @@ def test_the_switch_shows_face_down_cards(page):
 def test_the_fatal_move_is_marked_in_words_and_the_solver_wins_from_there(page, audited):
     page.keyboard.press("x")
     expect(page.locator("#tally")).to_contain_text(f"Move {audited[1]['fatal_move']} of")
-    expect(page.locator("#now")).to_contain_text("The fatal move")
+    expect(page.locator("#now")).to_contain_text("The fatal move, in hindsight: the player")
     for button in ("See the solver save it", "solver · won"):
         page.get_by_role("button", name=button, exact=True).click()
         page.keyboard.press("End")
@@ -103,6 +104,20 @@ def test_the_cards_and_their_controls_share_a_screen(page, width, height):
     for part in ("#felt", "#scrub", "#play", "#to-fatal", "#to-rescue"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     assert page.locator("#scrub").bounding_box()["height"] >= 44
+
+
+@pytest.mark.parametrize(("width", "height"), [(375, 553), (390, 664), (1280, 720)])
+def test_the_table_stays_put_at_every_move_and_the_players_show(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    assert page.locator("#lines").bounding_box()["height"] >= 40
+    sizes = """() => Array.from({ length: 27 }, (_, move) => {
+      Object.assign(document.getElementById("scrub"), { value: move }).oninput({
+        target: { value: move },
+      });
+      return document.getElementById("felt").offsetHeight;
+    })"""
+    assert len(set(page.evaluate(sizes))) == 1
+    assert not re.search(r"\b\w\w:[1-7F]", page.inner_text("body"))
 
 
 def test_a_lost_deal_marks_its_stuck_cards_and_says_how_to_play_it(visit, tmp_path):

@@ -95,9 +95,9 @@ def test_a_file_and_another_numbering_give_their_deals(server):
         ("turn", "[" * 100_000, "Invalid JSON"),
         ("turn", {}, "address: Field required"),
         ("turn", {"address": {}}, "must name one deal"),
-        ("turn", {"address": DEAL | {"deal": "-1"}}, "a seed"),
+        ("turn", {"address": DEAL | {"deal": "-1"}}, "a number must"),
         ("turn", {"address": DEAL | {"variant": "player.py"}}, "unknown variant"),
-        ("turn", {"address": {"kept": "../../config"}}, "address.kept"),
+        ("turn", {"address": {"kept": "../../config"}}, "address is damaged"),
         ("turn", {"address": {"kept": "0" * 12}}, "no longer has that deal"),
         ("turn", {"address": DEAL, "steps": ["draw"] * 5001}, "at most 5000"),
         ("turn", {"address": DEAL, "steps": ["redeal"]}, "move 1, redeal, is illegal"),
@@ -110,6 +110,9 @@ def test_a_file_and_another_numbering_give_their_deals(server):
         ("upload", {"variant": "turn1", "name": "a", "content": "AAAA"}, "a"),
         ("entry", {"variant": "turn1", "position": {"tableau": [[[1]]]}}, "card"),
         ("entry", {"variant": "turn1", "position": {}}, "expected"),
+        ("entered", {"address": DEAL}, "only a game that you have entered"),
+        ("mend", {"address": DEAL, "wrong": 0, "right": "AS"}, "only a game that you have entered"),
+        ("coaching", {"address": DEAL, "count": 1}, "have not been made"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -119,6 +122,19 @@ def test_a_bad_request_is_refused_with_its_cause(server, path, body, cause):
 
 def test_an_oversized_request_is_refused_unread(server):
     server.ask("/api/turn", "", {"Content-Length": str(10**10)}, status=413)
+
+
+def test_a_file_may_have_512_kib(server):
+    padded = klondike("deal", 1).encode().ljust(2**19, b"\n")
+    assert "kept" in upload(server, padded)
+    assert "limit of 524,288 bytes" in upload(server, padded + b"\n", status=400)["error"]
+
+
+def test_ctrl_c_is_quiet_while_a_request_is_half_sent(tmp_path):
+    with Server(tmp_path) as server:
+        asking = server.send("/api/turn", "{", {"Content-Length": "100"})
+        server.ask("/api/choices")
+    assert asking.getresponse().status == 503
 
 
 def test_only_the_pages_own_files_are_served(server):
@@ -141,6 +157,10 @@ def test_it_listens_on_loopback_and_refuses_other_sites_and_hosts(server):
     ]:
         assert cause in server.ask("/api/turn", {"address": DEAL}, headers, status=403)
         assert cause in server.ask("/", None, headers, status=403)
+    link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    server.ask("/?deal=2", None, link)
+    server.ask("/api/choices", None, link, status=403)
+    server.ask("/", None, link | {"Sec-Fetch-Dest": "iframe"}, status=403)
 
 
 def test_with_a_host_every_request_needs_the_secret(tmp_path):

@@ -1,21 +1,25 @@
-"""The layout model's chances for one deal."""
+"""What the study expects: the layout model's chances for one deal, and the players' rates."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from klondike._analysis.tables import Tables, table_file
 from klondike._analysis.tables.layouts import ModelWeight, chances_of, terms_of
+from klondike._analysis.tables.players import WinRate
 from klondike._game.cards import CARD_NUMBERS
 from klondike._game.deal import Deal
 from klondike._game.errors import MismatchError
 from klondike._game.rules import Rules
 from klondike._game.sight import Sight
 from klondike._io.files import PROJECT
+from klondike._players.catalogue import GUIDE, LOOKAHEAD, PLANNER, SIMPLE
 from klondike._store.listing import PROVENANCE, read_provenance
 from klondike._study.config import stored_config
 
 _FULL_STUDY = PROJECT / "results" / "full"
+_TO_BEAT = SIMPLE, GUIDE, LOOKAHEAD, PLANNER
 
 
 def forecast(deal: Deal, rules: Rules, sight: Sight, results: Path) -> dict[str, float]:
@@ -29,6 +33,19 @@ def forecast(deal: Deal, rules: Rules, sight: Sight, results: Path) -> dict[str,
         for (_, player), weights in sorted(models.items())
         if weights.keys() == terms.keys()
     }
+
+
+def rates_under(rules: Rules, sight: Sight) -> list[WinRate]:
+    """Of the full study's main players, the weakest first."""
+    games, tables = _variants_in(_FULL_STUDY).items(), _full_tables()
+    alike = {name for name, (r, s) in games if r == rules and s == sight.in_effect(rules)}
+    rows = {row.player: row for row in tables.win_rates if row.variant in alike}
+    return sorted((rows[p.name] for p in _TO_BEAT if p.name in rows), key=lambda row: row.rate)
+
+
+@cache
+def _full_tables() -> Tables:
+    return Tables(_FULL_STUDY)
 
 
 def _weights_in(results: Path, rules: Rules, sight: Sight) -> list[ModelWeight]:

@@ -7,22 +7,26 @@ spelling must stay.
 """
 
 import re
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from klondike._audit.narration import play_in_words
-from klondike._game.cards import UNKNOWN, parse_card
+from klondike._game.cards import UNKNOWN, Card, parse_card
 from klondike._game.errors import IllegalMoveError
-from klondike._game.intents import finish
+from klondike._game.intents import finish, stock_move
 from klondike._game.moves import FOUNDATION, CardMove, Move, parse_move
 from klondike._game.outcome import replay
 from klondike._game.rules import Build
+from klondike._game.sight import Seen
 from klondike._game.table import RefereeTable
-from klondike._players.advice.knowledge import shows_unknown
+from klondike._players.advice.knowledge import as_seen, played_on, shows_unknown
+from klondike._players.advice.reasons import has_place, in_reach
 
-_NAMING = re.compile(r"(\w\w)=(?:([1-9])|W([1-9]?)|D([1-9]))")
+NAMING = re.compile(r"(\w\w)=(?:([1-9])|W([1-9]?)|D([1-9]))")
 _UNSEEN = "?=W"
+_MOST_LOOKS = 500  # at a table and a top card, before a game is taken not to be stuck
 _BUILDS = {
     Build.ALTERNATE_COLOURS: "in alternate colours",
     Build.SAME_SUIT: "in one suit",
@@ -43,14 +47,14 @@ class GameInPlay:
         self._before_each_turn: list[RefereeTable] = []
         self.table = self._first_table.copy()
         for step in steps:
-            if naming := _NAMING.fullmatch(step):
+            if naming := NAMING.fullmatch(step):
                 self.table = _named(self.table, naming)
             elif step != _UNSEEN:
                 self.table.play(parse_move(step))
 
     def take(self, step: str) -> Taken:
         """Take one step, or raise IllegalMoveError with the reason why not."""
-        if naming := _NAMING.fullmatch(step):
+        if naming := NAMING.fullmatch(step):
             self.table = _named(self.table, naming)
             return Taken(step, f"That card is {parse_card(naming[1])}")
         if step == _UNSEEN:
@@ -76,6 +80,30 @@ class GameInPlay:
         if not finish(played):
             raise IllegalMoveError("sending cards home is not enough yet: some must be built first")
         return list(map(str, played.moves[len(self.table.moves) :]))
+
+    def is_stuck(self) -> bool:
+        """By what its player has seen, can no card ever turn up, and no more go home?"""
+        if self.table.won or shows_unknown(self.table):
+            return False
+        known = as_seen(self.table)
+        can_draw = known.objection(stock_move(known)) is None
+        tops = in_reach(known) if can_draw else []
+        if UNKNOWN in tops or (can_draw and not known.rules.patience.has_waste):
+            return False
+        waiting, met = deque([known]), set[object]()
+        while waiting and len(met) * (1 + len(tops)) < _MOST_LOOKS:
+            table = waiting.popleft()
+            has_gained = table.cards_home > known.cards_home or _face_down(table) < _face_down(
+                known
+            )
+            if has_gained or shows_unknown(table) or any(has_place(table, card) for card in tops):
+                return False
+            for move in (each for each in table.legal_moves() if isinstance(each, CardMove)):
+                after = played_on(table, [move])
+                if (key := (len(after.waste), *sorted(after.position.tableau))) not in met:
+                    met.add(key)
+                    waiting.append(after)
+        return not waiting
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -112,8 +140,12 @@ class GameInPlay:
         return objection
 
 
+def _face_down(table: RefereeTable) -> int:
+    return sum(len(column.face_down) for column in table.columns)
+
+
 def _named(table: RefereeTable, naming: re.Match[str]) -> RefereeTable:
-    """The table once an unknown card that shows has been given its name."""
+    """The table once an unknown card that shows has its name, which its start then has too."""
     card, column, depth = parse_card(naming[1]), int(naming[2] or 0), int(naming[3] or 1)
     named = table.copy()
     piles = [named.waste, *(each.face_up for each in named.columns)]
@@ -124,9 +156,41 @@ def _named(table: RefereeTable, naming: re.Match[str]) -> RefereeTable:
     if column >= len(piles) or piles[column][::-1][depth - 1 : depth] != [UNKNOWN]:
         raise IllegalMoveError("no unknown card shows there")
     if card not in table.start.unnamed:
-        raise IllegalMoveError(f"{card} is already on the table")
-    piles[column][-depth] = card
-    start = named.position.as_told(table.rules).checked(table.rules)
-    named = RefereeTable(start, table.rules, table.sight)
-    named.score = table.score
+        raise IllegalMoveError(
+            f"{card} is already {_where(table, card)}. If that one is wrong, mend it first"
+        )
+    pile, place = piles[column], len(piles[column]) - depth
+    if naming[4]:
+        named.seen |= Seen(face_down=frozenset({(column - 1, place)}))
+    elif not column:
+        named.seen |= Seen(frozenset({len(named.stock) + depth - 1}))
+
+    spots = _unknown_spots(named)
+    cards = [card if each is pile and index == place else UNKNOWN for each, index in spots]
+    if len(spots) == 2:  # The other can then be worked out.
+        last = (Counter(table.start.unnamed) - Counter([card])).popitem()[0]
+        cards[cards.index(UNKNOWN)] = last
+    for (each, index), name in zip(spots, cards, strict=True):
+        each[index] = name
+    named.start = table.start.filled_with(cards)
     return named
+
+
+def _unknown_spots(table: RefereeTable) -> list[tuple[list[Card], int]]:
+    """Where the start's unknown cards lie now, in its order. None moves but by a draw."""
+    spots, dealt = [], []
+    for column, (down, up) in zip(table.columns, table.start.tableau, strict=True):
+        here, own = _unknown_in(column.face_down) + _unknown_in(column.face_up), down + up
+        spots += here[: own.count(UNKNOWN)]
+        dealt += here[own.count(UNKNOWN) :]
+    return spots + dealt + _unknown_in(table.waste) + _unknown_in(table.stock)[::-1]
+
+
+def _unknown_in(pile: list[Card]) -> list[tuple[list[Card], int]]:
+    return [(pile, index) for index, card in enumerate(pile) if card == UNKNOWN]
+
+
+def _where(table: RefereeTable, card: Card) -> str:
+    piles = {f"in column {n}": c.face_down + c.face_up for n, c in enumerate(table.columns, 1)}
+    piles |= {"in the waste": table.waste, "in the stock": table.stock}
+    return next((where for where in piles if card in piles[where]), "on its foundation")

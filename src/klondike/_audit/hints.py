@@ -63,7 +63,9 @@ def solvers_hint(table: RefereeTable, config: Config) -> Hint:
     found = solver_under(table.rules, HINT_NODES, config.solver_memory_mb).solve(table)
     moves = short_moves(table, found) if found.verdict is Verdict.WINNABLE else []
     opinion = f"The solver, which sees every card, {_VERDICTS[found.verdict]}."
-    return Hint(moves, opinion, verdict=found.verdict)
+    note = f"It tried {found.nodes:,} positions, and neither found a win nor ruled one out."
+    note = note if found.verdict is Verdict.UNKNOWN else ""
+    return Hint(moves, opinion, note, verdict=found.verdict)
 
 
 # Advice in sentences.

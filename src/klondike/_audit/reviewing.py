@@ -9,9 +9,10 @@ from klondike._game.moves import Move, parse_move
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
 from klondike._players.advice import Label, Review, Step
-from klondike._players.review import LEAST_COSTS, Judgement, a_win
+from klondike._players.review import Judgement, Judging, a_win, judgements_of, label_for
 from klondike._report.words import dollars
 
+_NOTABLE_LUCK = 0.08  # of a win
 _PLURALS = {Label.INACCURACY: "inaccuracies", Label.MISTAKE: "mistakes", Label.BLUNDER: "blunders"}
 
 
@@ -32,8 +33,7 @@ def stretches_of(review: Review) -> Iterator[Stretch]:
 
 
 def is_notable_luck(luck: float, rules: Rules) -> bool:
-    """A card is marked if it does as much as a mistake would."""
-    return abs(luck) >= LEAST_COSTS[Label.MISTAKE] * a_win(rules)
+    return abs(luck) >= _NOTABLE_LUCK * a_win(rules)
 
 
 def worth_in_words(worth: float, rules: Rules) -> str:
@@ -67,13 +67,13 @@ def moves_of(step: Step) -> str:
     return f"Move {step.last}" if step.first == step.last else f"Moves {step.first} to {step.last}"
 
 
-def cost_in_words(step: Step, rules: Rules) -> str:
-    article = "an" if step.label is Label.INACCURACY else "a"
-    return change_in_words(step.skill, rules) + (f": {article} {step.label}" if step.label else "")
+def cost_in_words(skill: float, label: Label | None, rules: Rules) -> str:
+    article = "an" if label is Label.INACCURACY else "a"
+    return change_in_words(skill, rules) + (f": {article} {label}" if label else "")
 
 
 def luck_in_words(luck: float, rules: Rules) -> str:
-    return f"What showed next {change_in_words(luck, rules)}."
+    return f"What then showed {change_in_words(luck, rules)}."
 
 
 def better_moves(step: Step) -> list[Move]:
@@ -85,7 +85,9 @@ def review_as_text(review: Review, rules: Rules) -> str:
     for step, before, after, then in stretches_of(review):
         if step.label:
             fall = f"from {worth_in_words(before, rules)} to {worth_in_words(after, rules)}"
-            lines.append(f"{moves_of(step)} {cost_in_words(step, rules)}, {fall}.")
+            lines.append(
+                f"{moves_of(step)} {cost_in_words(step.skill, step.label, rules)}, {fall}."
+            )
             lines.append(f"  Better: {moves_in_short(better_moves(step))}. {step.why}")
         if is_notable_luck(step.luck, rules):
             lines.append(
@@ -93,6 +95,31 @@ def review_as_text(review: Review, rules: Rules) -> str:
                 f"{change_in_words(step.luck, rules)}, to {worth_in_words(then, rules)}."
             )
     return "\n  ".join(lines)
+
+
+# The coach
+
+
+class Coaching(NamedTuple):
+    label: Label | None
+    cost: str
+    better: str
+    luck: str
+
+
+def coached(before: RefereeTable, moves: Sequence[Move], judging: Judging) -> Coaching:
+    """On a player's last moves, which may have shown several cards."""
+    judged, rules = list(judgements_of(before, tuple(moves), judging)), before.rules
+    worst, skill = min(judged, key=lambda each: each.skill), sum(each.skill for each in judged)
+    yours, were = ("Your move", "was") if len(moves) == 1 else ("Your moves", "were")
+    label = label_for(skill, rules)
+    cost, better, luck = f"{yours} {were} as good as any.", "", ""
+    if skill:
+        cost = f"{yours} {cost_in_words(skill, label, rules)}."
+        better = f"Better: {plan_in_a_line(worst.known, worst.plan, False)}. {worst.reason.words}"
+    if any(each.shows_a_card for each in judged[:-1]):
+        luck = luck_in_words(judged[-1].after - judged[0].before - skill, rules)
+    return Coaching(label, cost, better, luck)
 
 
 # The fatal move, as its player could have judged it

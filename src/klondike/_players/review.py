@@ -24,7 +24,7 @@ _CARDS_A_WIN = 25  # with a stake, so many cards home weigh as much as a win doe
 
 
 # The least that each costs, as a share of a win.
-LEAST_COSTS = {Label.BLUNDER: 0.2, Label.MISTAKE: 0.1, Label.INACCURACY: 0.04}
+_LEAST_COSTS = {Label.BLUNDER: 0.2, Label.MISTAKE: 0.1, Label.INACCURACY: 0.04}
 
 
 class Judging(NamedTuple):
@@ -42,7 +42,7 @@ def a_win(rules: Rules) -> float:
 
 def label_for(skill: float, rules: Rules) -> Label | None:
     cost = round(-skill / a_win(rules), _PLACES)
-    return next((label for label, least in LEAST_COSTS.items() if cost >= least), None)
+    return next((label for label, least in _LEAST_COSTS.items() if cost >= least), None)
 
 
 class Judgement:
@@ -104,7 +104,7 @@ def review_of(
 ) -> Review:
     """Of these moves from a table. `advance` is told how many more have been judged."""
     judgements, rules = [], start.rules
-    for judgement in _judgements(start.copy(), tuple(moves), judging):
+    for judgement in judgements_of(start, tuple(moves), judging):
         judgements.append(judgement)
         advance(len(judgement.moves))
 
@@ -128,8 +128,9 @@ def review_of(
     return Review(unit_under(rules), judgements[0].before, last.after, skill, luck, steps)
 
 
-def _judgements(table: RefereeTable, moves: Moves, judging: Judging) -> Iterator[Judgement]:
+def judgements_of(table: RefereeTable, moves: Moves, judging: Judging) -> Iterator[Judgement]:
     """One for each step, and a last with no moves, unless a card that shows has no name."""
+    table = table.copy()
     while True:
         adviser = adviser_at(table, *judging)
         table.seen |= adviser.known.seen  # with Undo, what its tries have shown

@@ -14,6 +14,12 @@ from markupsafe import Markup
 from klondike._report import GENERATED, TEMPLATES
 from klondike._report.markdown import anchor
 
+# The rest shows only on a phone, where the picture is wider than the screen until it is tapped.
+_FIGURE = (
+    r"<figure><figcaption>\2. <small>Swipe the figure, or tap it to see it whole.</small>"
+    r'</figcaption><label><input type="checkbox" hidden>\1</label></figure>'
+)
+
 
 def write_page(results: Path, path: Path) -> None:
     markdown = MarkdownIt("commonmark").enable("table")
@@ -21,7 +27,7 @@ def write_page(results: Path, path: Path) -> None:
     tokens = markdown.parse(text)
     _label(tokens)
     html = markdown.renderer.render(tokens, markdown.options, {})
-    html = re.sub(r"<p>(<img .*?/>)</p>", r'<figure tabindex="0">\1</figure>', html)
+    html = re.sub(r'<p>(<img [^>]*alt="([^"]*)" />)</p>', _FIGURE, html)
     templates = Environment(
         loader=FileSystemLoader(TEMPLATES), autoescape=True, keep_trailing_newline=True
     )

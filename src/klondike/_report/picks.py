@@ -10,6 +10,7 @@ from klondike._analysis.tables.ceilings import OURS, BestPayoff, Lengths, Winnab
 from klondike._analysis.tables.layouts import LayoutRate
 from klondike._analysis.tables.players import DollarPair, Gambler, Pair, WinRate
 from klondike._analysis.tables.published import Comparison, Streak
+from klondike._analysis.tables.reviews import Luck, Mistake
 from klondike._game.deal import KLONDIKE
 from klondike._game.rules import TURN1, Rules, payoff, scoring_scheme
 from klondike._game.sight import USUAL_SIGHT, Shows, Sight
@@ -269,3 +270,21 @@ def ceilings_with_no_source(tables: Tables) -> list[str]:
     if any(row.dollars is not None for row in tables.most_home):
         return [*games, "the most that Vegas can pay"]
     return games
+
+
+# Reviews
+
+
+def luck_in_a_loss(row: Luck) -> float | None:
+    """The cards' share of all that its lost games lost. They may have helped, which counts as 0."""
+    if row.skill_in_losses is None or row.luck_in_losses is None:
+        return None
+    lost = row.skill_in_losses + row.luck_in_losses
+    return max(row.luck_in_losses / lost, 0) if lost < 0 else None
+
+
+def dearest_mistakes(tables: Tables) -> list[Mistake]:
+    """Three kinds for each player, among those that it makes in one deal of a hundred or more."""
+    common = (row for row in tables.mistakes if 100 * row.steps >= row.deals)
+    each_player = groupby(common, lambda row: (row.variant, row.player))
+    return [row for _, rows in each_player for row in islice(rows, 3)]

@@ -13,6 +13,7 @@ from klondike._game.deal import KLONDIKE
 from klondike._game.rules import TURN1, Rules, Spaces, payoff
 from klondike._game.sight import USUAL_SIGHT, Shows, Sight
 from klondike._game.verdicts import HASTY_SOLVERS
+from klondike._players.advice import Slip
 from klondike._players.catalogue import HEADLINE_EFFORT, PLANNER
 from klondike._report.picks import (
     best_player,
@@ -39,6 +40,18 @@ _TIPS = {
     "waste": "Pass over waste cards that do not help",
     "spaces": "Empty a column only for a King",
     "in-step": "Send a card home only when no column needs it",
+}
+
+SLIPS = {
+    Slip.GAVE_UP: "Gives up with a chance left",
+    Slip.BLIND: "Moves a card before looking through the stock",
+    Slip.SPACE: "Fills a space wrongly, or makes none",
+    Slip.HASTE: "Sends a card home too soon",
+    Slip.TURN_UP: "Turns up no card, or the wrong one",
+    Slip.REACH: "Lets a stock card out of reach",
+    Slip.LEFT: "Leaves a card in the stock",
+    Slip.TAKEN: "Takes a card from the stock too soon",
+    Slip.OTHER: "Another",
 }
 
 _PLAYERS = {"simple": "the simple bot", "guide": "the beginner's guide", "planner": "the planner"}
@@ -94,6 +107,11 @@ def share_winnable(row: Winnability) -> str:
 
 def points(difference: float) -> str:
     return f"{100 * difference:+z.2f}"
+
+
+def change_in(unit: str, change: float) -> str:
+    """In a review's unit."""
+    return dollars(change) if unit == "dollars" else f"{100 * change:+z.1f}"
 
 
 def p_value(p: float) -> str:

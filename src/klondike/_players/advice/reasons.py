@@ -57,11 +57,16 @@ class _Effect:
 
     def is_wanted(self, card: Card) -> bool:
         """Could it then be played at once, or would it take a card that lies on face-down ones?"""
-        table = self.after.copy()
-        table.waste = [card]
+        table = self.after
         covering = (column.face_up[0] for column in table.columns if column.face_down)
-        has_place = any(isinstance(m, CardMove) and m.card == card for m in table.legal_moves())
-        return has_place or any(table.rules.fits(each, card) for each in covering)
+        return has_place(table, card) or any(table.rules.fits(each, card) for each in covering)
+
+
+def has_place(table: RefereeTable, card: Card) -> bool:
+    """Could it be played, if it were on top of the waste?"""
+    table = table.copy()
+    table.waste = [card]
+    return any(isinstance(move, CardMove) and move.card == card for move in table.legal_moves())
 
 
 def in_reach(table: RefereeTable) -> list[Card]:

@@ -10,8 +10,9 @@ const RANK_NAMES = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
 
 // Lengths are in units, of which a table of seven columns is about 100 wide.
 export const CARD = { width: 12.4, height: 17.2 };
-const ACROSS = 13.6, DOWN = 18.4, FAN = 6.6, MARGIN = 1.4;
+const ACROSS = 13.6, DOWN = 18.4, FAN = 6.6, MARGIN = 1.4, NUMBER = 2.8;
 const FACE_UP_GAP = 5.3, WIDEST_GAP = 7, FACE_DOWN_GAP = 1.6, SHORTEST_COLUMN = 62, LONGER_COLUMNS = 1.08;
+const LEAST_UP_GAP = 4.6, LEAST_DOWN_GAP = 0.7;  // a rank can still be read, and tapped
 
 export const byId = (id) => document.getElementById(id);
 export const pilesOf = (frame) => frame.piles.split(" ").map((pile) => pile.match(/../g) || []);
@@ -40,7 +41,7 @@ const times = (count, make) => Array.from({ length: count }, (_, index) => make(
 
 function stockAbove({ shown, columns, packs }) {
   const homes = 4 * packs, lastX = Math.max((columns - 1) * ACROSS, (homes + 1) * ACROSS + FAN * (Math.min(shown, 3) - 1));
-  const top = DOWN + 1;
+  const top = DOWN + NUMBER - 0.4;
   return {
     width: lastX + CARD.width, height: top + SHORTEST_COLUMN, fan: { x: FAN, y: 0 },
     origins: [
@@ -59,7 +60,7 @@ function stockBeside({ columns, packs, hasStock }) {
     origins: [
       { x: 0, y: 0 }, { x: 0, y: DOWN + 1 },
       ...times(4 * packs, (home) => ({ x: right + Math.floor(home / 4) * ACROSS, y: (home % 4) * DOWN })),
-      ...times(columns, (column) => ({ x: left + column * ACROSS, y: 0 })),
+      ...times(columns, (column) => ({ x: left + column * ACROSS, y: NUMBER - 0.6 })),
     ],
   };
 }
@@ -78,7 +79,7 @@ const MATCHES = [
 export class CardTable {
   constructor(felt, layout) {
     Object.assign(this, { felt, layout, zoom: 1, cards: [], cloth: element("div", "", { className: "cloth" }) });
-    const suits = Object.keys(SUITS), labels = ["", "", ...times(4 * layout.packs, (home) => suitSign(suits[home % 4])), ...times(layout.columns, (column) => column + 1)];
+    const suits = Object.keys(SUITS), labels = ["", "", ...times(4 * layout.packs, (home) => suitSign(suits[home % 4])), ...times(layout.columns, (column) => `<i>${column + 1}</i>`)];
     this.places = labels.map((label) => element("div", "", { className: "place", innerHTML: label, ariaHidden: true }));
     this.places[STOCK].hidden = !layout.hasStock;
     this.places[WASTE].hidden = !layout.hasWaste;
@@ -88,12 +89,16 @@ export class CardTable {
   }
 
   // Whichever arrangement gives the larger cards, with a little credit for longer columns.
-  measure() {
+  measure(columns, reveals) {
     const { offsetWidth: width, offsetHeight: height } = this.felt;
     const unitOf = (each) => Math.min(width / (each.width + 2 * MARGIN), height / (each.height + 2 * MARGIN));
     const [above, beside] = [stockAbove(this.layout), stockBeside(this.layout)];
     const chosen = unitOf(beside) * LONGER_COLUMNS > unitOf(above) ? beside : above, unit = unitOf(chosen) * this.zoom;
-    Object.assign(this, { unit, origins: chosen.origins, fan: chosen.fan, bottom: Math.max(chosen.height, height / unit - 2 * MARGIN - 0.3) });
+    const longest = (each, downGap, upGap) => each.origins.at(-1).y + CARD.height + Math.max(...columns.map(({ down, up }) => down * (reveals ? upGap : downGap) + (up - 1) * upGap));
+    const bottom = Math.max(chosen.height, height / unit - 2 * MARGIN - 0.3, longest(chosen, LEAST_DOWN_GAP, LEAST_UP_GAP));
+    // As a share of its width, the height in which no column is squeezed. With too little, it scrolls.
+    const wanted = (longest(above, FACE_DOWN_GAP, FACE_UP_GAP) + 2 * MARGIN + 0.4) / (above.width + 2 * MARGIN);
+    Object.assign(this, { unit, origins: chosen.origins, fan: chosen.fan, bottom, wanted });
     this.cloth.style.cssText = `--u: ${unit}px; --width: ${chosen.width}; --height: ${this.bottom}; --margin: ${MARGIN}`;
     this.places.forEach((place, pile) => put(place, this.origins[pile]));
   }
@@ -106,14 +111,16 @@ export class CardTable {
     }
     if (column < 0) return times(size, () => ({ x, y, isDown: pile === STOCK }));
     const down = frame.down[column], room = this.bottom - y - CARD.height;
-    const downGap = reveals ? FACE_UP_GAP : FACE_DOWN_GAP, upGap = room > 70 ? WIDEST_GAP : FACE_UP_GAP;
-    const depth = (place) => Math.min(place, down) * downGap + Math.max(0, place - down) * upGap;
-    const squeeze = Math.min(1, room / Math.max(depth(size - 1), 1));  // a long column must fit
-    return times(size, (place) => ({ x, y: y + depth(place) * squeeze, isDown: place < down }));
+    const upGap = room > 70 ? WIDEST_GAP : FACE_UP_GAP, wide = [reveals ? FACE_UP_GAP : FACE_DOWN_GAP, upGap], tight = [reveals ? LEAST_UP_GAP : LEAST_DOWN_GAP, LEAST_UP_GAP];
+    const depthAt = (gaps, place) => Math.min(place, down) * gaps[0] + Math.max(0, place - down) * gaps[1];
+    const over = depthAt(wide, size - 1) - room, squeeze = over > 0 ? over / (depthAt(wide, size - 1) - depthAt(tight, size - 1)) : 0;
+    const depth = (place) => (1 - squeeze) * depthAt(wide, place) + squeeze * depthAt(tight, place);
+    return times(size, (place) => ({ x, y: y + depth(place), isDown: place < down }));
   }
 
   draw(frame, reveals = false) {
-    this.measure();
+    const sizes = pilesOf(frame).slice(firstColumn(this.layout)).map((pile) => pile.length);
+    this.measure(frame.down.map((down, column) => ({ down, up: sizes[column] - down })), reveals);
     this.cards = pilesOf(frame).flatMap((names, pile) => this.spread(pile, names, frame, reveals).map((spot, place) => ({ name: names[place], pile, place, ...spot })));
     const spare = new Set(this.things);
     for (const matches of MATCHES) {

@@ -9,7 +9,8 @@ from importlib.resources import files
 @cache
 def script() -> str:
     """The page's JavaScript."""
-    parts = (files("klondike._web") / name for name in ("cards/cards.js", "replay/controls.js"))
+    names = "cards/cards.js", "replay/graph.js", "replay/controls.js"
+    parts = (files("klondike._web") / name for name in names)
     return "".join(part.read_text("utf-8") for part in parts)
 
 

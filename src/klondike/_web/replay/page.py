@@ -7,13 +7,16 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from klondike._audit import telling
+from klondike._audit import reviewing, telling
 from klondike._audit.narration import opening_in_words, play_in_words
 from klondike._audit.story import YOU, Played, Story
 from klondike._game.moves import CardMove, Move
+from klondike._game.sight import with_sight
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import SOLVER, Goal, Verdict
 from klondike._io.terminal import printable
+from klondike._players.advice import Review
+from klondike._players.advice.knowledge import played_on
 from klondike._web.frames import frame_of, layout_of
 from klondike._web.replay import script
 
@@ -32,14 +35,15 @@ _INTRODUCTIONS = {
 
 def story_as_page(story: Story, options: Sequence[str], maker: str) -> str:
     """The page. `options` give `klondike play` this deal, and `maker` is the command at work."""
+    start = RefereeTable(story.position, story.rules)
     lines = [_game(story, game) for game in story.games if game.moves or game.player != SOLVER]
     if story.most_home and not lines and (moves := story.most_home.result.moves()):
         summary = "The line that brings the most cards home, found with every card known."
-        lines = [_line(story, "the best line", summary, moves, False)]
-    templates = Environment(
-        loader=PackageLoader("klondike._web", "."), autoescape=True, undefined=StrictUndefined
-    )
-    return templates.get_template("replay/page.html.jinja").render(
+        lines = [_line(start, "the best line", summary, moves, False)]
+    return _page(
+        start,
+        lines or [_line(start, "the deal", "", [], None)],
+        stuck=list(map(str, story.block.stuck if story.block else [])),
         maker=maker,
         title=printable(story.chosen.title),
         rules=telling.rules_in_words(story),
@@ -49,39 +53,98 @@ def story_as_page(story: Story, options: Sequence[str], maker: str) -> str:
         reasons=list(telling.best_play_in_words(story)),
         records=[printable(line) for line in telling.records_in_words(story) if "DIFFERS" in line],
         command=printable(shlex.join(["klondike", "play", *options])),
-        script=Markup(script()),
-        story={
-            "lines": lines or [_line(story, "the deal", "", [], None)],
-            "layout": layout_of(story.rules),
-            "stuck": list(map(str, story.block.stuck if story.block else [])),
-        },
     )
 
 
+def review_as_page(title: str, end: RefereeTable, review: Review) -> str:
+    """For a real game, of which some cards were never seen. No solver can say more of it."""
+    start = RefereeTable(end.start, end.rules)
+    line = _line(start, _NAMES[YOU], "", end.moves, end.won)
+    return _page(
+        start,
+        [line | {"isYours": True, "review": _review(start, end.moves, review)}],
+        stuck=[],
+        maker="serve",
+        title=printable(title),
+        rules=with_sight(end.rules, end.sight),
+        opening="",
+        verdict=f"{end.start.unknown_count} cards are unknown, so there is no verdict.",
+        is_lost=False,
+        reasons=[],
+        records=[],
+        command="",
+    )
+
+
+def _page(
+    start: RefereeTable, lines: list[dict[str, Any]], stuck: list[str], **words: object
+) -> str:
+    templates = Environment(
+        loader=PackageLoader("klondike._web", "."), autoescape=True, undefined=StrictUndefined
+    )
+    story = {"lines": lines, "layout": layout_of(start.rules), "stuck": stuck}
+    page = templates.get_template("replay/page.html.jinja")
+    return page.render(script=Markup(script()), story=story, **words)
+
+
 def _game(story: Story, game: Played) -> dict[str, Any]:
-    name = _NAMES.get(game.player, game.player)
-    summary = f"{telling.result_in_words(story, game)} {telling.blame_in_words(story, game)}"
-    line = _line(story, name, summary, game.moves, game.outcome.won)
+    name, start = _NAMES.get(game.player, game.player), RefereeTable(story.position, story.rules)
+    line = _line(start, name, telling.result_in_words(story, game), game.moves, game.outcome.won)
+    line |= {"blame": telling.blame_in_words(story, game, False), "isYours": game.player == YOU}
     if game.player in _INTRODUCTIONS:
         line["introduction"] = f"“{name}” {_INTRODUCTIONS[game.player]}"
+    if game.review:
+        line["review"] = _review(start, game.moves, game.review)
     if blame := game.blame:
         alive = blame.alive_after
-        summary = f"The first {alive} moves of {name}, then the solver's way to win."
-        moves = game.moves[:alive] + blame.rescue
-        rescue = _line(story, f"{name}, then the solver", summary, moves, True)
+        line["rescue"] = _detour(start, game.moves[:alive], blame.rescue) | {
+            "label": f"{name}, then the solver · won",
+            "remark": "The solver takes over.",
+        }
         in_doubt = [] if blame.fatal_move else [alive + 1, blame.lost_after or len(game.moves)]
-        line |= {"fatal": blame.fatal_move, "doubt": in_doubt, "fork": alive, "rescue": rescue}
+        line |= {"fatal": blame.fatal_move, "doubt": in_doubt}
+    if fatal := story.judged_fatal_move(game):
+        could = "could" if reviewing.could_have_known(fatal) else "could not"
+        line["fatalRemark"] = f"The fatal move, in hindsight: the player {could} have known."
     return line
 
 
+def _review(start: RefereeTable, moves: list[Move], review: Review) -> dict[str, Any]:
+    """Its steps for the graph, and words for those that it marks."""
+    rules, steps = start.rules, []
+    for step, before, after, then in reviewing.stretches_of(review):
+        told: dict[str, Any] = {"first": step.first, "last": step.last, "label": step.label}
+        told |= {"before": before, "after": after, "then": then}
+        if step.label:
+            made, better = moves[: step.first - 1], reviewing.better_moves(step)
+            cost = reviewing.cost_in_words(step.skill, step.label, rules)
+            told["cost"] = f"{reviewing.moves_of(step)} {cost}."
+            told["better"] = _detour(start, made, better) | {
+                "label": "the better plan",
+                "remark": f"The better plan. {step.why}",
+            }
+            told["why"] = f"The better plan {str(step.why).removeprefix('It ')}"
+        if reviewing.is_notable_luck(step.luck, rules):
+            told["luck"] = reviewing.luck_in_words(step.luck, rules)
+        steps.append(told)
+    summary = reviewing.summary_in_words(review, rules)
+    return {"unit": review.unit, "start": review.start, "summary": summary, "steps": steps}
+
+
 def _line(
-    story: Story, name: str, summary: str, moves: list[Move], won: bool | None
+    start: RefereeTable, name: str, summary: str, moves: list[Move], won: bool | None
 ) -> dict[str, Any]:
-    table = RefereeTable(story.position, story.rules)
-    steps = [_step(table, "The deal" if story.deal else "The position", None)]
-    steps += [_step(table, play_in_words(table, move), move) for move in moves]
+    first = _step(start, "The deal" if start.start.is_fresh else "The position", None)
     label = name + {True: " · won", False: " · not won", None: ""}[won]
-    return {"name": name, "label": label, "summary": summary, "introduction": "", "steps": steps}
+    steps = [first, *_detour(start, [], moves)["steps"]]
+    return {"name": name, "label": label, "summary": summary, "steps": steps}
+
+
+def _detour(start: RefereeTable, made: list[Move], moves: list[Move]) -> dict[str, Any]:
+    """Other moves than the game's, after some of its own."""
+    table = played_on(start, made)
+    steps = [_step(table, play_in_words(table, move), move) for move in moves]
+    return {"fork": len(made), "steps": steps}
 
 
 def _step(table: RefereeTable, words: str, move: Move | None) -> dict[str, Any]:

@@ -4,9 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
-_KEY = r"^[0-9a-f]{12}$"  # of a kept deal
-
 MOST_BYTES = 2**20  # in a request
+MOST_FILE_BYTES = 2**19  # a file grows by a third on its way
 MOST_STEPS = 5000  # in a game
 
 _Name = Annotated[str, Field(max_length=100)]
@@ -17,13 +16,17 @@ class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
+class Nothing(_Request):
+    pass
+
+
 class Address(_Request):
     """What the page's address says: a deal's number, or the key of one that is kept."""
 
     variant: _Name = "turn1"
     deal: _Name | None = None
     numbering: _Name | None = None
-    kept: Annotated[str, Field(pattern=_KEY)] | None = None
+    kept: _Name | None = None
 
 
 class GameSoFar(_Request):
@@ -40,6 +43,19 @@ class Turn(GameSoFar):
     reveal: bool = False
 
 
+class LastMoves(GameSoFar):
+    count: Annotated[int, Field(ge=1)]
+
+
+class ReplayWish(GameSoFar):
+    review: bool = True
+
+
+class MendedCard(GameSoFar):
+    wrong: Annotated[int, Field(ge=0)]  # its place among the cards that were entered
+    right: _Name
+
+
 class Upload(_Request):
     variant: _Name
     name: Annotated[str, Field(max_length=255)]  # only for its title
@@ -52,6 +68,7 @@ class EnteredCards(_Request):
 
     variant: _Name
     position: dict[str, Any]
+    mends: GameSoFar | None = None  # the game whose steps are to be kept
 
 
 class Wish(_Request):

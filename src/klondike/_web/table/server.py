@@ -33,9 +33,8 @@ from klondike._game.errors import InputError
 from klondike._io.processes import start_lean
 from klondike._stages.settings import Config
 from klondike._web.replay import script_hash
-from klondike._web.table import answers
+from klondike._web.table import answers, requests, slow_answers
 from klondike._web.table.answers import Answer
-from klondike._web.table.requests import MOST_BYTES, EnteredCards, GameSoFar, Turn, Upload, Wish
 
 # Only the table's own page, in the user's own browser, is answered.
 
@@ -76,7 +75,9 @@ class _Guard:
         if host not in self.hosts:  # another site's name can be made to lead to this machine
             return f"This request is made out to another host. {advice}"
         is_own = request.headers.get("sec-fetch-site", "none") in ("none", "same-origin")
-        if not is_own or request.headers.get("origin", f"http://{host}") != f"http://{host}":
+        if not (is_own or _follows_a_link(request)) or (
+            request.headers.get("origin", f"http://{host}") != f"http://{host}"
+        ):
             return f"This request comes from another site. {advice}"
         shown = request.query_params.get(_SECRET, ""), request.cookies.get(self.cookie, "")
         if self.secret and not any(map(self._is_secret, shown)):
@@ -91,7 +92,13 @@ class _Guard:
         headers["X-Content-Type-Options"] = "nosniff"
         headers["Cache-Control"] = "no-cache"
         if self.secret and _SECRET in request.query_params:
-            headers["Set-Cookie"] = f"{self.cookie}={self.secret}; HttpOnly; SameSite=Strict"
+            headers["Set-Cookie"] = f"{self.cookie}={self.secret}; HttpOnly; SameSite=Lax"
+
+
+def _follows_a_link(request: HTTPConnection) -> bool:
+    """Any page may link to the table. It cannot read what then opens, nor frame it."""
+    asks = request.scope["method"], request.scope["path"], request.headers.get("sec-fetch-dest")
+    return asks == ("GET", "/", "document")
 
 
 # Slow work goes to other processes, so that a move never waits for it and it can be stopped.
@@ -99,6 +106,8 @@ class _Guard:
 _WORKERS = 2
 _MOST_WAITING = 40
 _WATCH_SECONDS = 0.1
+
+Result = TypeVar("Result")
 
 
 class _UnavailableError(Exception):
@@ -117,26 +126,36 @@ class _Workers:
         if self._limiter.statistics().tasks_waiting >= _MOST_WAITING:
             raise _UnavailableError("too much work is waiting. Try again in a moment")
 
-        async def watch() -> None:
-            while not await is_abandoned():
-                await anyio.sleep(_WATCH_SECONDS)
-            tasks.cancel_scope.cancel()
+        in_worker = partial(
+            to_process.run_sync, _in_worker, work, cancellable=True, limiter=self._limiter
+        )
+        try:
+            return await _unless(is_abandoned, in_worker)
+        except anyio.BrokenWorkerProcess as error:
+            raise _UnavailableError("a worker ended before its work was done") from error
 
-        outcome: Answer | Exception = _UnavailableError("the work was stopped")
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(watch)
-            try:
-                outcome = await to_process.run_sync(
-                    _in_worker, work, cancellable=True, limiter=self._limiter
-                )
-            except anyio.BrokenWorkerProcess:
-                outcome = _UnavailableError("a worker ended before its work was done")
-            except InputError as error:
-                outcome = error
-            tasks.cancel_scope.cancel()
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
+
+async def _unless(
+    is_abandoned: Callable[[], Awaitable[bool]], work: Callable[[], Awaitable[Result]]
+) -> Result:
+    """Wait for some work, but no longer than anybody does."""
+
+    async def watch() -> None:
+        while not await is_abandoned():
+            await anyio.sleep(_WATCH_SECONDS)
+        tasks.cancel_scope.cancel()
+
+    outcome: Result | Exception = _UnavailableError("the work was stopped")
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(watch)
+        try:
+            outcome = await work()
+        except Exception as error:  # or the task group would wrap it
+            outcome = error
+        tasks.cancel_scope.cancel()
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
 
 
 def _in_worker(work: Callable[[], Answer]) -> Answer:
@@ -159,12 +178,22 @@ Asked = TypeVar("Asked", bound=BaseModel)
 def _new_app(config: Config, is_stopping: Callable[[], bool]) -> Starlette:
     workers = _Workers()
 
-    async def choices(_: Request) -> Response:
-        return JSONResponse(answers.choices(config))
+    async def has_stopped() -> bool:
+        return is_stopping()
+
+    async def read(request: Request, kind: type[Asked]) -> Asked:
+        """A request that is only half sent must not hold up Ctrl-C."""
+        return _checked(await _unless(has_stopped, request.body), kind)
+
+    def plain(path: str, work: Callable[[Config], Answer]) -> Route:
+        async def endpoint(_: Request) -> Response:
+            return JSONResponse(work(config))
+
+        return Route(path, endpoint)
 
     def quick(path: str, kind: type[Asked], work: Callable[[Asked, Config], Answer]) -> Route:
         async def endpoint(request: Request) -> Response:
-            return JSONResponse(work(await _read(request, kind), config))
+            return JSONResponse(work(await read(request, kind), config))
 
         return Route(path, endpoint, methods=["POST"])
 
@@ -173,31 +202,36 @@ def _new_app(config: Config, is_stopping: Callable[[], bool]) -> Starlette:
             async def is_abandoned() -> bool:
                 return is_stopping() or await request.is_disconnected()
 
-            asked = await _read(request, kind)
+            asked = await read(request, kind)
             return JSONResponse(await workers.run(partial(work, asked, config), is_abandoned))
 
         return Route(path, endpoint, methods=["POST"])
 
     routes = [
-        Route("/api/choices", choices),
-        quick("/api/turn", Turn, answers.turn),
-        quick("/api/entry", EnteredCards, answers.entered_game),
-        slow("/api/advice", GameSoFar, answers.advice),
-        slow("/api/verdict", GameSoFar, answers.verdict),
-        slow("/api/replay", GameSoFar, answers.replay_page),
-        slow("/api/winnable", Wish, answers.winnable_deal),
-        slow("/api/upload", Upload, answers.uploaded_deal),
+        plain("/api/choices", answers.choices),
+        plain("/api/compiling", answers.compiling),
+        quick("/api/turn", requests.Turn, answers.turn),
+        quick("/api/entry", requests.EnteredCards, answers.entered_game),
+        quick("/api/entered", requests.GameSoFar, answers.entered_cards),
+        quick("/api/mend", requests.MendedCard, answers.mended_card),
+        slow("/api/advice", requests.GameSoFar, slow_answers.advice),
+        slow("/api/coaching", requests.LastMoves, slow_answers.coaching),
+        slow("/api/verdict", requests.GameSoFar, slow_answers.verdict),
+        slow("/api/replay", requests.ReplayWish, slow_answers.replay_page),
+        slow("/api/rates", requests.Nothing, slow_answers.study_rates),
+        slow("/api/winnable", requests.Wish, slow_answers.winnable_deal),
+        slow("/api/upload", requests.Upload, slow_answers.uploaded_deal),
         Mount("/cards", StaticFiles(packages=[("klondike._web", "cards")])),
         Mount("/", StaticFiles(packages=[("klondike._web.table", "page")], html=True)),
     ]
     refusals = {InputError: 400, ClientDisconnect: 400, _UnavailableError: 503}
     handlers = {kind: partial(_refuse, status) for kind, status in refusals.items()}
-    return Starlette(routes=routes, exception_handlers=handlers, max_body_size=MOST_BYTES)
+    return Starlette(routes=routes, exception_handlers=handlers, max_body_size=requests.MOST_BYTES)
 
 
-async def _read(request: Request, kind: type[Asked]) -> Asked:
+def _checked(body: bytes, kind: type[Asked]) -> Asked:
     try:
-        return kind.model_validate_json(await request.body())
+        return kind.model_validate_json(body)
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
         where = ".".join(map(str, fault["loc"])) or "the request"

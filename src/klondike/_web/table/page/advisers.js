@@ -1,11 +1,11 @@
-// The hint and the coach, which see no hidden card; the solver and the replay, which see them all.
+// The hint and the coach, which see no hidden card, and the solver, which sees them all.
 import { board, drawBoard, isHome, placeName, spotAt } from "./board.js";
 import { RANKS, STOCK, byId, element, pilesOf, withSigns } from "./cards/cards.js";
 import { game, isMove, play, question } from "./game.js";
 import { hand } from "./hand.js";
 import { askForName, unnamedSpot } from "./naming.js";
-import { askSlowly, tell } from "./server.js";
-import { settings, store } from "./storage.js";
+import { ask, askSlowly, tell } from "./server.js";
+import { changeSetting, settings } from "./storage.js";
 
 const VERDICTS = {
   winnable: "Yes, this can still be won.",
@@ -34,20 +34,45 @@ async function consult(doing, path) {
 }
 
 async function advise() {
-  const isWanted = (isCoaching || wantsHint) && !game.table.won && !unnamedSpot();
+  const isWanted = (isCoaching || wantsHint) && !game.table.won && !game.table.isStuck && !unnamedSpot();
   if (!isWanted || busy.has("advice") || restOfPlan(advice)) return;
   advice = await consult("Working out the best plan", "advice");
   if (!advice || restOfPlan(advice)) wantsHint = false;
   if (advice) update();
 }
 
+// It is asked about one turn at a time. Moves that are made meanwhile are judged together.
+async function coach() {
+  const { latest } = game;
+  if (!isCoaching || !latest || latest.coaching || game.table.won) return;
+  latest.isAwaited = true;
+  if (busy.has("coaching") || unnamedSpot()) return;
+  busy.add("coaching");
+  latest.coaching = await ask("coaching", { ...question(), count: latest.count }).catch((error) => ({ cost: `Your move could not be judged: ${error.message}.` }));
+  latest.isAwaited = false;
+  busy.delete("coaching");
+  update();
+}
+
+function showCoaching() {
+  const { label, cost = "Weighing your move…", better, luck } = game.latest?.coaching ?? {};
+  Object.assign(byId("coaching"), { hidden: !isCoaching || !game.latest || game.table.won || Boolean(unnamedSpot()), className: label ? "fault" : "" });
+  byId("coaching").replaceChildren(element("strong", cost), ` ${withSigns([better, luck].filter(Boolean).join(" "))}`);
+}
+
 function planInLines(plan) {
   const lines = [];
-  for (const { words } of plan) {
-    if (words === lines.at(-1)?.words) lines.at(-1).times++;
-    else lines.push({ words, times: 1 });
+  for (const step of plan) {
+    if (step.step === lines.at(-1)?.step) lines.at(-1).times++;
+    else lines.push({ ...step, times: 1 });
   }
-  return lines.map(({ words, times }) => element("li", withSigns(times > 1 ? `${words} ${times} times` : words)));
+  return lines.map(({ words, times, to }) => withSigns(`${words}${times > 1 ? ` ${times} times` : ""}${to ? `, to ${to}` : ""}`));
+}
+
+function rivalInWords({ plan, odds, why }) {
+  const item = element("li");
+  item.append(element("strong", odds), `: ${planInLines(plan).join(". ")}. ${withSigns(why)}`);
+  return item;
 }
 
 function showAdvice() {
@@ -58,8 +83,10 @@ function showAdvice() {
   byId("adviser").textContent = advice.adviser;
   byId("odds").textContent = advice.odds;
   byId("chance").value = advice.chance;
-  byId("plan").replaceChildren(...planInLines(advice.try?.plan ?? plan));
-  const note = advice.note + (plan.length ? "" : " It finds no move that helps.");
+  byId("plan").replaceChildren(...planInLines(advice.try?.plan ?? plan).map((words) => element("li", words)));
+  byId("rivals").hidden = !advice.rivals.length || plan.length < advice.plan.length;
+  byId("rivals").querySelector("ul").replaceChildren(...advice.rivals.map(rivalInWords));
+  const note = withSigns(advice.note) + (plan.length ? "" : " It finds no move that helps.");
   byId("note").textContent = advice.try ? "Try this at your table, name the card that turns up, and take it back." : note;
   byId("assumed").textContent = advice.try ? "" : advice.assumed;  // the pack needs the room
   byId("follow").hidden = !plan.length || Boolean(advice.try);
@@ -68,14 +95,16 @@ function showAdvice() {
 export function update() {
   if (hand.lentTo) return;
   showAdvice();
+  showCoaching();
   const plan = restOfPlan(verdict);
   byId("verdict").hidden = !plan;
   byId("verdict-move").hidden = !plan?.length;
-  byId("verdict-words").textContent = plan ? VERDICTS[verdict.verdict] : "";
+  byId("verdict-words").textContent = plan ? `${VERDICTS[verdict.verdict]} ${verdict.note}` : "";
   document.querySelector("nav [data-does=coach]").ariaPressed = isCoaching;
   shownMove = byId("advice").hidden || advice.try ? null : restOfPlan(advice)[0]?.step;
   drawBoard();
   advise();
+  coach();
 }
 
 export function markAdvice() {
@@ -93,8 +122,8 @@ export function hint() {
 }
 
 export function switchCoach() {
-  settings.coach = isCoaching = !isCoaching;
-  store("settings", settings);
+  isCoaching = !isCoaching;
+  changeSetting("coach", isCoaching);
   if (!isCoaching) advice = null;
   update();
 }
@@ -111,16 +140,6 @@ export async function askSolver() {
   update();
 }
 
-export async function openReplay() {
-  const answer = busy.has("replay") ? null : await consult("Working out the replay", "replay");
-  if (!answer) return;
-  URL.revokeObjectURL(byId("save-replay").href);
-  byId("save-replay").href = URL.createObjectURL(new Blob([answer.page], { type: "text/html" }));
-  byId("replay").querySelector("iframe").srcdoc = answer.page;
-  byId("replay").showModal();
-  byId("replay").querySelector("iframe").focus();
-}
-
 byId("verdict-move").onclick = () => {
   const [{ step, words }] = verdict.plan;
   shownMove = step;
@@ -131,5 +150,5 @@ byId("verdict-move").onclick = () => {
 // Whoever enters a game has come for advice.
 game.addEventListener("opened", () => {
   wantsHint = false;
-  isCoaching = settings.coach || game.table.hasUnknown || Boolean(game.saved.isEntered);
+  isCoaching = settings.coach || game.table.isEntered;
 });

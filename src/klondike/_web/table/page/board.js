@@ -36,6 +36,7 @@ export function drawBoard(frame = board.frame) {
   board.frame = frame;
   board.table.zoom = settings.zoom;
   board.table.draw(frame, settings.reveal);
+  document.body.style.setProperty("--wanted", board.table.wanted);
   board.spots = pilesOf(frame).flatMap(spotsOn);
   const inUse = new Set(board.spots.map(buttonFor));
   for (const button of buttons.values()) button.hidden = !inUse.has(button);

@@ -1,100 +1,105 @@
 // "Enter my game": a position is built by tapping a pile, and then its cards. The server checks it.
 import { drawBoard, isColumn, isHome, layBoard, pileInWords, spotAt } from "./board.js";
-import { RANKS, STOCK, SUITS, UNKNOWN, WASTE, byId, element, firstColumn } from "./cards/cards.js";
-import { announce, game, inTurn, open } from "./game.js";
+import { RANKS, STOCK, SUITS, WASTE, byId, element } from "./cards/cards.js";
+import { Draft, FIRST_HOME, isUnfinished, nameFor, pilesFrom } from "./draft.js";
+import { announce, game, inTurn, keyOf, open, openMended, question } from "./game.js";
 import { hand } from "./hand.js";
+import { lossInWords, startAsEntered } from "./mending.js";
 import { offerPack, withdrawPack } from "./pack.js";
-import { ask, choices, say, tell } from "./server.js";
+import { ask, choices, say, tell, variantOptions } from "./server.js";
 import { recall, store } from "./storage.js";
 
-const FIRST_HOME = WASTE + 1, PACK_SIZE = 52;
-const variant = byId("entry-variant");
+const MOST_PASSES = 100;
+const variant = byId("entry-variant"), pass = byId("entry-pass"), underWay = byId("entry-under-way");
+let draft, isWarned = false;
 
-// Each pile has its unknown cards, and then its named ones. Each game's draft is kept, so that a slip can be mended.
-let piles, chosen, movesOn, layout, dealt, draftName, leftmost;
-
-const freshDeal = () => [...Array(leftmost).fill(0), ...dealt.down].map((down) => ({ unknown: down, named: [] }));
-const unknown = (count) => Array(Math.max(count, 0)).fill(UNKNOWN);
-const cardsOf = (pile) => [...unknown(pile.unknown), ...pile.named];
-const isUnfinished = (pile) => pile.unknown && !pile.named.length;
-
-// A column with only face-down cards shows a blank, which stands for the card still to be named.
-function columnCards(pile) {
-  return isUnfinished(pile) ? unknown(pile.unknown + 1) : cardsOf(pile);
-}
-
-const laidOut = () => piles.slice(WASTE).map((pile, index) => (index + WASTE >= leftmost ? columnCards(pile) : cardsOf(pile)));
-const unplaced = () => PACK_SIZE * layout.packs - laidOut().flat().length - piles[STOCK].named.length;
-
-function frameOfDraft() {
-  const stock = [...piles[STOCK].named, ...unknown(layout.hasStock ? unplaced() : 0)];
-  return { piles: [stock.reverse(), ...laidOut()].map((pile) => pile.join("")).join(" "), down: piles.slice(leftmost).map((pile) => pile.unknown) };
-}
+const mendingName = () => `draft${keyOf(game.address)}`;
+const isMending = () => draft.name === mendingName();
+const stillToCome = ({ piles }, pile) => draft.dealt.up[pile - draft.leftmost] - piles[pile].named.length;
 
 function guidance() {
+  const { chosen, piles, isUnderWay } = draft.state, count = stillToCome(draft.state, chosen);
+  if (!isUnderWay && count < 1) return "That is the whole deal. Get advice, or tap a pile to change it";
+  if (!isUnderWay) return `Tap or type the ${count > 1 ? `${count} face-up cards` : "one face-up card"} of ${pileInWords(chosen)}. If play has begun, tick Under way first`;
   if (isHome(chosen)) return "Tap the top card of each foundation";
   if (chosen === WASTE) return "Count the buried cards of the waste that you do not know. Then tap the rest, the top one last";
-  if (chosen === STOCK && !layout.hasWaste) return "The stock has all the other cards. Name each one as it is dealt";
+  if (chosen === STOCK && !draft.layout.hasWaste) return "The stock has all the other cards. Name each one as it is dealt";
   if (chosen === STOCK) return `The stock has all the other cards. If you know them, tap them as they will be drawn${piles[STOCK].named.length ? `: ${piles[STOCK].named.join(" ")}` : ""}`;
-  return `Tap or type the face-up cards of ${pileInWords(chosen)}, the deepest first. Tap a pile to choose it`;
+  return `Tap or type the face-up cards of ${pileInWords(chosen)}, the deepest first. Then tap the next pile`;
 }
 
 function show() {
-  const frame = frameOfDraft(), pile = piles[chosen];
+  const { state } = draft, { chosen } = state, pile = state.piles[chosen];
+  [variant.value, pass.value, underWay.checked, isWarned] = [state.variant, state.pass, state.isUnderWay, false];
   byId("entry-hidden").style.visibility = chosen === WASTE || isColumn(chosen) ? "" : "hidden";
   byId("entry-hidden").querySelector("output").value = `${pile.unknown} ${chosen === WASTE ? "unknown" : "face down"}`;
   byId("fewer").disabled = !pile.unknown;
-  byId("more").disabled = unplaced() < 1;
+  byId("more").disabled = draft.unplaced < 1;
   byId("entry-remove").disabled = !pile.named.length;
-  store(draftName, piles);
-  offerPack(frame, layout.packs, add);
+  byId("entry-undo").disabled = !draft.earlier.length;
+  byId("entry-done").textContent = isMending() ? "Mend" : "Get advice";
+  offerPack((name) => draft.pilesWith(name).length >= draft.layout.packs, add);
   tell(guidance());
-  drawBoard(frame);
+  drawBoard(draft.frame);
 }
 
+function change(edit) {
+  draft.change(edit);
+  show();
+}
+
+// A foundation's top card brings all those beneath it.
 function add(name) {
-  if (isHome(chosen)) {
-    chosen += Object.keys(SUITS).indexOf(name[1]) - (chosen - FIRST_HOME) % 4;
-    piles[chosen].named = [...RANKS.slice(0, RANKS.indexOf(name[0]) + 1)].map((rank) => rank + name[1]);
-  } else if (chosen !== STOCK || layout.hasWaste) {
-    piles[chosen].named.push(name);
+  const { chosen } = draft.state, isTop = isHome(chosen);
+  const pile = isTop ? chosen + Object.keys(SUITS).indexOf(name[1]) - (chosen - FIRST_HOME) % 4 : chosen;
+  const names = isTop ? [...RANKS.slice(0, RANKS.indexOf(name[0]) + 1)].map((rank) => rank + name[1]) : [name];
+  for (const each of names) {
+    const others = draft.pilesWith(each).filter((other) => !isTop || other !== pile), where = others.map(pileInWords).join(" and ");
+    if (others.length >= draft.layout.packs) return tell(`${each}${each === name ? "" : `, which lies under ${name},`} is already in ${where}. Take it off there first`, true);
   }
-  // A fresh deal then takes one tap for each card. A pile that the player chose stays chosen.
-  const next = piles.findIndex((pile, index) => index > chosen && isUnfinished(pile));
-  if (movesOn && next > 0 && piles[chosen].named.length >= dealt.up[chosen - leftmost]) chosen = next;
-  show();
+  if (pile === STOCK && !draft.layout.hasWaste) return tell(guidance(), true);
+  change((state) => {
+    state.isUnderWay ||= stillToCome(state, pile) < 1;
+    state.piles[pile].named = isTop ? names : [...state.piles[pile].named, name];
+    const next = state.piles.findIndex((_, index) => index >= draft.leftmost && stillToCome(state, index) > 0);
+    state.chosen = state.isUnderWay || next < 0 ? pile : next;
+  });
 }
 
-function choose(pile) {
-  chosen = pile;
-  movesOn = false;
-  show();
-}
+const choose = (chosen) => change((state) => Object.assign(state, { chosen, isUnderWay: true }));
 
-function layDraft() {
-  const chosenVariant = choices.variants[variant.value];
-  const name = chosenVariant.game === "klondike" ? "draft" : `draft-${chosenVariant.game}`;
-  ({ layout, dealt } = chosenVariant);
-  leftmost = firstColumn(layout);
-  if (name !== draftName) [draftName, piles, chosen] = [name, recall(name, freshDeal()), leftmost];
-  movesOn = piles.every((pile) => !pile.named.length);
-  byId("entry-pass").parentElement.hidden = !layout.hasWaste;
-  layBoard(layout);
-  show();
-}
-
-export function enterGame() {
-  // A draft of another game that has been begun comes back as it was left.
-  const isElsewhere = draftName && choices.variants[variant.value].game !== choices.variants[game.address.variant]?.game;
-  const isBegun = isElsewhere && piles.some((pile) => pile.named.length);
-  if (!isBegun && game.address.variant in choices.variants) variant.value = game.address.variant;
-  for (const id of ["advice", "verdict", "naming", "victory"]) byId(id).hidden = true;
+// The tab's history notes which draft is open, so that a reload comes back to it.
+function openDraft(name, variantName) {
+  draft = new Draft(name, variantName);
+  history.replaceState({ draft: [name, variantName] }, "");
+  if (!isMending()) store("latest-draft", variantName);
+  for (const option of variant.options) option.disabled = isMending() && nameFor(option.value) !== nameFor(variantName);
+  for (const id of ["advice", "coaching", "verdict", "naming", "ending"]) byId(id).hidden = true;
+  pass.parentElement.hidden = !draft.layout.hasWaste;
   switchOn(true);
-  layDraft();
+  layBoard(draft.layout);
+  show();
+}
+
+// A draft that has cards comes back as it was left, rules and all.
+export function enterGame() {
+  const latest = recall("latest-draft", "");
+  const isBegun = latest in choices.variants && new Draft(nameFor(latest), latest).hasCards, name = isBegun ? latest : game.address.variant;
+  openDraft(nameFor(name), name);
+  if (!draft.hasCards) change((state) => (state.variant = name));
+}
+
+export function resumeEntry(noted) {
+  if (noted?.draft?.[1] in choices.variants) openDraft(...noted.draft);
+}
+
+export function undoEntry() {
+  draft.undo();
+  show();
 }
 
 export function markChosen() {
-  spotAt({ pile: chosen }).button.classList.add("chosen");
+  spotAt({ pile: draft.state.chosen }).button.classList.add("chosen");
 }
 
 function switchOn(isOn) {
@@ -104,15 +109,23 @@ function switchOn(isOn) {
   if (!isOn) withdrawPack();
 }
 
-function position() {
-  const [stock] = frameOfDraft().piles.split(" ");
-  return {
-    tableau: piles.slice(leftmost).map((pile) => ({ face_down: unknown(pile.unknown), face_up: pile.named })),
-    foundations: piles.slice(FIRST_HOME, leftmost).flatMap((pile) => pile.named.slice(-1)),
-    waste: cardsOf(piles[WASTE]),
-    stock: (stock.match(/../g) || []).reverse(),
-    passes: layout.hasWaste ? byId("entry-pass").value : 1,
-  };
+async function finish() {
+  const { state, position } = draft, unfinished = state.piles.findIndex((pile, index) => index >= draft.leftmost && isUnfinished(pile));
+  if (unfinished > 0) {
+    change((each) => (each.chosen = unfinished));
+    return say(`${pileInWords(unfinished)} has face-down cards, and none face up`, true);
+  }
+  const mends = isMending() ? question() : null, answer = await ask("entry", { variant: state.variant, position, mends });
+  if (answer.objection && !isWarned) {
+    [isWarned, byId("entry-done").textContent] = [true, "Mend anyway"];
+    return tell(lossInWords(answer), true);
+  }
+  const address = { variant: state.variant, kept: answer.kept };
+  history.replaceState(null, "");
+  if (!mends) return open(address, { isEntered: true });
+  await openMended(address, answer.steps);
+  draft.forget();
+  say("The start is mended. Back returns to the game as it was");
 }
 
 const edits = {
@@ -120,29 +133,51 @@ const edits = {
   fewer: (pile) => pile.unknown--,
   "entry-remove": (pile) => pile.named.pop(),
 };
-for (const [id, edit] of Object.entries(edits)) byId(id).onclick = () => (edit(piles[chosen]), choose(chosen));
+for (const [id, edit] of Object.entries(edits)) byId(id).onclick = () => change((state) => (edit(state.piles[state.chosen]), (state.isUnderWay = true)));
 
-variant.append(...Object.keys(choices.variants).map((name) => element("option", name)));
-variant.onchange = layDraft;
-game.addEventListener("opened", () => switchOn(false));
-
-byId("entry-clear").onclick = () => {
-  [piles, chosen, movesOn, byId("entry-pass").value] = [freshDeal(), leftmost, true, 1];
-  show();
+variant.append(...variantOptions());
+pass.append(...Array.from({ length: MOST_PASSES }, (_, index) => element("option", index + 1)));
+variant.onchange = () => {
+  const name = variant.value;
+  if (!isMending()) openDraft(nameFor(name), name);
+  change((state) => (state.variant = name));
 };
+pass.onchange = () => change((state) => (state.pass = Number(pass.value)));
+underWay.onchange = () => change((state) => {
+  state.isUnderWay = underWay.checked;
+  if (!state.isUnderWay) state.chosen = Math.max(draft.leftmost, state.piles.findIndex((_, pile) => pile >= draft.leftmost && stillToCome(state, pile) > 0));
+});
 
+byId("entry-undo").onclick = undoEntry;
+byId("entry-done").onclick = () => inTurn(() => hand.lentTo && finish());
+byId("entry-clear").onclick = () => {
+  draft.clear();
+  show();
+  say("The table is cleared. Undo brings your cards back");
+};
 byId("entry-leave").onclick = () => {
-  say("");
+  history.replaceState(null, "");
+  say("What you entered is kept for next time");
   announce("opened");
   announce("changed");
 };
 
-byId("entry-done").onclick = () => inTurn(async () => {
-  const unfinished = piles.findIndex((pile, index) => index >= leftmost && isUnfinished(pile));
-  if (unfinished > 0) {
-    choose(unfinished);
-    return say(`${pileInWords(unfinished)} has face-down cards, and none face up`, true);
-  }
-  const { kept } = await ask("entry", { variant: variant.value, position: position() });
-  await open({ variant: variant.value, kept }, true);
-});
+byId("mend-start").onclick = () => {
+  const start = startAsEntered(), piles = pilesFrom(start, game.table.layout);
+  if (!piles) return (byId("mend-refusal").textContent = "This start came from a file, and names hidden cards. Edit the file, or mend one card here.");
+  byId("mend").close();
+  const isNew = !recall(mendingName(), null);
+  openDraft(mendingName(), game.address.variant);
+  if (!isNew) return;
+  Object.assign(draft.state, { piles, pass: start.frame.pass, isUnderWay: true });
+  draft.write();
+  show();
+};
+byId("mend-another").onclick = () => {
+  byId("mend").close();
+  enterGame();
+  if (draft.hasCards) say("These are the cards that you last entered. Clear starts afresh");
+};
+
+game.addEventListener("opened", () => switchOn(false));
+addEventListener("storage", ({ key }) => hand.lentTo && key === `${draft.name}-notes` && (draft.read(), show()));

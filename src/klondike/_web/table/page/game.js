@@ -1,19 +1,22 @@
 // The game in hand: an address, and the turns taken. The referee answers each, one after another.
 import { Refusal, askUntilAnswered, pause, say, tell } from "./server.js";
+import { moveResult, noteResult } from "./results.js";
 import { sound } from "./sound.js";
-import { clockKey, noteLatest, recall, settings, store } from "./storage.js";
+import { clockKey, noteLatest, recall, settings, store, tickKey } from "./storage.js";
 
 const RESTART = "restart";  // a turn like any other, so that it can be undone
-const CARD_PACE_MS = 110, DRAW_PACE_MS = 35;
+const CARD_PACE_MS = 110, DRAW_PACE_MS = 35, LEAST_TICK_MS = 900;
 
-export const game = Object.assign(new EventTarget(), { address: null, saved: null, table: null });
+// `latest` is for the coach: the player's last moves, and then what it has said of them.
+export const game = Object.assign(new EventTarget(), { address: null, saved: null, table: null, latest: null });
 let queue = Promise.resolve();
 
 export const isMove = (step) => !step.includes("=");
-export const stepsOf = (turns) => turns.slice(turns.lastIndexOf(RESTART) + 1).flat();
+const sinceRestart = (turns) => turns.slice(turns.lastIndexOf(RESTART) + 1);
+const stepsOf = (turns) => sinceRestart(turns).flat();
 export const question = () => ({ address: game.address, steps: stepsOf(game.saved.turns), topOnly: settings.topOnly });
 export const announce = (what, detail) => game.dispatchEvent(new CustomEvent(what, { detail }));
-const keyOf = (address) => `?${new URLSearchParams(address)}`.replace(/(?<=deal=)0+(?=\d)/, "");
+export const keyOf = (address) => `?${new URLSearchParams(address)}`.replace(/(?<=deal=)0+(?=\d)/, "");
 
 // However fast the taps come, each is read on the table that the last one left.
 export function inTurn(action) {
@@ -28,16 +31,24 @@ function save() {
 }
 
 export const seconds = () => recall(clockKey(keyOf(game.address)), 0);
-export const setClock = (time) => store(clockKey(keyOf(game.address)), time);
+const setClock = (time) => store(clockKey(keyOf(game.address)), time);
+
+// Of two windows on one game, only one counts each second.
+export function tick() {
+  const key = tickKey(keyOf(game.address));
+  if (Math.abs(Date.now() - recall(key, 0)) < LEAST_TICK_MS) return;
+  store(key, Date.now());
+  setClock(seconds() + 1);
+}
 
 function referee(address, turns, more = {}) {
   return askUntilAnswered("turn", { address, steps: stepsOf(turns), topOnly: settings.topOnly, reveal: settings.reveal, ...more });
 }
 
-export async function open(address, isEntered = false) {
-  const key = keyOf(address), saved = recall(key, { turns: [], isBegun: false, isWon: false });
-  if (isEntered && stepsOf(saved.turns).length) saved.turns.push(RESTART);
-  let table, words = stepsOf(saved.turns).length ? "Your game is as you left it" : "Drag a card, or tap it and then its place";
+// A game that is entered again starts afresh, as does a finished one that is dealt again.
+export async function open(address, { isEntered = false, isNew = false, isBack = false } = {}) {
+  const key = keyOf(address), saved = recall(key, { turns: [], isBegun: false, isWon: false }), hasSteps = stepsOf(saved.turns).length;
+  let table, words = hasSteps ? "Your game is as you left it" : "Drag a card, or tap it and then its place";
   try {
     table = await referee(address, saved.turns);
   } catch (error) {
@@ -45,18 +56,29 @@ export async function open(address, isEntered = false) {
     saved.turns.push(RESTART);
     words = `Your saved game does not fit these rules: ${error.message}`;
   }
-  if (location.search !== key) history[game.address ? "pushState" : "replaceState"](null, "", key);
-  Object.assign(game, { address, saved, table });
-  if (isEntered) (saved.isEntered = true), save();
+  if (location.search !== key && !isBack) history[game.address ? "pushState" : "replaceState"](null, "", key);
+  Object.assign(game, { address, saved, table, latest: null });
   noteLatest(key);
   say(words);
   announce("opened");
-  announce("changed");
+  if (!stepsOf(saved.turns).length || !(isEntered || (isNew && (table.won || table.isStuck)))) return announce("changed");
+  Object.assign(saved, { isBegun: false, isWon: false });
+  await restart("You have played this deal before. Undo brings that game back");
+}
+
+// The game in hand goes on at a new address, in the same turns, as far as these steps go.
+export async function openMended(address, steps) {
+  const left = [...steps], turns = sinceRestart(game.saved.turns).map((turn) => left.splice(0, turn.length)).filter((turn) => turn.length);
+  store(keyOf(address), { ...game.saved, turns, clocks: {} });
+  store(clockKey(keyOf(address)), seconds());
+  moveResult(keyOf(game.address), keyOf(address));
+  await open(address);
 }
 
 async function goTo(turns, words) {
   game.table = await referee(game.address, turns);
-  game.saved.turns = turns;
+  Object.assign(game, { latest: null }).saved.turns = turns;
+  if (game.saved.isBegun) noteResult(keyOf(game.address), game.saved, game.table);
   save();
   say(words);
   announce("changed");
@@ -67,19 +89,27 @@ export async function refresh() {
   announce("changed");
 }
 
-export const undo = () => game.saved.turns.length && goTo(game.saved.turns.slice(0, -1), "Taken back");
+export function undo() {
+  const { turns, clocks } = game.saved;
+  if (turns.at(-1) === RESTART) setClock(clocks?.[turns.length - 1] ?? seconds());
+  return goTo(turns.slice(0, -1), "Taken back");
+}
 
-export function restart() {
+export function restart(words = "The deal is as it began. Undo brings your game back") {
+  const { saved } = game;
+  saved.clocks = { ...saved.clocks, [saved.turns.length]: seconds() };
   setClock(0);
-  return goTo([...game.saved.turns, RESTART], "The deal is as it began. Undo brings your game back");
+  return goTo([...saved.turns, RESTART], words);
 }
 
 // Either `more`, a list of steps, or `finish`.
 export async function play(turn) {
   const table = await referee(game.address, game.saved.turns, turn), last = table.made.at(-1);
   if (last) {
-    game.saved.turns.push(table.made.map(({ step }) => step));
-    count(table.won);
+    const steps = table.made.map(({ step }) => step), count = steps.filter(isMove).length;
+    game.saved.turns.push(steps);
+    if (count) game.latest = { count: count + (game.latest?.isAwaited ? game.latest.count : 0) };
+    noteResult(keyOf(game.address), game.saved, table);
     save();
     for (const { step, frame } of table.made.slice(0, -1)) {
       announce("frame", frame);
@@ -92,18 +122,12 @@ export async function play(turn) {
   sound(!last ? "objection" : table.won ? "win" : last.step.endsWith(":F") ? "home" : "move");
 }
 
-function count(isWon) {
-  const tally = recall("tally", { begun: 0, won: 0 }), { saved } = game;
-  store("tally", { begun: tally.begun + !saved.isBegun, won: tally.won + (isWon && !saved.isWon) });
-  Object.assign(saved, { isBegun: true, isWon: saved.isWon || isWon });
-}
-
 // The same game may be open in another tab.
 addEventListener("storage", ({ key }) => {
   if (!game.address || key !== keyOf(game.address)) return;
   inTurn(async () => {
     const before = JSON.stringify(game.saved.turns);
     game.saved = recall(keyOf(game.address), game.saved);
-    if (JSON.stringify(game.saved.turns) !== before) await refresh();
+    if (JSON.stringify(game.saved.turns) !== before) (game.latest = null), await refresh();
   });
 });

@@ -36,27 +36,34 @@ export function markHeld() {
   board.table.mark("held", (card) => cards.includes(card));
 }
 
+// A column's key stands for whichever of its cards can make the move.
+function heldFor(to) {
+  const fits = (spot) => spot.pile === held.pile && canLift(spot) && movesOf(spot).includes(`${sourceOf(spot)}:${to}`);
+  return (held.isByKey && board.spots.findLast(fits)) || held;
+}
+
 function tap(where) {
   const spot = spotAt(where);
   if (!spot) return;
   if (hand.lentTo) return hand.lentTo(spot.pile);
   if (spot.pile === STOCK) return move(game.table.legal.turn);
-  if (held && held.pile !== spot.pile && spot.pile !== WASTE) return move(`${sourceOf(held)}:${placeName(spot.pile)}`);
+  if (held && held.pile !== spot.pile && spot.pile !== WASTE) return move(`${sourceOf(heldFor(placeName(spot.pile)))}:${placeName(spot.pile)}`);
   if (held && held.pile === spot.pile && held.place === spot.place) {
-    const moves = movesOf(held), home = `${sourceOf(held)}:F`;
+    const movable = held.isByKey ? board.spots.findLast((each) => each.pile === held.pile && canLift(each) && movesOf(each).length) : held;
+    const moves = movesOf(movable ?? held), home = `${sourceOf(held)}:F`;
     if (moves.length) return move(moves.includes(home) ? home : moves[0]);
     say(`The ${spoken(held.name)} has no place to go`, true);
     return letGo();
   }
-  held = canLift(spot) ? spot : null;
+  held = canLift(spot) ? { ...spot, isByKey: where.isByKey } : null;
   say(held ? `${spoken(held.name)}: now choose its place` : "");
   markHeld();
 }
 
-function tapInTurn({ pile, place }, takesFocus) {
+function tapInTurn({ pile, place, isByKey }, takesFocus) {
   inTurn(() => {
     moveCursor({ pile, place }, takesFocus);
-    return tap({ pile, place });
+    return tap({ pile, place, isByKey });
   });
 }
 
@@ -122,6 +129,6 @@ export function pressKey(key) {
   const pile = /^[1-9]$/.test(key) ? firstColumn(layout) + Number(key) - 1 : { d: STOCK, w: WASTE, f: WASTE + 1 }[key];
   if (key in ARROWS) inTurn(() => step(...ARROWS[key]));
   else if (key === "escape") inTurn(letGo);
-  else if (pile !== undefined) tapInTurn({ pile }, true);
+  else if (pile !== undefined) tapInTurn({ pile, isByKey: true }, true);
   return key in ARROWS || key === "escape" || pile !== undefined;
 }

@@ -24,7 +24,7 @@ export function askForName(triedColumn) {
   if (!spot) return withdrawPack();
   byId("question").textContent = `Which card ${spot.words}?`;
   byId("skip").hidden = !spot.isOptional;
-  offerPack(game.table.frame, game.table.layout.packs, (name) => inTurn(() => {
+  offerPack((name) => !asked.unnamed.includes(name), (name) => inTurn(() => {
     const place = (unnamedSpot() ?? (game.table === asked && tried))?.place;
     return place && play({ more: [`${name}=${place}`] });
   }));

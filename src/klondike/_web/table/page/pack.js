@@ -1,18 +1,20 @@
 // The 52 cards, to pick one from.
-import { RANKS, SUITS, byId, element, faceOf, pilesOf, spoken } from "./cards/cards.js";
+import { RANKS, SUITS, byId, element, faceOf, spoken } from "./cards/cards.js";
 
 let onPick = null, typedRank = null;
 
 const buttons = Object.keys(SUITS).flatMap((suit) => [...RANKS].map((rank) => {
   const name = rank + suit, className = "HD".includes(suit) ? "red" : "";
-  return element("button", "", { value: name, className, innerHTML: faceOf(name), ariaLabel: spoken(name), onclick: () => onPick(name) });
+  return element("button", "", { value: name, className, innerHTML: faceOf(name), onclick: () => onPick(name) });
 }));
 byId("pack").append(...buttons);
 
-// Those that the frame has are used up.
-export function offerPack(frame, packs, pick) {
-  const named = pilesOf(frame).flat();
-  for (const button of buttons) button.disabled = named.filter((name) => name === button.value).length >= packs;
+// A card that is in use can still be picked, to be told where it is.
+export function offerPack(isUsed, pick) {
+  for (const button of buttons) {
+    button.classList.toggle("used", isUsed(button.value));
+    button.ariaLabel = spoken(button.value) + (isUsed(button.value) ? ", in use" : "");
+  }
   onPick = pick;
   byId("pack").hidden = false;
 }

@@ -5,9 +5,12 @@ const RETRY_MS = 1000, PATIENCE_MS = 5000;
 
 export class Refusal extends Error {}
 
+// A file's name keeps its small letter.
+export const asSentence = (words) => words && words.replace(/^[a-z](?=[a-z]*[ ,]|[a-z]*$)/, (letter) => letter.toUpperCase()) + (/[.?!]$/.test(words) ? "" : ".");
+
 export function say(words, objects = false) {
-  const sentence = words && words[0].toUpperCase() + words.slice(1) + (/[.?!]$/.test(words) ? "" : ".");
-  byId("said").textContent = sentence;
+  byId("said").textContent = asSentence(words);
+  if (objects) byId("said").scrollIntoView({ block: "nearest" });
   byId("said").classList.toggle("objects", objects);
 }
 
@@ -36,20 +39,24 @@ export async function askUntilAnswered(path, question) {
 }
 
 // Null if the player cancels it, or it is refused.
-export async function askSlowly(doing, path, question) {
+export async function askSlowly(doing, path, question, refuse = (words) => say(words, true)) {
   const request = new AbortController(), line = element("p"), words = element("span", `${doing}…`);
   line.append(words, element("button", "Cancel", { onclick: () => request.abort() }));
   byId("waiting").append(line);
-  const excuse = setTimeout(() => words.append(" The first time, it also has to compile."), PATIENCE_MS);
+  const excuse = setInterval(async () => {
+    const { isCompiling } = await ask("compiling").catch(() => ({}));
+    words.textContent = `${doing}… ${isCompiling ? "The first time, it has to compile." : "It is still searching."}`;
+  }, PATIENCE_MS);
   try {
     return await ask(path, question, request.signal);
   } catch (error) {
-    if (!request.signal.aborted) say(error instanceof Refusal ? error.message : "The server does not answer", true);
+    if (!request.signal.aborted) refuse(error instanceof Refusal ? error.message : "The server does not answer");
     return null;
   } finally {
-    clearTimeout(excuse);
+    clearInterval(excuse);
     line.remove();
   }
 }
 
 export const choices = await askUntilAnswered("choices");
+export const variantOptions = () => Object.entries(choices.variants).map(([name, { rules }]) => element("option", `${name}: ${rules}`, { value: name }));
