@@ -35,7 +35,7 @@ def test_the_example_position_is_one_as_it_would_be_written():
 
 
 def test_the_example_variant(tmp_path):
-    example, _ = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/config.md").read_text(), re.S)
+    example, *_ = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/config.md").read_text(), re.S)
     (tmp_path / "config.yaml").write_text(example)
     assert (
         str(load_config(folder=tmp_path).variants["casino"].rules) == "draw 2, 2 passes, no returns"

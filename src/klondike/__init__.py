@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from klondike._api import (
         Advice,
         Deal,
+        Difference,
         Game,
         InputError,
         Review,
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
         Table,
         View,
         advise,
+        compare,
         deal,
         load_records,
         play,
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Advice",
     "Deal",
+    "Difference",
     "Game",
     "InputError",
     "Review",
@@ -38,6 +41,7 @@ __all__ = [
     "Table",
     "View",
     "advise",
+    "compare",
     "deal",
     "load_records",
     "play",

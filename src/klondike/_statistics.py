@@ -1,8 +1,8 @@
 """Intervals and tests, all at 95%. docs/method.md says which is used where."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
-from math import ceil, exp, floor, hypot, inf, lgamma, log, log1p, sqrt
+from collections.abc import Mapping, Sequence
+from math import ceil, erfc, exp, floor, hypot, inf, lgamma, log, log1p, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -111,6 +111,30 @@ def paired_p(only_first: int, only_second: int) -> float:
     """McNemar's exact test."""
     split = only_first + only_second
     return binomial_p(only_first, split, 0.5) if split else 1.0
+
+
+def trend(counts: Mapping[int, tuple[int, int]]) -> tuple[Estimate, float] | None:
+    """Cochran and Armitage's test, given the wins and the deals at each value of a fact.
+
+    It returns the slope of the rate on the value, and the two-sided p to three digits.
+    """
+    wins, deals = (sum(each) for each in zip(*counts.values(), strict=True))
+    if not 0 < wins < deals or sum(n > 0 for _, n in counts.values()) < 2:
+        return None
+    middle = sum(value * n for value, (_, n) in counts.items()) / deals
+    spread = sum(n * (value - middle) ** 2 for value, (_, n) in counts.items())
+    slope = sum(won * (value - middle) for value, (won, _) in counts.items()) / spread
+    error = sqrt(wins / deals * (1 - wins / deals) / spread)
+    p = erfc(abs(slope) / error / sqrt(2))
+    return Estimate(slope, slope - _Z * error, slope + _Z * error), float(f"{p:.3g}")
+
+
+def holm(p_values: Sequence[float]) -> list[bool]:
+    """Which of many tests are significant, with LEVEL the chance of any false one among them."""
+    ranked = sorted(p_values)
+    failed = (p for rank, p in enumerate(ranked) if p * (len(ranked) - rank) >= LEVEL)
+    limit = next(failed, inf)
+    return [p < limit for p in p_values]
 
 
 def bootstrap_mean(counts: Mapping[int, int]) -> tuple[float, float] | tuple[None, None]:

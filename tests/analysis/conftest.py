@@ -23,15 +23,17 @@ from klondike._study.plan import plan_study
 CONFIG = """
 deals: 2000
 shard_size: 1500
-study_variants: [turn1, turn1-no-return, vegas1, turn1-undo, yukon]
+variants: {sweep: {draw: [4, 5]}}
+study_variants: [turn1, turn1-no-return, vegas1, turn1-undo, yukon, sweep]
 games:
   - {players: [simple], variants: [turn1, vegas1]}
   - {players: [guide], variants: [vegas1], at_most: 1700}
-  - {players: [simple], variants: [yukon], at_most: 20}
+  - {players: [simple], variants: [yukon, sweep], at_most: 20}
   - {players: [planner], variants: [turn1, turn1-undo], at_most: 60, effort: 0}
   - {players: [lookahead], variants: [turn1, yukon], at_most: 20}
 tips: {variants: [vegas1], at_most: 20}
 strategy: {variants: [turn1], at_most: 20}
+reviews: {players: [simple], variants: [turn1], at_most: 2}
 solves:
   - {variants: [turn1], max_nodes: 10000}
   - {variants: [turn1-no-return, vegas1], at_most: 600, max_nodes: 1000}

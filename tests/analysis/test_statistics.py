@@ -133,3 +133,20 @@ def test_the_chances_of_losing_streaks_equal_a_count_of_every_sitting(rate):
         longest = max((len(list(run)) for won, run in groupby(wins) if not won), default=0)
         chances[:longest] += rate ** sum(wins) * (1 - rate) ** (10 - sum(wins))
     assert chances_of_streaks(rate, 10) == pytest.approx(chances)
+
+
+def test_the_test_for_trend_is_that_of_a_correlation():
+    """Cochran and Armitage's statistic is the deals times the square of Pearson's r."""
+    counts = {0: (10, 50), 1: (19, 60), 2: (0, 0), 4: (17, 40)}
+    values = [value for value, (_, deals) in counts.items() for _ in range(deals)]
+    won = [place < wins for wins, deals in counts.values() for place in range(deals)]
+    fit = stats.linregress(values, won)
+    slope, p = statistics.trend(counts)
+    assert slope.value == pytest.approx(fit.slope)
+    assert p == pytest.approx(stats.chi2.sf(len(won) * fit.rvalue**2, 1), rel=5e-3)
+    assert statistics.trend({0: (0, 5), 1: (0, 9)}) is statistics.trend({3: (2, 9)}) is None
+
+
+def test_holms_method_stops_at_the_first_test_that_fails():
+    assert statistics.holm([0.03, 0.012, 0.016, 0.04]) == [False, True, True, False]
+    assert statistics.holm([0.04, 0.02]) == [True, True]

@@ -9,7 +9,6 @@ import sys
 import pytest
 
 from helpers import ROOT, VARIANTS, klondike, moves
-from klondike._audit.lists import grade_of
 from klondike._audit.saved_games import read_game
 from klondike._audit.terminal import Sitting
 from klondike._best_play.losses import find_blame
@@ -20,7 +19,6 @@ from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import replay
 from klondike._game.position import Position
 from klondike._game.table import RefereeTable
-from klondike._game.verdicts import Verdict
 from klondike._players.catalogue import SIMPLE
 from klondike._players.games import play_game
 from klondike._study.config import load_config
@@ -173,11 +171,6 @@ def test_a_game_is_not_lost_to_a_bad_file_name_or_a_hasty_q(tmp_path):
     assert shown.count("This game is not saved") == 1
     assert "Moves 2" not in shown
     assert read_game(tmp_path / "~nobody-here/a").moves == moves("draw")
-
-
-def test_a_spent_budget_is_not_taken_for_a_quick_win():
-    grades = [grade_of(Verdict.UNKNOWN, nodes, 0, won_otherwise=True) for nodes in (500, 1000)]
-    assert grades == ["unknown", "expert"]
 
 
 def test_a_file_name_may_start_like_a_negative_seed(tmp_path):

@@ -121,4 +121,4 @@ def test_the_commands(tmp_path):
     assert (deal["grade"], deal["difficulty"]) == (None, None)
     assert api.replay(api.Deal(deal["tableau"], deal["stock"]), deal["solution"], "easthaven").won
     numbered = "--seeds", "1-2", "--numbering", "pysol", "--variant", "double"
-    assert "only Klondike's deals" in klondike("list", *numbered, status=2)
+    assert "has no numbers for deals of" in klondike("list", *numbered, status=2)

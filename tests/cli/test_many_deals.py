@@ -120,7 +120,7 @@ def test_a_list_in_json_has_layouts_and_solutions_whatever_its_source(tmp_path):
 def test_difficulty_splits_the_winnable_deals_evenly(variant):
     deals, rules = shuffle(np.arange(1, 2001)), VARIANTS[variant]
     winnable = deals[Solver(rules, 10_000).solve_deals(deals)["verdict"] == 1]
-    tenths, _ = np.histogram(difficulties(winnable, rules, 1), 10, (0, 100))
+    tenths, _ = np.histogram(difficulties(winnable, rules), 10, (0, 100))
     assert np.abs(tenths / len(winnable) - 0.1).max() < 0.03
 
 

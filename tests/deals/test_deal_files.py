@@ -11,7 +11,7 @@ from helpers import DATA, deal_from_data
 from klondike import read_deals
 from klondike._deals.choice import numbered_deal, position_in_file
 from klondike._deals.files import MOST_BYTES, WRITERS, parse_positions
-from klondike._deals.numberings import deal_in_rows
+from klondike._deals.numberings import in_rows, laid_out
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.cards import PACK, Card
 from klondike._game.errors import InputError
@@ -71,7 +71,8 @@ def test_each_format_is_written_as_its_program_does():
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_each_format_round_trips(name):
-    some = [deal_in_rows(random.Random(seed).sample(PACK, len(PACK))) for seed in range(25)]
+    packs = (random.Random(seed).sample(PACK, len(PACK)) for seed in range(25))
+    some = [laid_out(pack, in_rows()).deal for pack in packs]
     assert parse_deals("\n".join(WRITERS[name](Position.of(deal)) for deal in some)) == some
 
 

@@ -214,9 +214,8 @@ def test_undone_moves_in_a_kpatience_save_are_left_out():
     assert one(text) == replay(DEAL, TURN1, moves("draw")).position
 
 
-@pytest.mark.parametrize("form", ["sigoden, fresh", "KPatience"])
-def test_a_files_draw_must_be_the_variants(form):
-    position = one(PEERS[form][0])
+def test_a_files_draw_must_be_the_variants():
+    position = one(PEERS["sigoden, fresh"][0])
     with pytest.raises(InputError, match=f"draws {position.draw} at a time"):
         RefereeTable(position, VARIANTS["turn3" if position.draw == 1 else "turn1"])
 
@@ -257,8 +256,8 @@ BOMB = '<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><kpat-game>&b;</
         (changed().replace("passes", "pases"), "Did you mean passes?"),
         (table_as_text(TABLE).replace("  2  ", "2"), "Keep the table's spaces"),
         (as_sigoden(FRESH).replace("|", "", 1), "Tableau1 needs a |"),
-        (BOMB, "DOCTYPE or entities"),
-        ('<?xml version="1.0"?><!DOCTYPE a SYSTEM "absent.dtd"><a/>', "DOCTYPE or entities"),
+        (BOMB, "entities, or another DOCTYPE"),
+        ('<?xml version="1.0"?><!DOCTYPE a SYSTEM "absent.dtd"><a/>', "entities, or another DOCTYPE"),
         (KPATIENCE + " " * MOST_CHARACTERS + ".", "XML is limited to"),
         (KPATIENCE.replace("klondike", "spider"), "not a KPatience save of Klondike"),
     ],

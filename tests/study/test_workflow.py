@@ -152,7 +152,7 @@ def test_bare_snakemake_makes_a_named_file_and_only_what_it_needs(tmp_path):
         "win_rates.csv",
         "win_rates.tex",
     }
-    assert r"mean\_cards\_home" in (results / "tables/win_rates.tex").read_text()
+    assert "raggedright Turn 1 &" in (results / "tables/win_rates.tex").read_text()
 
     # A run from inside the folder keeps its own records of params, which these know nothing of.
     study(tmp_path, "--", "tables/variants.csv", *small)

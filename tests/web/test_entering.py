@@ -238,9 +238,9 @@ def test_a_run_stays_in_its_column_and_a_used_card_says_where_it_is(sit, size):
     expect(page.locator("#said")).to_contain_text("J♡︎, which lies under K♡︎, is already in column 1")
 
 
-def entered_and_played(sit, size):
+def entered_and_played(sit, size, variant="turn3"):
     """Deal 2, with the 9 of clubs misnamed as its twin when it turns up."""
-    page = sit(size, "?deal=1&variant=turn3")
+    page = sit(size, f"?deal=1&variant={variant}")
     for slow in ("advice", "coaching"):
         page.route(f"**/api/{slow}", lambda _: None)
     press(page, "Enter my game")
@@ -299,3 +299,20 @@ def test_a_game_with_unknown_cards_is_coached_and_reviewed(sit):
     expect(page.locator("#said")).to_contain_text("The solver needs every card")
     press(page, "Replay")
     expect(page.frame_locator("iframe").locator("#tally")).to_contain_text("of 5 · chance", **SLOW)
+
+
+def test_a_mend_that_is_made_twice_replaces_no_game_and_stakes_no_more(sit):
+    page = entered_and_played(sit, DESKTOP, "vegas3")
+    mend(page, "in column 6 after move 1", "9C")
+    expect(page.locator("#said")).to_contain_text("is now 9♣")
+    play(page, "9H:3", "KD=4")
+    address, steps = page.url, page.evaluate(STEPS)
+    page.go_back()
+    expect(page.locator("#moves")).to_have_text("4")
+    play(page, "draw")
+    mend(page, "in column 6 after move 1", "9C")
+    expect(page.locator("#said")).to_contain_text("is now 9♣")
+    expect(page.locator("#wins")).to_have_text("-$52")
+    page.goto(address)
+    page.wait_for_selector(".spot")
+    assert page.evaluate(STEPS) == steps

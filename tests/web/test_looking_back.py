@@ -11,6 +11,7 @@ import klondike as api
 from at_the_table import (
     PLAY,
     SLOW,
+    STEPS,
     both_sizes,
     play,
     press,
@@ -146,6 +147,10 @@ def test_statistics_go_by_variant_and_keep_what_an_earlier_page_stored(sit, size
         expect(page.locator("#ending")).to_be_hidden()  # a deal that was won starts afresh
         skip(page, line)
     expect(page.locator("#ending")).to_contain_text("3 wins in a row")
+    deal_number(page, 2)
+    page.keyboard.type("uu")  # back into the game that was won, which counts once
+    page.evaluate(STEPS)
+    play(page, line[-1])
     deal_number(page, 5)
     play(page, "draw")
     page.click("#wins")

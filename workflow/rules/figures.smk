@@ -13,7 +13,8 @@ FIGURES = {
     # The ceiling, with every card known
     "budgets": ["variants", "budgets"],
     "draws": ["variants", "winnability", "comparison"],
-    "house_rules": ["variants", "win_rates", "winnability", "comparison"],
+    "house_rules": ["variants", "grids", "comparison"],
+    "grids": ["grids", "comparison"],
     "fewest_moves": ["variants", "fewest_moves"],
     # The strategy for people
     "example": [],

@@ -25,10 +25,12 @@ TABLES = {
     "haste": (["solves", "haste"], []),
     "most_home": (["most_home"], []),
     "fewest_moves": (["fewest_moves"], []),
+    "grids": (["games", "solves"], ["win_rates", "winnability"]),
     # What knowing more is worth, from face-up play to the ceiling
     "knowledge": (["games", "solves"], []),
     # What the layout says about a win
     "layouts": (["openings", "games", "solves"], []),
+    "trends": (["games", "solves"], ["layouts"]),
     "model": (["games", "solves"], []),
     "model_tests": (["games", "solves"], ["model"]),
     "calibration": (["games", "solves"], ["model"]),

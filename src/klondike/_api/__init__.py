@@ -1,18 +1,22 @@
 """The public Python interface, which `klondike` itself exports. docs/python.md describes it."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
+from klondike._analysis import Difference as Difference
 from klondike._api.values import Game as Game
 from klondike._api.values import Solution as Solution
 from klondike._api.values import Table as Table
 from klondike._audit.saved_games import SavedGame, parse_game, plan_in
 from klondike._best_play.goals import pursue, solver_under
-from klondike._deals.choice import numbered_deal
+from klondike._deals.choice import numbered_deal, position_in_text
 from klondike._deals.files import read_positions
+from klondike._deals.forms import Dealing
+from klondike._game.cards import Card
 from klondike._game.deal import Deal as Deal
 from klondike._game.errors import InputError as InputError
 from klondike._game.moves import Move, name_of, parse_move, trace_of
@@ -57,25 +61,41 @@ def deal(
     return numbered_deal(seed, numbering, rules).position.fresh_deal("deal")
 
 
-def read_deals(path: FilePath) -> list[Deal]:
+def read_deals(path: FilePath, *, dealt: str = "rows", drawn: str = "first") -> list[Deal]:
     """Every deal in a file, in any of the forms that the commands read."""
     as_deal = partial(Position.fresh_deal, what="read_deals, unlike read_tables,")
-    return list(map(as_deal, read_positions(Path(path), as_deal)))
+    return list(
+        map(as_deal, read_positions(Path(path), as_deal, TURN1, Dealing.named(dealt, drawn)))
+    )
 
 
-def table(deal: Deal, variant: str = _USUAL_VARIANT, *, config: FilePath | None = None) -> Table:
-    """The deal, laid out under a variant's rules."""
-    return _table_of(deal, variant, config)
+def table(
+    deal: Deal | Mapping[str, Any] | str,
+    variant: str = _USUAL_VARIANT,
+    *,
+    config: FilePath | None = None,
+) -> Table:
+    """A deal, or one position as a dict or as a file's text, under a variant's rules."""
+    if not isinstance(deal, Mapping | str):
+        return _table_of(deal, variant, config)
+    settings, text = _kept_config(config), deal if isinstance(deal, str) else _as_json(deal)
+    rules, sight = settings.rules_of(variant), settings.sight_of(variant)
+    position = position_in_text(text, PurePath("the position"), None, "read_tables", rules).position
+    return _under(settings, RefereeTable(position, rules, sight))
 
 
 def read_tables(
-    path: FilePath, variant: str = _USUAL_VARIANT, *, config: FilePath | None = None
+    path: FilePath,
+    variant: str = _USUAL_VARIANT,
+    *,
+    config: FilePath | None = None,
+    dealt: str = "rows",
+    drawn: str = "first",
 ) -> list[Table]:
     """Every deal or position in a file, under a variant's rules."""
-    settings = _kept_config(config)
-    rules = settings.rules_of(variant)
-    positions = read_positions(Path(path), lambda each: each.check_fits(rules), rules)
-    sight = settings.sight_of(variant)
+    settings, dealing = _kept_config(config), Dealing.named(dealt, drawn)
+    rules, sight = settings.rules_of(variant), settings.sight_of(variant)
+    positions = read_positions(Path(path), lambda each: each.check_fits(rules), rules, dealing)
     return [_under(settings, RefereeTable(position, rules, sight)) for position in positions]
 
 
@@ -204,6 +224,24 @@ def load_records(
     if variant or player:
         raise InputError(f"{path} is not a folder, so no variant or player can be chosen from it")
     return file_as_frame(Path(path))
+
+
+def compare(a: FilePath, b: FilePath) -> Difference:
+    """Two files of games or verdicts, on the deals that they share: A's rate of wins less B's."""
+    from klondike._analysis.comparing import difference_between
+
+    return difference_between(Path(a), Path(b))
+
+
+def _as_json(position: Mapping[str, Any]) -> str:
+    def plain(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {str(key): plain(inner) for key, inner in value.items()}
+        if isinstance(value, list | tuple) and not isinstance(value, Card):
+            return list(map(plain, value))
+        return value if isinstance(value, int | float | None) else str(value)
+
+    return json.dumps(plain(position))
 
 
 def _fresh_config(file: FilePath | None) -> Config:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from klondike._audit.game import NAMING, GameInPlay
 from klondike._game.cards import UNKNOWN, Card, parse_card
 from klondike._game.errors import IllegalMoveError, InputError
+from klondike._game.moves import CardMove, parse_move
 from klondike._game.position import ColumnCards, Pile, Position
 from klondike._game.table import RefereeTable
 
@@ -57,7 +58,11 @@ def with_card_mended(
     table: RefereeTable, steps: Sequence[str], wrong: NamedCard, right: Card
 ) -> tuple[Position, Mended]:
     """The start and the steps, with one card renamed. In one pack the two change places."""
-    start, piles, steps = table.start, list(map(list, _piles_of(table.start))), list(steps)
+    start, piles, steps = (
+        table.start,
+        list(map(list, _piles_of(table.start))),
+        _with_sources(table, steps),
+    )
     swap = {wrong.card: right, right: wrong.card}
     if start.packs == 1:
         piles = [[swap.get(card, card) for card in pile] for pile in piles]
@@ -74,15 +79,27 @@ def with_card_mended(
     return start, _carried_over(RefereeTable(start, table.rules, table.sight), steps, swap)
 
 
-def with_start_mended(old: Position, table: RefereeTable, steps: Sequence[str]) -> Mended:
+def with_start_mended(old: RefereeTable, table: RefereeTable, steps: Sequence[str]) -> Mended:
     """The steps of a game whose start has been entered again. A card's moves go by its place."""
     renames: dict[Card, Card] = {}
-    for was, now in zip(_piles_of(old), _piles_of(table.start), strict=False):
+    for was, now in zip(_piles_of(old.start), _piles_of(table.start), strict=False):
         if len(was) == len(now):
             pairs = zip(was, now, strict=True)
             renames |= {a: b for a, b in pairs if a != b and UNKNOWN not in (a, b)}
     displaced = {b: a for a, b in renames.items() if b not in renames and a not in renames.values()}
-    return _carried_over(table, steps, renames | displaced)
+    return _carried_over(table, _with_sources(old, steps), renames | displaced)
+
+
+def _with_sources(table: RefereeTable, steps: Sequence[str]) -> list[str]:
+    """With two packs, a mended card may be a second of its name, so each move must say which."""
+    game, spelled = GameInPlay(table), []
+    for step in steps:
+        before, move = game.table, None if "=" in step else parse_move(step)
+        game.take(step)
+        if isinstance(move, CardMove) and table.rules.patience.packs > 1:
+            move = move._replace(source=before.source_of(move))
+        spelled.append(str(move or step))
+    return spelled
 
 
 def _carried_over(
@@ -94,13 +111,15 @@ def _carried_over(
         spellings = [_renamed(step, renames)]
         if table.rules.patience.packs > 1:  # the step may be about the card's other copy
             spellings = [step] if NAMING.fullmatch(step) else [step, *spellings]
+        objections = []
         for spelling in spellings:
             try:
                 kept.append(game.take(spelling).step)
                 break
             except IllegalMoveError as error:
-                objection = str(error)
+                objections.append(str(error))
         else:
+            objection = min(objections, key=lambda each: "not show there" in each)
             made = len(game.table.moves)
             what = f"a card named after move {made}" if "=" in step else f"move {made + 1}"
             return Mended(kept, f"{what} no longer fits: {objection}")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from klondike._audit.forecast import forecast
-from klondike._audit.lists import Grade, grade_of, jury_wins
+from klondike._audit.lists import Grade, difficulties, grade_of
 from klondike._audit.warm_up import PLANNING, SHORTENING, compiling
 from klondike._best_play.goals import (
     AnySolver,
@@ -203,9 +203,8 @@ class Story:
             self._add_players(able, effort)
         self.add_solver()
         if self.deal and self.rules.is_classic:
-            (wins,) = jury_wins(deal_rows([self.deal]), self.rules)
-            is_won = self.verdict is Verdict.WINNABLE
-            self.grade = grade_of(self.solution.verdict, self.solution.nodes, wins, is_won)
+            (difficulty,) = difficulties(deal_rows([self.deal]), self.rules)
+            self.grade = grade_of(self.verdict, difficulty)
 
     def _add_players(self, players: list[Player], effort: int | None) -> None:
         """Efforts differ in meaning, so this one is only for the strongest."""

@@ -7,7 +7,7 @@ from io import TextIOWrapper
 
 import typer
 
-from klondike._cli import audit, deal, records, serve, study
+from klondike._cli import audit, compare, deal, records, serve, study
 from klondike._game.errors import InputError, MismatchError, StudyFailedError
 from klondike._io.processes import start_lean
 from klondike._io.terminal import FAILURE, printable
@@ -28,6 +28,7 @@ app.command()(study.clean)
 app.command()(records.openings)
 app.command()(records.simulate)
 app.command()(records.solve)
+app.command()(compare.compare)
 app.command()(deal.deal)
 app.command("list")(deal.list_deals)
 app.command()(audit.audit)

@@ -9,8 +9,9 @@ from typer import Option
 
 from klondike._cli.options import (
     AdviceEffort,
-    DealFile,
+    AsJson,
     Effort,
+    FileOptions,
     GoalName,
     MaxNodes,
     MovesFile,
@@ -23,7 +24,7 @@ from klondike._cli.options import (
     node_budget,
     one_deal,
     results_folder,
-    with_rule_options,
+    with_shared_options,
 )
 from klondike._game.errors import InputError, MismatchError, pick_name
 from klondike._game.outcome import replay
@@ -33,19 +34,17 @@ from klondike._io.files import check_replaceable, save_text
 from klondike._io.terminal import printable
 from klondike._players.catalogue import Knowledge, strongest_under
 
-AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
-
 # A player's audit should answer at once; the whole story may take a few seconds.
 _NODES_FOR_A_PLAYER, _NODES_FOR_A_STORY = 300_000, 5_000_000
 _PAGE_MARK = b'content="klondike audit"'
 
 
-@with_rule_options
+@with_shared_options
 def audit(
     *,
     seed: Seed = None,
     numbering: NumberingName = None,
-    deal: DealFile = None,
+    file: FileOptions,
     place: Place = None,
     chosen_rules: RuleOptions,
     player: Annotated[
@@ -93,7 +92,7 @@ def audit(
     stored = [each.name for each in folder.glob("records/[gs]*/*")]
     variant = pick_name("variant", variant, dict.fromkeys([*settings.variants, *stored]))
     rules = settings.rules_of(variant) if variant in settings.variants else TURN1
-    chosen = one_deal(seed, numbering, deal, place, rules, saved)
+    chosen = one_deal(seed, numbering, file, place, rules, saved)
     chosen.position.check_known("audit")
     if results and chosen.seed is None and not (chosen.position.deal and rules.is_classic):
         raise InputError("--results has no effect here: this game has no record and no forecast")
@@ -136,7 +135,7 @@ def audit(
     if html:
         from klondike._web.replay.page import story_as_page
 
-        given = {"numbering": numbering, "deal": deal, "place": place} | vars(chosen_rules)
+        given = {"numbering": numbering, **vars(file), "place": place} | vars(chosen_rules)
         if saved.title:
             given["moves"] = moves  # Its heading may be all that gives the deal and the rules.
         options = [seed.strip(), *as_options(given)] if seed else list(as_options(given))
@@ -149,12 +148,12 @@ def audit(
         raise MismatchError(f"seed {chosen.seed} differs from its record in {', '.join(wrong)}")
 
 
-@with_rule_options
+@with_shared_options
 def advise(
     *,
     seed: Seed = None,
     numbering: NumberingName = None,
-    deal: DealFile = None,
+    file: FileOptions,
     place: Place = None,
     chosen_rules: RuleOptions,
     moves: MovesFile = None,
@@ -178,7 +177,7 @@ def advise(
     saved = read_game(moves)
     settings, variant = chosen_rules.config_and_variant(saved)
     variant, rules = settings.variant_named(variant), settings.rules_of(variant)
-    chosen = one_deal(seed, numbering, deal, place, rules, saved)
+    chosen = one_deal(seed, numbering, file, place, rules, saved)
     start, thinking = chosen.position.as_known() if known else chosen.position, effort_from(effort)
     table = replay(start, rules, saved.moves, settings.sight_of(variant))
 
@@ -196,12 +195,12 @@ def advise(
     print(f"\n{advice_as_text(table, adviser.known, advice)}")
 
 
-@with_rule_options
+@with_shared_options
 def play(
     *,
     seed: Seed = None,
     numbering: NumberingName = None,
-    deal: DealFile = None,
+    file: FileOptions,
     place: Place = None,
     chosen_rules: RuleOptions,
     moves: MovesFile = None,
@@ -214,6 +213,6 @@ def play(
     saved = read_game(moves)
     settings, variant = chosen_rules.config_and_variant(saved)
     variant, rules = settings.variant_named(variant), settings.rules_of(variant)
-    chosen = one_deal(seed, numbering, deal, place, rules, saved)
+    chosen = one_deal(seed, numbering, file, place, rules, saved)
     chosen.position.check_known("play")
     play_in_terminal(Sitting(chosen, settings, variant, effort_from(effort), saved.moves))

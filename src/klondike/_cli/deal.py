@@ -1,8 +1,11 @@
 """`klondike deal` and `klondike list`."""
 
 import json
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,8 +13,8 @@ from typer import Option
 
 from klondike._cli.options import (
     Cores,
-    DealFile,
     Effort,
+    FileOptions,
     MaxNodes,
     MovesFile,
     NumberingName,
@@ -22,7 +25,7 @@ from klondike._cli.options import (
     many_deals,
     node_budget,
     one_deal,
-    with_rule_options,
+    with_shared_options,
     workers_from,
 )
 from klondike._deals.choice import DealList
@@ -34,23 +37,27 @@ from klondike._game.rules import TURN1
 from klondike._io.numbers import whole_number
 from klondike._io.processes import in_order
 from klondike._io.terminal import progress_bar
-from klondike._players.catalogue import PLANNER
+from klondike._players.catalogue import strongest_under
 
 if TYPE_CHECKING:
     from klondike._audit.lists import Looked, Query
 
+_NOT_FOR_KSOLVE = (
+    "KSolve reads these digits with hearts and spades swapped. Give it --format pysol."
+)
 _USUAL_SEEDS = "1-1000"
 _LIST_NODES = 5_000_000
 _GRADES = ("easy", "medium", "hard", "expert")
-_CONDITIONS = ("winnable", "unbeaten", "unwinnable", "unknown", *_GRADES, "any")
+_ORDERS = ("seed", "difficulty", "nodes", "jury_wins")
+_CONDITIONS = ("winnable", "fair", "unbeaten", "unwinnable", "unknown", *_GRADES, "any")
 
 
-@with_rule_options
+@with_shared_options
 def deal(
     *,
     seed: Seed = None,
     numbering: NumberingName = None,
-    deal: DealFile = None,
+    file: FileOptions,
     place: Place = None,
     format: Annotated[
         str, Option(metavar="NAME", help="text, json, solvitaire, pysol or klondike-solver.")
@@ -79,26 +86,46 @@ def deal(
 
     def write(position: Position) -> None:
         if has_rules:
+            position = position if moves else replace(position, rules=None)  # no move is made
             position = replay(position, rules, saved.moves if saved else []).position
         texts.append(written(position, form, rules))
 
-    if deal and (seed, numbering, place, moves) == (None, None, None, None):
-        read_positions(deal, write, rules)  # so that a refusal says which deal it is about
+    if file.deal and (seed, numbering, place, moves) == (None, None, None, None):
+        with file.dealing() as dealing:
+            read_positions(file.deal, write, rules, dealing)  # so that a refusal names its deal
     else:
-        write(one_deal(seed, numbering, deal, place, rules, saved).position)
+        write(one_deal(seed, numbering, file, place, rules, saved).position)
     print(*texts, sep="\n\n" if "\n" in texts[0] else "\n")
+    if form == "klondike-solver":
+        print(_NOT_FOR_KSOLVE, file=sys.stderr)
 
 
-@with_rule_options
+@with_shared_options
 def list_deals(
     *,
     seeds: Annotated[
-        str | None, Option(metavar="FIRST-LAST", help=f"Where to look.  [default: {_USUAL_SEEDS}]")
+        str | None,
+        Option(
+            metavar="FIRST-LAST",
+            help=f"Where to look; or a file of seeds.  [default: {_USUAL_SEEDS}]",
+        ),
     ] = None,
     numbering: NumberingName = None,
-    deal: DealFile = None,
+    file: FileOptions,
     chosen_rules: RuleOptions,
-    where: Annotated[str, Option(metavar="WORD", help=", ".join(_CONDITIONS) + ".")] = "winnable",
+    where: Annotated[
+        list[str] | None,
+        Option(
+            metavar="WORDS",
+            help=f"{', '.join(_CONDITIONS)}; or several, as fair,hard.  [default: winnable]",
+        ),
+    ] = None,
+    sort: Annotated[
+        str | None,
+        Option(
+            metavar="COLUMN", help=f"Order the list by {', '.join(_ORDERS)}. The least is first."
+        ),
+    ] = None,
     limit: Annotated[str | None, Option(metavar="N", help="Stop after this many.")] = None,
     format: Annotated[
         str, Option(metavar="NAME", help="csv; seeds alone; or json, with layouts and solutions.")
@@ -107,9 +134,9 @@ def list_deals(
     max_nodes: MaxNodes = None,
     cores: Cores = "1",
 ) -> None:
-    """List the deals that meet a condition, with their grades.
+    """List the deals that meet some conditions, with their grades.
 
-    An unbeaten deal is winnable, but lost by every player.
+    The planner wins a fair deal. An unbeaten one is winnable, but lost by every player.
     """
     settings, variant = chosen_rules.config_and_variant()
     rules, form = settings.rules_of(variant), pick_name("format", format, ("csv", "seeds", "json"))
@@ -118,26 +145,53 @@ def list_deals(
         position.fresh_deal("list")
         position.check_fits(rules)
 
-    seeds = _USUAL_SEEDS if (seeds, deal) == (None, None) else seeds
-    deals = many_deals(seeds, numbering, deal, check, rules)
-    condition, workers = pick_name("condition", where, _CONDITIONS), workers_from(cores)
-    if condition in _GRADES:
-        rules.check_classic("a grade")
-    if effort is not None and not (condition == "unbeaten" and rules.is_classic):
+    seeds = _USUAL_SEEDS if (seeds, file.deal) == (None, None) else seeds
+    deals = many_deals(seeds, numbering, file, check, rules)
+    words = re.split(r"[\s,+&]+", " ".join(where or ["winnable"]).strip())
+    conditions = [
+        pick_name("condition", word, _CONDITIONS) for word in words if word.lower() != "and"
+    ]
+    order, workers = sort and pick_name("column", sort, _ORDERS), workers_from(cores)
+    _check_conditions(set(conditions))
+    if set(_GRADES) & set(conditions) or order == "difficulty":
+        rules.check_classic("a grade or a difficulty")
+    if effort is not None and not {"fair", "unbeaten"} & set(conditions):
         raise InputError(
-            "--effort has no effect here: the planner plays only for --where unbeaten, under "
-            "classic rules"
+            "--effort has no effect here: the planner plays only for --where fair or unbeaten"
         )
     most = None if limit is None else whole_number("--limit", limit, 1, LAST_SEED + 1)
-    budget, planner = node_budget(max_nodes, _LIST_NODES), PLANNER.at_effort(effort_from(effort))
+    budget = node_budget(max_nodes, _LIST_NODES)
+    player = strongest_under(rules).at_effort(effort_from(effort))
 
     from klondike._audit.lists import Query
 
     memory_mb, stream = settings.solver_memory_mb, settings.random_stream
     sight, in_detail = settings.sight_of(variant), form == "json"
-    query = Query(rules, sight, condition, budget, memory_mb, planner, stream, most, in_detail)
+    query = Query(rules, sight, conditions, budget, memory_mb, player, stream, most, in_detail)
     with progress_bar("Listing", most or len(deals.seeds)) as advance:
-        _print_list(islice(_listed(query, deals, workers, advance), most), form)
+        listed: Iterable[Looked] = islice(_listed(query, deals, workers, advance), most)
+        _print_list(sorted(listed, key=partial(_place_by, order)) if order else listed, form)
+
+
+def _check_conditions(conditions: set[str]) -> None:
+    """Refuse a mix that no deal can meet, before a long search for one."""
+    if not conditions:
+        raise InputError(f"--where needs a condition. Allowed: {', '.join(_CONDITIONS)}")
+    verdicts = {word if word in ("unwinnable", "unknown") else "" for word in conditions - {"any"}}
+    if (
+        len(verdicts) > 1
+        or len(conditions & set(_GRADES)) > 1
+        or {"fair", "unbeaten"} <= conditions
+    ):
+        raise InputError(
+            f"no deal is {' and '.join(sorted(conditions))}: every condition must hold"
+        )
+
+
+def _place_by(column: str, looked: "Looked") -> tuple[bool, float]:
+    """A deal with no difficulty comes last."""
+    value = getattr(looked.graded, column)
+    return value is None, value or 0
 
 
 def _listed(
@@ -156,7 +210,7 @@ def _listed(
                 print(f"Seed {seed} is left out: it is unknown at this budget.", file=sys.stderr)
 
 
-def _print_list(listed: Iterator["Looked"], form: str) -> None:
+def _print_list(listed: Iterable["Looked"], form: str) -> None:
     from klondike._audit.lists import Graded
 
     if form == "json":

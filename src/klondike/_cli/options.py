@@ -4,9 +4,11 @@ Every command imports this, so what is slow to import is left until it is needed
 """
 
 import inspect
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -21,6 +23,7 @@ from klondike._deals.choice import (
     numbered_deal,
     numbered_deals,
     position_in_file,
+    seeds_in_file,
 )
 from klondike._deals.numberings import NUMBERINGS
 from klondike._game.deal import FAMILY
@@ -33,23 +36,26 @@ from klondike._players.catalogue import MOST_EFFORT
 
 if TYPE_CHECKING:
     from klondike._audit.saved_games import SavedGame
+    from klondike._deals.forms import Dealing
     from klondike._stages.settings import Config
 
-_USUAL_VARIANT, _TRIAL = "turn1", "from-options"
+_USUAL_VARIANT, TRIAL = "turn1", "from-options"
 _MOST_CORES = 100_000
+_HOW_IT_WAS_DEALT = (
+    "A bare shuffle is dealt row by row, and the first card left is drawn first. If yours is dealt "
+    "otherwise, add --dealt columns or --drawn last. MinimalKlondike's 52 cards need both."
+)
 
 ConfigFile = Annotated[
     Path | None, Option("--config", metavar="FILE", help="Settings to lay over the defaults.")
 ]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Seed = Annotated[str | None, Argument(metavar="[SEED]", help="The deal's number.")]
 NumberingName = Annotated[
     str | None,
     Option(
         "--numbering", metavar="NAME", help=f"Whose numbers the seeds are: {', '.join(NUMBERINGS)}."
     ),
-]
-DealFile = Annotated[
-    Path | None, Option("--deal", metavar="FILE", help="Read deals or positions from a file.")
 ]
 Place = Annotated[str | None, Option(metavar="N", help="Which of the file's deals, from 1.")]
 MovesFile = Annotated[
@@ -158,27 +164,67 @@ class RuleOptions:
 
     def _trial(self, entry: dict[str, Any], name: str) -> tuple["Config", str]:
         """A config with one more variant: this entry, as the options change it."""
-        overrides = {"variants": {_TRIAL: entry | self._changes}}
+        overrides = {"variants": {TRIAL: entry | self._changes}}
         try:
-            return config_from(self.config, overrides=overrides), _TRIAL
+            return config_from(self.config, overrides=overrides), TRIAL
         except InputError as error:
-            where = rf"--config, at variants\.{_TRIAL}[\w.]*"
+            where = rf"--config, at variants\.{TRIAL}[\w.]*"
             message = re.sub(where, lambda _: f"{name} with these options", str(error))
             raise InputError(message) from error
 
 
-def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the fields of RuleOptions in place of the command's `chosen_rules`."""
-    shared = inspect.signature(RuleOptions).parameters
+@dataclass(frozen=True)
+class FileOptions:
+    """The options that give a file of deals."""
+
+    deal: Annotated[
+        Path | None, Option("--deal", metavar="FILE", help="Read deals or positions from a file.")
+    ] = None
+    dealt: Annotated[
+        str | None, Option(metavar="NAME", help="How a bare shuffle is dealt: in rows, or columns.")
+    ] = None
+    drawn: Annotated[
+        str | None, Option(metavar="NAME", help="Which card of its stock is drawn: first, or last.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.deal is None and self._is_dealing_given:
+            raise InputError("--dealt and --drawn have no effect here: they go with --deal FILE")
+
+    @property
+    def _is_dealing_given(self) -> bool:
+        return (self.dealt, self.drawn) != (None, None)
+
+    @contextmanager
+    def dealing(self) -> Iterator["Dealing"]:
+        """For reading the file. Afterwards it says how a shuffle was dealt, unless it was told."""
+        from klondike._deals.forms import Dealing
+
+        dealing = Dealing.named(self.dealt or "rows", self.drawn or "first")
+        yield dealing
+        if self._is_dealing_given and not dealing.is_used:
+            raise InputError(f"--dealt and --drawn have no effect: {self.deal} has no bare shuffle")
+        if dealing.is_used and not self._is_dealing_given:
+            print(_HOW_IT_WAS_DEALT, file=sys.stderr)
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of RuleOptions and FileOptions, in place of the command's own two."""
+    own = inspect.signature(command).parameters
+    groups = {name: own[name].annotation for name in own}
+    groups = {name: kind for name, kind in groups.items() if kind in (RuleOptions, FileOptions)}
+    fields = {name: inspect.signature(kind).parameters for name, kind in groups.items()}
     parameters = [
         spliced.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-        for own in inspect.signature(command).parameters.values()
-        for spliced in (shared.values() if own.annotation is RuleOptions else [own])
+        for name in own
+        for spliced in (fields[name].values() if name in groups else [own[name]])
     ]
 
     @wraps(command)
     def run(**given: Any) -> None:
-        command(chosen_rules=RuleOptions(**{name: given.pop(name) for name in shared}), **given)
+        for name, kind in groups.items():
+            given[name] = kind(**{field: given.pop(field) for field in fields[name]})
+        command(**given)
 
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
@@ -225,38 +271,46 @@ def workers_from(text: str) -> int:
 def many_deals(
     seeds: str | None,
     numbering: str | None,
-    file: Path | None,
+    file: FileOptions,
     check: Callable[[Position], object],
     rules: Rules,
 ) -> DealList:
     """The deals that --seeds or --deal gives. `check` may refuse a position of the file."""
-    if seeds is not None and file is None:
-        return numbered_deals(seeds, numbering, rules)
-    if file is not None and seeds is None and numbering is None:
-        return deals_in_file(file, check, rules)
-    raise InputError("give either --seeds FIRST-LAST or --deal FILE. --numbering goes with --seeds")
+    if seeds is not None and file.deal is None:
+        if re.fullmatch(r"[\d\s,_.eEms+\u2013-]*", seeds) or not os.path.exists(seeds):  # noqa: PTH110
+            return numbered_deals(seeds, numbering, rules)
+        if listed := seeds_in_file(Path(seeds), numbering, rules):
+            return listed
+        raise InputError(f"{seeds} is not a file of seeds, one to a line. Give deals with --deal")
+    if file.deal is not None and seeds is None:
+        with file.dealing() as dealing:
+            if listed := seeds_in_file(file.deal, numbering, rules):
+                return listed
+            if numbering is None:
+                return deals_in_file(file.deal, check, rules, dealing)
+    raise InputError("give either --seeds FIRST-LAST or --deal FILE. --numbering goes with seeds")
 
 
 def one_deal(
     seed: str | None,
     numbering: str | None,
-    file: Path | None,
+    file: FileOptions,
     place: str | None,
     rules: Rules,
     saved: "SavedGame | None" = None,
 ) -> ChosenPosition:
     """The deal that the options give. A saved game fills in for them, and they must agree."""
     if saved is None or saved.title is None:
-        if saved and saved.path and (seed, file) == (None, None):
+        if saved and saved.path and (seed, file.deal) == (None, None):
             raise InputError(f"{saved.path} has no heading to name its deal. Give a SEED or --deal")
         return _given_deal(seed, numbering, file, place, rules)
-    start = saved.start(rules, file)
+    start = saved.start(rules, file.deal)
     if start is None:
         raise InputError(
             f"{saved.path} is a game of a deal in a file that is not here ({saved.title}). "
             "Give that file with --deal"
         )
-    if file is not None:
+    if file.deal is not None:
         place = saved.place if place is None else place
     elif saved.number:
         seed = saved.number[0] if seed is None else seed
@@ -269,12 +323,13 @@ def one_deal(
 
 
 def _given_deal(
-    seed: str | None, numbering: str | None, file: Path | None, place: str | None, rules: Rules
+    seed: str | None, numbering: str | None, file: FileOptions, place: str | None, rules: Rules
 ) -> ChosenPosition:
-    if seed is not None and file is None and place is None:
+    if seed is not None and file.deal is None and place is None:
         return numbered_deal(seed, numbering, rules)
-    if file is not None and seed is None and numbering is None:
-        return position_in_file(file, place, rules)
+    if file.deal is not None and seed is None and numbering is None:
+        with file.dealing() as dealing:
+            return position_in_file(file.deal, place, rules, dealing)
     raise InputError(
         "give either a SEED or --deal FILE. --numbering goes with one, --place with the other"
     )

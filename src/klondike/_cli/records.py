@@ -12,8 +12,8 @@ from typer import Option
 
 from klondike._cli.options import (
     Cores,
-    DealFile,
     Effort,
+    FileOptions,
     GoalName,
     MaxNodes,
     NumberingName,
@@ -21,7 +21,7 @@ from klondike._cli.options import (
     effort_from,
     many_deals,
     node_budget,
-    with_rule_options,
+    with_shared_options,
     workers_from,
 )
 from klondike._deals.choice import DealList
@@ -35,7 +35,9 @@ from klondike._io.terminal import printable, progress_bar
 if TYPE_CHECKING:
     from klondike._stages.stage import Stage
 
-Seeds = Annotated[str | None, Option(metavar="FIRST-LAST", help="Both ends are included.")]
+Seeds = Annotated[
+    str | None, Option(metavar="FIRST-LAST", help="Both ends are included. Or a file of seeds.")
+]
 Out = Annotated[
     Path, Option(metavar="FILE", help="The file to write: Parquet, or else .csv or .jsonl.")
 ]
@@ -45,12 +47,12 @@ Replace = Annotated[bool, Option("--replace", help="Replace other records that -
 ShardOf = Annotated[Path | None, Option(hidden=True)]
 
 
-@with_rule_options
+@with_shared_options
 def openings(
     *,
     seeds: Seeds = None,
     numbering: NumberingName = None,
-    deal: DealFile = None,
+    file: FileOptions,
     chosen_rules: RuleOptions,
     out: Out,
     replace: Replace = False,
@@ -64,7 +66,7 @@ def openings(
         return
     config, variant = chosen_rules.config_and_variant()
     rules = config.rules_of(variant)
-    deals = many_deals(seeds, numbering, deal, partial(_check_fresh, rules), rules)
+    deals = many_deals(seeds, numbering, file, partial(_check_fresh, rules), rules)
     if rules.is_classic and chosen_rules != RuleOptions(chosen_rules.config):
         print(
             "These rules have no effect: all classic variants have the same openings.",
@@ -72,15 +74,15 @@ def openings(
         )
     else:
         chosen_rules.note_if_sight_is_given("an opening is the same under every sight")
-    _record(openings_task(config.variant_named(variant), rules), deals, deal, out, replace, 1)
+    _record(openings_task(config.variant_named(variant), rules), deals, file.deal, out, replace, 1)
 
 
-@with_rule_options
+@with_shared_options
 def simulate(
     *,
     seeds: Seeds = None,
     numbering: NumberingName = None,
-    deal: DealFile = None,
+    file: FileOptions,
     chosen_rules: RuleOptions,
     player: Annotated[
         str, Option(metavar="NAME", help="Who plays: a name, or FILE.py.")
@@ -103,16 +105,16 @@ def simulate(
         chosen_rules.note_if_sight_is_given(f"{seated.name} sees only the face-up cards")
     task = games_task(seated, config.variant_named(variant), config)
     check = partial(_check_playable, "simulate", task.played_rules)
-    deals = many_deals(seeds, numbering, deal, check, task.played_rules)
-    _record(task, deals, deal, out, replace, workers_from(cores))
+    deals = many_deals(seeds, numbering, file, check, task.played_rules)
+    _record(task, deals, file.deal, out, replace, workers_from(cores))
 
 
-@with_rule_options
+@with_shared_options
 def solve(
     *,
     seeds: Seeds = None,
     numbering: NumberingName = None,
-    deal: DealFile = None,
+    file: FileOptions,
     chosen_rules: RuleOptions,
     goal: GoalName = None,
     solver: Annotated[
@@ -146,8 +148,8 @@ def solve(
     chosen_rules.note_if_sight_is_given("the solver sees every card")
     stage = stage_for(Solves.kind, variant, player)
     task = stage(stage.kind, variant, rules, player, nodes, memory_mb=config.solver_memory_mb)
-    deals = many_deals(seeds, numbering, deal, partial(_check_playable, "solve", rules), rules)
-    _record(task, deals, deal, out, replace, workers_from(cores))
+    deals = many_deals(seeds, numbering, file, partial(_check_playable, "solve", rules), rules)
+    _record(task, deals, file.deal, out, replace, workers_from(cores))
 
 
 def _check_fresh(rules: Rules, position: Position) -> None:
@@ -166,7 +168,7 @@ def _record(
     check_writable(out)
     from klondike._stages.out_file import OutFile
 
-    out_file = OutFile(out, task, deals, file.name if file else "", may_replace)
+    out_file = OutFile(out, task, deals.in_order(), file.name if file else "", may_replace)
     with progress_bar(task.doing, len(deals.seeds)) as advance:
         summary = out_file.write(cores, advance)
     print(printable(summary))

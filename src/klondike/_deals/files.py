@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from klondike._deals.forms import Lines
+from klondike._deals.forms import Dealing, Lines
 from klondike._deals.forms.json import JSON, write_json, write_solvitaire
 from klondike._deals.forms.kpatience import KPATIENCE
 from klondike._deals.forms.piles import KSOLVE, PILES, SIGODEN, write_pysol, write_text
@@ -45,18 +45,24 @@ def written(position: Position, form: str, rules: Rules) -> str:
 
 
 def read_positions(
-    path: Path, check: Callable[[Position], object] | None = None, rules: Rules = TURN1
+    path: Path,
+    check: Callable[[Position], object] | None = None,
+    rules: Rules = TURN1,
+    dealing: Dealing | None = None,
 ) -> list[Position]:
     """Every position in a file, as `parse_positions` reads them."""
     text = read_text(path, MOST_BYTES)
     try:
-        return parse_positions(text, check, rules)
+        return parse_positions(text, check, rules, dealing)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
 def parse_positions(
-    text: str, check: Callable[[Position], object] | None = None, rules: Rules = TURN1
+    text: str,
+    check: Callable[[Position], object] | None = None,
+    rules: Rules = TURN1,
+    dealing: Dealing | None = None,
 ) -> list[Position]:
     """Every position in a text. `check` may refuse one, and the error then says where it is.
 
@@ -69,18 +75,22 @@ def parse_positions(
             check(position)
         return position
 
-    return list(_each_position(text, rules, checked))
+    return list(_each_position(text, rules, dealing, checked))
 
 
-def parse_lazily(text: str, place: int, rules: Rules) -> Iterator[Position]:
+def parse_lazily(
+    text: str, place: int, rules: Rules, dealing: Dealing | None
+) -> Iterator[Position]:
     """The positions in a text, each read when it is asked for. Only that at `place` is checked."""
-    return _each_position(text, rules, lambda at, one: one.checked(rules) if at == place else one)
+    return _each_position(
+        text, rules, dealing, lambda at, one: one.checked(rules) if at == place else one
+    )
 
 
 def _each_position(
-    text: str, rules: Rules, checked: Callable[[int, Position], Position]
+    text: str, rules: Rules, dealing: Dealing | None, checked: Callable[[int, Position], Position]
 ) -> Iterator[Position]:
-    lines, place = Lines(tidied(text)), 1
+    lines, place = Lines(tidied(text), dealing or Dealing()), 1
     try:
         while lines.skip_blanks():
             lines.begun_at = lines.at

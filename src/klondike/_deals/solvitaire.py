@@ -11,7 +11,7 @@ LAST_SEED = 2**32 - 1
 
 
 def deal_from_seed(seed: int, patience: Patience = FAMILY[KLONDIKE]) -> Deal:
-    twister = _classic_twister(seed)
+    twister = classic_twister(seed)
     cards = list(PACK * patience.packs)
     for i in range(len(cards) - 1, 0, -1):
         j = i + 1
@@ -39,7 +39,7 @@ def places_dealt(patience: Patience) -> tuple[tuple[int, ...], ...]:
     return tuple(map(tuple, (*tableau, stock)))
 
 
-def _classic_twister(seed: int) -> random.Random:
+def classic_twister(seed: int) -> random.Random:
     """Python's Mersenne Twister, seeded as `init_genrand` does; `random.seed` differs."""
     state = [seed]
     for i in range(1, 624):

@@ -59,6 +59,12 @@ def check_packs(cards: Iterable[Card], packs: int) -> None:
 
 
 def _faults_of_packs(counts: Counter[Card], unknown: int, packs: int) -> Message:
+    held, is_whole = counts[PACK[0]], len(counts) == len(PACK) and len({*counts.values()}) == 1
+    if is_whole and not unknown:
+        return (
+            f"it has {held} whole {'pack' if held == 1 else 'packs'} of cards. Only Double "
+            "Klondike, with its nine columns, has two, and the other games have one"
+        )
     too_often = "repeated" if packs == 1 else f"there more than {packs} times"
     faults = {too_often: [str(card) for card in PACK if counts[card] > packs]}
     if not unknown:

@@ -7,7 +7,15 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 from klondike._game.cards import ACE, PACK, SUITS, UNKNOWN, Card, check_packs
-from klondike._game.deal import FAMILY, Deal, Draws, Patience, packs_for, patience_dealt_as
+from klondike._game.deal import (
+    FAMILY,
+    KLONDIKE,
+    Deal,
+    Draws,
+    Patience,
+    packs_for,
+    patience_dealt_as,
+)
 from klondike._game.errors import InputError, Message
 from klondike._game.rules import TURN1, Rules
 from klondike._game.sight import NOTHING_SEEN, Seen
@@ -33,6 +41,9 @@ class Position:
     # The hidden cards that whoever wrote it down knows. Advice uses them, and no player does.
     told: Seen = field(default=NOTHING_SEEN, compare=False)
     draw: int | None = field(default=None, compare=False)  # where a file states it
+    rules: Rules | None = field(
+        default=None, compare=False
+    )  # where a file has all its rules of play
 
     @classmethod
     def of(cls, deal: Deal) -> Self:
@@ -171,6 +182,11 @@ class Position:
                 f"this is a deal of {dealt_for.title}, but the variant's game is {rules.game}. "
                 f"Choose a variant whose game is {name}, or deal the seed for this variant"
             )
+        if self.rules and not self.rules.plays_like(rules):
+            raise InputError(
+                f"the file's game has {self.rules}, but this variant has {rules}. "
+                f"Choose one that agrees: {_variant_for(self.rules)}"
+            )
         if self.draw not in (None, rules.draw):
             raise InputError(
                 f"the file's game draws {self.draw} at a time, but this variant draws "
@@ -207,6 +223,12 @@ class Position:
             yield from pile
         for top in self.foundations:
             yield from foundation_up_to(top)
+
+
+def _variant_for(rules: Rules) -> Message:
+    if rules.game == KLONDIKE:
+        return f"turn{rules.draw}{'' if rules.returns else '-no-return'}"
+    return f"{rules.game}{'' if rules.returns else ' with --no-returns'}"
 
 
 def foundation_up_to(top: Card) -> list[Card]:

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import groupby, islice
 from typing import TypeVar
 
 from klondike._analysis.literature import literature
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.ceilings import OURS, BestPayoff, Lengths, Winnability
-from klondike._analysis.tables.layouts import LayoutRate
+from klondike._analysis.tables.grids import HOUSE_RULES, GridCell
+from klondike._analysis.tables.layouts import LayoutRate, Trend
 from klondike._analysis.tables.players import DollarPair, Gambler, Pair, WinRate
 from klondike._analysis.tables.published import Comparison, Streak
 from klondike._analysis.tables.reviews import Luck, Mistake
 from klondike._game.deal import KLONDIKE
 from klondike._game.rules import TURN1, Rules, payoff, scoring_scheme
 from klondike._game.sight import USUAL_SIGHT, Shows, Sight
+from klondike._game.verdicts import SOLVER
 from klondike._players.catalogue import LOOKAHEAD, USUAL_PLAN
 
 _MAIN_VARIANTS = ("turn1", "turn3", "vegas1", "vegas3")
@@ -173,6 +176,23 @@ def layout_rows(tables: Tables, variant: str, fact: str) -> dict[str, dict[int, 
         if (row.variant, row.fact) == (variant, fact):
             rows.setdefault(row.player, {})[row.value] = row
     return rows
+
+
+def trends_at(tables: Tables, variant: str, fact: str) -> dict[str, Trend]:
+    return {row.player: row for row in tables.trends if (row.variant, row.fact) == (variant, fact)}
+
+
+def own_grids(tables: Tables) -> list[str]:
+    """Those of the config."""
+    return list(dict.fromkeys(cell.grid for cell in tables.grids if cell.grid != HOUSE_RULES))
+
+
+def cells_by_player(tables: Tables, grid: str) -> dict[str, list[GridCell]]:
+    """The solver comes first."""
+    cells: dict[str, list[GridCell]] = {SOLVER: []}
+    for cell in (each for each in tables.grids if each.grid == grid):
+        cells.setdefault(cell.player, []).append(cell)
+    return {player: its for player, its in cells.items() if its}
 
 
 # Vegas

@@ -168,8 +168,12 @@ def listed(names: Iterable[str]) -> str:
 
 
 def titles(tables: Tables) -> dict[str, str]:
+    return titles_of({row.variant: (row.rules, row.sight) for row in tables.variants})
+
+
+def titles_of(variants: Mapping[str, tuple[Rules, Sight]]) -> dict[str, str]:
     """The title of each variant. Two that differ only in their points get their names too."""
-    plain = {row.variant: title_of(row.rules, row.sight) for row in tables.variants}
+    plain = {name: title_of(*game) for name, game in variants.items()}
     uses = Counter(plain.values())
     return {
         name: f"{title}, named {name}" if uses[title] > 1 else title

@@ -25,7 +25,6 @@ from klondike._store.parquet import (
     Schema,
     part_of,
     read_batches,
-    stored_seeds,
     write_records,
 )
 from klondike._store.tasks import Task
@@ -46,7 +45,8 @@ def record_seeds(task: Stage, seeds: range, path: Path, earlier: Sequence[Path] 
     `earlier` files hold the same task and deals under other budgets, and save work.
     """
     deals = DealList(STUDY_NUMBERING, seeds)
-    return _record(task, origin_of(deals), partial(seeded_rows, task, task.worker()), path, earlier)
+    rows_for = partial(seeded_rows, task, task.worker())
+    return _record(task, seeds, origin_of(deals), rows_for, path, earlier)
 
 
 def record_deals(
@@ -75,7 +75,7 @@ def record_deals(
 
     if cores > 1:
         task.warm_up()
-    _record(task, origin, rows_for, path, earlier)
+    _record(task, deals.seeds, origin, rows_for, path, earlier)
 
 
 def origin_of(deals: DealList, file_name: str = "") -> dict[str, Any]:
@@ -89,34 +89,44 @@ def origin_of(deals: DealList, file_name: str = "") -> dict[str, Any]:
     origin: dict[str, Any] = {"numbering": deals.numbering, "first_seed": first, "last_seed": last}
     if deals.numbering == IN_FILE:
         origin |= {"deal_file": file_name, "deals_digest": _digest_of(deals.positions)}
+    elif not isinstance(deals.seeds, range):
+        origin["deals_digest"] = digest(deals.seeds)
     return origin
 
 
 def _record(
-    task: Stage, origin: Mapping[str, Any], rows_for: _RowsFor, path: Path, earlier: Sequence[Path]
+    task: Stage,
+    seeds: Sequence[int],
+    origin: Mapping[str, Any],
+    rows_for: _RowsFor,
+    path: Path,
+    earlier: Sequence[Path],
 ) -> str:
-    def reusable(seeds: range) -> Iterator[Batch]:
-        stored = (batch for file in earlier for batch in read_batches(file, task.columns, seeds))
+    def reusable(span: range) -> Iterator[Batch]:
+        stored = (batch for file in earlier for batch in read_batches(file, task.columns, span))
         return (part_of(batch, task.is_reusable(batch)) for batch in stored)
 
     # The folders above a player's file would tell others the name of its user.
     source = task.source and replace(task.source, path=PurePath(task.source.path).name)
     about = asdict(replace(task, source=source)) | {"fingerprint": task.engine.fingerprint}
-    batches = batches_of(stored_seeds(origin), task.columns, rows_for, reusable)
+    batches = batches_of(seeds, task.columns, rows_for, reusable)
     return write_records(path, task.columns, {**about, **origin}, batches)
 
 
 def batches_of(
-    seeds: range, columns: Schema, rows_for: _RowsFor, reusable: Callable[[range], Iterator[Batch]]
+    seeds: Sequence[int],
+    columns: Schema,
+    rows_for: _RowsFor,
+    reusable: Callable[[range], Iterator[Batch]],
 ) -> Iterator[Batch]:
-    """The records of these seeds. Only those that cannot be reused are made."""
-    for start in seeds[::_BATCH_SIZE]:
-        some = range(start, min(start + _BATCH_SIZE, seeds.stop))
+    """The records of these rising seeds. Only those that cannot be reused are made."""
+    for start in range(0, len(seeds), _BATCH_SIZE):
+        some = seeds[start : start + _BATCH_SIZE]
+        ours = some[0] + np.arange(len(some)) if isinstance(some, range) else np.array(some)
         batch = {name: np.zeros(len(some), column.dtype) for name, column in columns.items()}
-        batch["seed"], to_do = start + np.arange(len(some)), np.ones(len(some), bool)
-        for stored in reusable(some):
-            wanted = (some[0] <= stored["seed"]) & (stored["seed"] <= some[-1])
-            places = stored["seed"][wanted] - start
+        batch["seed"], to_do = ours, np.ones(len(some), bool)
+        for stored in reusable(range(some[0], some[-1] + 1)):
+            _, places, wanted = np.intersect1d(ours, stored["seed"], True, return_indices=True)
             for name, values in stored.items():
                 batch[name][places] = values[wanted]
             to_do[places] = False
@@ -130,7 +140,7 @@ def batches_of(
 def _piece(task: Stage, piece: DealList) -> NDArray[Any]:
     if piece.numbering == STUDY_NUMBERING:
         return seeded_rows(task, task.worker(), np.asarray(piece.seeds))
-    positions = piece.dealt()
+    positions = piece.dealt(task.patience)
     if all(position.is_fresh for position in positions):
         return _naming_the_seed(task, piece.seeds, partial(task.worker(), deal_rows(positions)))
     return _naming_the_seed(task, piece.seeds, partial(task.rows_from, positions))

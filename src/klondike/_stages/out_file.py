@@ -124,7 +124,7 @@ class OutFile:
             first, last = int(old["seed"].min()), int(old["seed"].max())
             parts = list(read_batches(records, task.columns, range(first, last + 1)))
             new = {name: np.concatenate([part[name] for part in parts]) for name in old}
-            new = part_of(new, old["seed"] - new["seed"][0])
+            new = part_of(new, np.searchsorted(new["seed"][:-1], old["seed"]))
             is_kept = np.logical_and.reduce([old[name] == new[name] for name in old])
             if self._stored and task.improves_with_budget:
                 is_kept = task.is_settled(new)

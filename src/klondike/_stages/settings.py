@@ -62,9 +62,9 @@ def _flag(value: object) -> bool:
 def _name(value: object) -> str:
     """Names go into paths, shell commands, tables and figures, so they are kept plain."""
     name = value.strip().lower() if isinstance(value, str) else ""
-    if name == "all" or not re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,39}", name):
+    if name == "all" or not re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,79}", name):
         raise InputError(
-            f"{value!r} cannot be a name. Use up to 40 letters, digits, dots, hyphens and "
+            f"{value!r} cannot be a name. Use up to 80 letters, digits, dots, hyphens and "
             "underscores, starting with a letter or digit. The name `all` is taken"
         )
     return name
@@ -219,6 +219,7 @@ class Config(_Section):
     shard_size: Count
     random_stream: Annotated[int, whole(0, 2**32 - 1)]
     variants: dict[Name, Variant]
+    grids: dict[Name, Names] = {}  # each one's variants, which its entry's lists have made
     study_variants: Selection
     players: dict[Name, OwnPlayer]
     search_shard_size: Count
@@ -266,6 +267,8 @@ class Config(_Section):
         return self.every_player[pick_name("player", name, self.every_player)]
 
     def variant_named(self, name: str) -> str:
+        if members := self.grids.get(str(name).strip().lower()):
+            raise InputError(f"{name} is a grid. Choose one of its variants: {', '.join(members)}")
         return pick_name("variant", name, self.variants)
 
     def rules_of(self, variant: str) -> Rules:

@@ -18,6 +18,7 @@ from klondike._players.catalogue import Source
 from klondike._players.own_files import depending_on, source_named, stored_player_file
 from klondike._stages import ENGINES, STAGES
 from klondike._stages.settings import STORED, Config
+from klondike._study.grids import with_grids_expanded
 
 _MOST_BYTES = 200_000
 # Aliases can make a small file stand for a huge one.
@@ -105,9 +106,11 @@ WholeConfig = create_model(
 
 def _checked(settings: dict[str, Any], layers: list[_Layer], context: str | None = None) -> Config:
     try:
-        config = WholeConfig.model_validate(settings, context=context)
+        config = WholeConfig.model_validate(with_grids_expanded(settings), context=context)
     except ValidationError as error:
         raise InputError(_explained(error, layers)) from error
+    except InputError as error:
+        raise InputError(f"{_blamed(layers, 'variants')}: {error}") from error
     try:
         for stage in STAGES:
             stage.check_config(config)

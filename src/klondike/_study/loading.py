@@ -88,13 +88,12 @@ def _rows_of(results: Path, variant: str | None, player: str | None) -> list[Lis
     by_player: dict[str, list[Listed]] = {}
     for row in (row for row in rows if _serves(row, name, entries, results)):
         who = row.player or stage_for(row.kind, row.variant, row.player).unnamed_player
-        by_player.setdefault(who, []).append(row)
+        is_taken = who in by_player and by_player[who][0].kind != row.kind
+        by_player.setdefault(f"{who}-{row.kind}" if is_taken else who, []).append(row)
     players = list(filter(None, by_player))
     if not player and "" not in by_player:
         raise InputError(f"with a variant, give player= too. Allowed: {', '.join(players)}")
-    rows = by_player[pick_name("player", player, players) if player else ""]
-    # An own player may share its name with a solver's goal. Its games are listed first.
-    return [row for row in rows if row.kind == rows[0].kind]
+    return by_player[pick_name("player", player, players) if player else ""]
 
 
 def _serves(row: Listed, variant: str, entries: dict[str, Any], results: Path) -> bool:

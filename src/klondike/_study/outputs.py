@@ -93,7 +93,7 @@ def make_file(study: Study, tables: Tables, name: str, path: Path) -> None:
     elif file.suffix == ".tex":
         from klondike._report.latex import write_latex
 
-        write_latex(file.stem, study.results, path)
+        write_latex(file.stem, study, tables, path)
     else:
         from klondike._report.figures import save_figure
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from klondike._stages.openings import Openings
 from klondike._stages.series import Series, Study
 from klondike._stages.solves import Solves
 from klondike._stages.stage import Stage
-from klondike._statistics import wilson, wilson_with_unknowns
+from klondike._statistics import holm, trend, wilson, wilson_with_unknowns
 
 
 class Fact(NamedTuple):
@@ -125,6 +126,37 @@ def _count(openings: Series, played: list[Series]) -> tuple[Any, dict[Fact, dict
                 outcomes = wins.lost + np.int8(2) * wins.won
                 by_layout += np.bincount(cells[: len(outcomes)] + outcomes, None, len(by_layout))
     return counts.reshape(-1, *_SHAPE), examples
+
+
+# Whether each fact matters.
+
+
+@dataclass(frozen=True)
+class Trend:
+    """The change in the rate of wins for each one more of a fact, among the decided deals."""
+
+    variant: str
+    player: str
+    fact: str
+    deals: int
+    slope: float
+    low: float
+    high: float
+    p_value: float
+    matters: bool  # by Holm's method, over all the rows of this table
+
+
+def trends_rows(_study: Study, tables: Tables) -> list[Trend]:
+    found = []
+    for about, rows in groupby(tables.layouts, lambda row: (row.variant, row.player, row.fact)):
+        counts = {row.value: (row.wins, row.deals - row.unknown) for row in rows}
+        if test := trend(counts):
+            found.append((about, sum(deals for _, deals in counts.values()), *test))
+    verdicts = holm([p for *_, p in found])
+    return [
+        Trend(*about, deals, *slope, p, matters)
+        for (about, deals, slope, p), matters in zip(found, verdicts, strict=True)
+    ]
 
 
 # The chance of a win from the seven face-up cards alone: a logistic model of a few counts.
@@ -288,6 +320,7 @@ def calibration_rows(study: Study, tables: Tables) -> list[Calibration]:
 
 RECIPES = {
     "layouts": TableRecipe(layouts_rows, _classic),
+    "trends": TableRecipe(trends_rows, _classic),
     "model": TableRecipe(model_rows, modelled),
     "model_tests": TableRecipe(model_tests_rows, modelled),
     "calibration": TableRecipe(calibration_rows, modelled),

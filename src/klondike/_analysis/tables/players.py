@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from klondike._analysis.comparing import Duel, leads_in
 from klondike._analysis.tables import TableRecipe, Tables
 from klondike._game.outcome import Ending
 from klondike._game.sight import with_sight
@@ -16,8 +17,6 @@ from klondike._statistics import (
     bootstrap_mean,
     chance_of_positive_sum,
     mean,
-    paired_difference,
-    paired_p,
     quantile,
     wilson,
 )
@@ -138,25 +137,18 @@ def _rivals(games: list[Series]) -> list[tuple[Series, Series]]:
 
 
 def _pair(player: Series, other: Series) -> Pair:
-    deals = only_player = only_other = 0
-    example = None
-    for ours, theirs in side_by_side(player, other):
-        deals += len(ours.seeds)
-        only_player += int((ours.won & theirs.lost).sum())
-        only_other += int((ours.lost & theirs.won).sum())
-        example = ours.first_seed_where(ours.won != theirs.won) if example is None else example
+    duel = Duel(side_by_side(player, other))
     return Pair(
         player.task.variant,
         player.task.player,
         player.task.knowledge,
         other.task.player,
         other.task.knowledge,
-        deals,
-        only_player,
-        only_other,
-        *paired_difference(only_player, only_other, deals),
-        p_value=paired_p(only_player, only_other),
-        example=example,
+        duel.deals,
+        duel.first.alone,
+        duel.second.alone,
+        *duel.test,
+        min(duel.first.seeds + duel.second.seeds, default=None),
     )
 
 
@@ -255,8 +247,7 @@ def _dollar_pair(player: Series, other: Series) -> DollarPair:
     deals = shared_deals(player, other)
     both = (each.batches(["score"], deals) for each in (player, other))
     for ours, theirs in zip(*both, strict=True):
-        amounts, times = np.unique(ours["score"].astype(int) - theirs["score"], return_counts=True)
-        gaps.update(dict(zip(amounts.tolist(), times.tolist(), strict=True)))
+        gaps.update(leads_in(ours, theirs))
     return DollarPair(
         player.task.variant,
         player.task.player,

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from klondike._deals.numberings import in_rows, laid_out
 from klondike._game.cards import PACK, RANKS, SUIT_LETTERS, UNKNOWN, Card, parse_card
+from klondike._game.errors import pick_name
 from klondike._game.position import Pile, Position
 from klondike._io.text import without_comments
 
@@ -19,11 +22,29 @@ _BY_NAME = {"?": UNKNOWN, "??": UNKNOWN} | {
 }
 _RUN_TOGETHER = re.compile(rf"(?:10|[{RANKS}])[CHSD]|\?\?")
 
+RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
+_SUIT_WORD = re.compile("club|heart|spade|diamond", re.I)
+_SUIT, _RANK = rf"({_SUIT_WORD.pattern})s?", rf"({'|'.join(RANK_WORDS)}|1[0-3]|[1-9{RANKS}])"
+_IN_WORDS = re.compile(
+    rf"\b(?:{_RANK}[ \t_-]+(?:of[ \t_-]+)?{_SUIT}|{_SUIT}[ \t_-]+{_RANK})\b", re.I
+)
+
+
+def _without_words(text: str) -> str:
+    """With a short name for each card that is in words, as `Ace of Spades` or `Spades Ace`."""
+
+    def short(words: re.Match[str]) -> str:
+        rank, suit = (words[1] or words[4]).lower(), words[2] or words[3]
+        return f"{RANK_WORDS.index(rank) + 1 if rank in RANK_WORDS else rank}{suit[0]}".upper()
+
+    return _IN_WORDS.sub(short, text) if _SUIT_WORD.search(text) else text
+
 
 @lru_cache(1024)  # A large file has a million cards.
 def card_named(name: str) -> Card:
     """A card as any program writes it: `TD`, `10d`, `13d`, `dk`, `K♦`, and `??` or `?`."""
-    return _BY_NAME.get(name.strip().upper().translate(SUIT_LETTERS)) or parse_card(name)
+    plain = _without_words(name.strip()).upper().translate(SUIT_LETTERS)
+    return _BY_NAME.get(plain) or parse_card(name)
 
 
 def words_in(text: str) -> list[str]:
@@ -47,12 +68,33 @@ def names_of(cards: Pile) -> str:
     return " ".join(map(str, cards))
 
 
+@dataclass
+class Dealing:
+    """How a bare shuffle is laid out, which a file cannot say."""
+
+    by_columns: bool = False
+    draws_last: bool = False
+    is_used: bool = False  # once one has been read
+
+    @classmethod
+    def named(cls, dealt: str, drawn: str) -> Self:
+        return cls(
+            pick_name("way to deal", dealt, ("rows", "columns")) == "columns",
+            pick_name("card to draw first", drawn, ("first", "last")) == "last",
+        )
+
+    def lay_out(self, pack: Pile) -> Position:
+        self.is_used = True
+        position = laid_out(pack, sorted(in_rows()) if self.by_columns else in_rows())
+        return replace(position, stock=position.stock[::-1]) if self.draws_last else position
+
+
 class Lines:
     """A file's lines, and how far they have been read."""
 
-    def __init__(self, text: str) -> None:
-        self.raw = text.split("\n")
-        self.plain = without_comments(text)
+    def __init__(self, text: str, dealing: Dealing) -> None:
+        self.raw, self.dealing = text.split("\n"), dealing
+        self.plain = without_comments(_without_words(text))
         self.at = 0
         self.begun_at: int | None = 0  # the first line of the position being read, if known
 

@@ -8,8 +8,7 @@ from difflib import get_close_matches
 from itertools import accumulate
 from typing import Any
 
-from klondike._deals.forms import MOST_PASSES_BEGUN, Form, Lines, card_named
-from klondike._deals.numberings import position_in_rows
+from klondike._deals.forms import MOST_PASSES_BEGUN, Dealing, Form, Lines, card_named
 from klondike._game.cards import UNKNOWN, Card
 from klondike._game.deal import MOST_COLUMNS, packs_for, patience_dealt_as
 from klondike._game.errors import InputError, unknown_name
@@ -203,14 +202,14 @@ def _read(lines: Lines) -> Iterator[Position]:
         raise InputError(f"the JSON is nested more than {MOST_NESTING} deep")
     for line, value in _values_in(re.sub(r",(?=\s*+[\]}])", " ", text)):  # a trailing comma
         if isinstance(value, list) and not _is_flat(value):
-            yield from map(position_in_json, value)
+            yield from (position_in_json(each, lines.dealing) for each in value)
         else:
             lines.begun_at = line
-            yield position_in_json(value)
+            yield position_in_json(value, lines.dealing)
             lines.begun_at = None
 
 
-def position_in_json(data: Any) -> Position:
+def position_in_json(data: Any, dealing: Dealing | None = None) -> Position:
     match data:
         case {"tableau": _, "tableau piles": _}:
             raise InputError(
@@ -221,9 +220,9 @@ def position_in_json(data: Any) -> Position:
         case {"tableau piles": list()}:
             return _position_from_solvitaire(data)
         case {"deal": dict(inner)}:  # as `klondike audit --json` prints it
-            return position_in_json(inner)
+            return position_in_json(inner, dealing)
         case list() if _is_flat(data):
-            return position_in_rows(_pile_from(data))
+            return (dealing or Dealing()).lay_out(_pile_from(data))
     raise InputError('expected {"tableau": [7 columns], "stock": [cards]}, or a list of 52 cards')
 
 

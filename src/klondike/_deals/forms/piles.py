@@ -17,10 +17,11 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from klondike._deals.forms import MOST_PASSES_BEGUN, Form, Lines, cards_in, names_of, words_in
-from klondike._game.cards import UNKNOWN
+from klondike._game.cards import PACK, UNKNOWN
 from klondike._game.deal import (
     COLUMN_COUNTS,
     COLUMNS,
+    MOST_COLUMNS,
     MOST_STOCK,
     STOCK_SIZE,
     Deal,
@@ -67,6 +68,13 @@ class PileLines(NamedTuple):
         return cards_in(" ".join(line.cards for line in self.labelled(*labels)))
 
     @property
+    def stock_and_waste(self) -> tuple[Pile, Pile]:
+        """Klondike-Solver prints both on one line, each from its top: `WASTE ==> STOCK <==`."""
+        text = " ".join(line.cards for line in self.labelled(*STOCK_LABELS))
+        waste, _, stock = text.removesuffix("<==").rpartition("==>")
+        return cards_in(stock), self.cards("waste") + cards_in(waste)[::-1]
+
+    @property
     def foundations(self) -> Pile:
         """The top cards. PySol writes `H-2` for one, and `H-0` for none."""
         text = " ".join(line.cards for line in self.labelled("foundation", "foundations"))
@@ -105,7 +113,8 @@ def _pile_lines_at(lines: Lines, start: int) -> PileLines:
         columns = len(found.labelled(*COLUMN_LABELS))
         is_repeat = line.label and line.pile in (each.pile for each in found.lines)
         is_whole = found.labelled("drawcount") or columns >= COLUMNS
-        is_surplus = columns >= COLUMNS and (line.label, line.number) != ("column", columns + 1)
+        is_next = (line.label, line.number) == ("column", columns + 1)
+        is_surplus = columns >= COLUMNS and not is_next and not _needs_more_columns(found)
         if is_repeat or (line.label in COLUMN_LABELS and is_surplus):
             break
         if line.label == "" and found.labelled("tableau"):
@@ -114,6 +123,12 @@ def _pile_lines_at(lines: Lines, start: int) -> PileLines:
             break
         found = PileLines([*found.lines, line], index + 1)
     return found
+
+
+def _needs_more_columns(found: PileLines) -> bool:
+    """Columns with no labels go on past seven only after the stock of two packs."""
+    stock = [word for line in found.labelled("talon") for word in words_in(line.cards)]
+    return len(stock) > len(PACK) and len(found.labelled(*COLUMN_LABELS)) < MOST_COLUMNS
 
 
 def _is_wrapped(found: PileLines) -> bool:
@@ -168,19 +183,20 @@ def position_in(found: PileLines) -> Position:
         if line.number not in (None, number):
             raise InputError(f"expected column {number}, not column {line.number}")
         columns.append(_column(number, line.cards))
-    if len(columns) not in COLUMN_COUNTS or not found.labelled(*STOCK_LABELS, "column"):
+    piles = [down + up for down, up in columns]
+    patience = patience_dealt_as(list(map(len, piles)))
+    needs_no_stock = found.labelled("column") or (patience and not patience.stock_size)
+    if len(columns) not in COLUMN_COUNTS or not (needs_no_stock or found.labelled(*STOCK_LABELS)):
         raise InputError(
             "a deal needs seven columns and one line that starts Stock: or Talon: (with two "
             "packs, nine numbered columns)"
         )
-    stock, waste = found.cards(*STOCK_LABELS), found.cards("waste")
+    stock, waste = found.stock_and_waste
     position = Position(
         tuple(columns), stock, waste, found.foundations, found.passes or 1, draw=found.draw
     )
-    if found.labelled("waste") and any(column.face_down for column in columns):
+    if (waste or found.labelled("waste")) and any(column.face_down for column in columns):
         return position  # A begun game's columns may have the sizes of a deal's by chance.
-    piles = [down + up for down, up in columns]
-    patience = patience_dealt_as(list(map(len, piles)))
     if not patience or len(stock) != patience.stock_size or position.passes > 1:
         return position
     both = zip(columns, as_dealt(piles), strict=True)

@@ -74,11 +74,11 @@ DRAWN = Form(lambda lines: _TOP_ROW.match(lines.next), _read_drawn)
 # All that `audit`, `advise` or `play` printed: a title, a table, and sentences about it.
 
 _TITLE = re.compile(
-    r"(?:Deal|Position|The deal|The position) .{1,500}, at \S{1,50}: (?:[\w ]{1,20}, )??"
+    r"(?:Deal|Position|The deal|The position) .{1,500}, at \S{1,100}: (?:[\w ]{1,20}, )??"
     r"(?:draw (\d+)|(?:no )?returns)"
 )
 _OTHER_FORM = re.compile(
-    r"(?i)(?:column ?1|stock|talon|nalot|nolat|tableau\d|game) ?:|[\[{<]|\d{20}"
+    r"(?i)(?:column ?1|stock|talon|nalot|nolat|tableau\d|game|ran) ?:|[\[{<]|\d{20}"
 )
 
 

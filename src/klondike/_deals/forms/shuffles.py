@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from klondike._deals.forms import Form, Lines, card_named, words_in
-from klondike._deals.numberings import NUMBERINGS, pack_of, position_in_rows
+from klondike._deals.numberings import NUMBERINGS, in_rows, laid_out, pack_of
 from klondike._game.cards import PACK, Card
-from klondike._game.deal import STOCK_SIZE, Deal
+from klondike._game.deal import FAMILY, KLONDIKE, STOCK_SIZE, Deal
 from klondike._game.errors import InputError
 from klondike._game.position import Position
 from klondike._io.numbers import seed_number
 
-# A flat list of 52 cards, to be dealt row by row. It may be wrapped into lines of one length.
+# A flat list of 52 cards. It may be wrapped into lines of one length.
 
 _OF_PILES = re.compile(r"[:<\[|]")
 
@@ -35,7 +35,7 @@ def _flat_list(lines: Lines) -> tuple[list[str], int] | None:
 
 def _read_shuffle(lines: Lines) -> Iterator[Position]:
     words, lines.at = _flat_list(lines) or ([], len(lines.plain))
-    yield position_in_rows(list(map(card_named, words)))
+    yield lines.dealing.lay_out(tuple(map(card_named, words)))
 
 
 SHUFFLE = Form(_flat_list, _read_shuffle)
@@ -46,6 +46,7 @@ SHUFFLE = Form(_flat_list, _read_shuffle)
 _CODES = {card: f"{card.rank:02}{'CDHS'.index(card.suit) + 1}" for card in PACK}
 _CARDS = {code: card for card, code in _CODES.items()}
 _LENGTH = 3 * len(PACK)
+_LONGEST_SEED = 21  # digits, but for Microsoft's
 _DIGITS = re.compile(r"[0-9\s]+")
 
 
@@ -59,10 +60,14 @@ def _read_digits(lines: Lines) -> Iterator[Position]:
         if len(digits) >= _LENGTH or not _DIGITS.fullmatch(line):
             break
         digits, end = digits + "".join(line.split()), index + 1
+    if len(lines.next) < _LONGEST_SEED and len(digits) != _LENGTH:
+        raise InputError(
+            "these are seeds, and not cards. Give one as the SEED, or the file as --seeds"
+        )
     if len(digits) != _LENGTH:
         digits = "".join(lines.next.split())
     lines.at = end
-    yield position_in_rows(_cards_in(digits))
+    yield laid_out(_cards_in(digits), in_rows())
 
 
 def _cards_in(digits: str) -> list[Card]:
@@ -78,16 +83,19 @@ def _cards_in(digits: str) -> list[Card]:
 DIGITS = Form(lambda lines: _DIGITS.fullmatch(lines.next), _read_digits)
 
 
-# `Game: 49`, which Klondike-Solver and KSolve read as the deal of that number.
+# `Game: 49` and `Ran: 49`, which Klondike-Solver and KSolve read as the deals of those numbers.
 
-_LABEL = re.compile(r"game\b\s*:?", re.I)
+_NUMBERINGS = {"game": "klondike-solver", "ran": "ksolve"}
+_LABEL = re.compile(r"(game|ran)\b\s*:?(.*)", re.I)
 
 
 def _read_number(lines: Lines) -> Iterator[Position]:
-    first, last, deal = NUMBERINGS["klondike-solver"]
-    seed = seed_number("a game's number", _LABEL.sub("", lines.next, 1), first, last)
+    line = _LABEL.match(lines.next)
+    assert line
+    first, last, deal, _ = NUMBERINGS[_NUMBERINGS[line[1].lower()]]
+    seed = seed_number("a game's number", line[2], first, last)
     lines.at += 1
-    yield Position.of(deal(seed))
+    yield Position.of(deal(seed, FAMILY[KLONDIKE]))
 
 
 GAME_NUMBER = Form(lambda lines: _LABEL.match(lines.next), _read_number)

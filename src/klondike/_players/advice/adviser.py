@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from klondike._best_play.goals import most_home, short_moves, solver_under
+from klondike._game.cards import UNKNOWN
 from klondike._game.errors import IllegalMoveError
 from klondike._game.moves import FOUNDATION, CardMove, parse_move
 from klondike._game.rules import payoff
@@ -141,6 +142,8 @@ class Adviser(ABC):
             raise IllegalMoveError(
                 f"the plan to try cannot be made with the cards that are known: {error}"
             ) from error
+        if any(UNKNOWN in column.face_up[:-1] for column in after.tableau):
+            raise IllegalMoveError("the plan to try must stop before it deals onto an unknown card")
         same = (
             choice
             for choice in choices

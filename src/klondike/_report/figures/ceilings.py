@@ -2,39 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.ceilings import OURS, budgets_within
-from klondike._analysis.tables.published import Comparison
-from klondike._game.rules import Build, Rules, Spaces
-from klondike._players.catalogue import LOOKAHEAD
+from klondike._game.rules import Rules
 from klondike._report import style
 from klondike._report.figures import FigureRecipe
 from klondike._report.picks import (
     blake_and_gents,
     draws_among,
-    lookahead_at,
     main_among,
     main_variants,
     rules_by_variant,
 )
-from klondike._report.words import brief, counted, in_brief, percent, share_winnable, titles
+from klondike._report.words import brief, counted, percent, share_winnable, titles
 from klondike._stages.best_play import FewestMoves
 from klondike._stages.series import Study
 from klondike._stages.solves import Solves
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # One for each of the main variants.
 _LOOKS = ((style.BLUE, "o"), (style.VERMILION, "s"), (style.GREEN, "^"), (style.ORANGE, "D"))
 _FEWEST_POINTS = 3  # to be worth a curve
-_SPACES = {Spaces.ANY: "Any card", Spaces.KINGS: "Kings", Spaces.NONE: "No card"}
 
 
 def _solved(study: Study) -> dict[str, Rules]:
@@ -102,79 +95,6 @@ def draw_draws(tables: Tables) -> Figure:
     return figure
 
 
-# The ceiling under each way to build and to fill a space, beside the published one.
-
-
-_BAR = 0.3  # of a row's height
-
-
-def _grid(solved: Mapping[str, Rules]) -> dict[str, Rules]:
-    """The first variant with a house rule, and those that differ from it only in house rules."""
-    plain = {name: _without_house_rules(rules) for name, rules in solved.items()}
-    housed = [name for name in solved if plain[name].is_classic and not solved[name].is_classic]
-    return {n: solved[n] for n in solved if housed and plain[n].plays_like(plain[housed[0]])}
-
-
-def _without_house_rules(rules: Rules) -> Rules:
-    return replace(rules, build=Rules.build, spaces=Rules.spaces)
-
-
-def draw_house_rules(tables: Tables) -> Figure:
-    rules = rules_by_variant(tables)
-    grid = _grid({row.variant: rules[row.variant] for row in tables.winnability})
-    cells = {(rules.build, rules.spaces): name for name, rules in reversed(grid.items())}
-    ours = {row.variant: row for row in tables.winnability if row.variant in cells.values()}
-    ranked = sorted(ours.values(), key=lambda row: row.rate)
-    ends = dict.fromkeys(map(share_winnable, (ranked[0], ranked[-1])))
-    shared = in_brief(_without_house_rules(next(iter(grid.values()))))
-    finding = f"House rules let {' to '.join(ends)} of deals be won"
-    figure = style.new_figure(f"{finding}\nWith {shared}, and every card known", 7.4)
-    fair_colour = style.looks_of([LOOKAHEAD.name])[LOOKAHEAD.name][0]
-
-    panels = style.stacked_panels(figure, [len(Spaces)] * len(Build))
-    for build, axes in zip(Build, panels, strict=True):
-        for place, spaces in enumerate(_SPACES):
-            if row := ours.get(cells.get((build, spaces), "")):
-                bars = [(row.rate, row.unknown / row.deals, row.deals, 1.0)]
-                if theirs := _published(tables, row.variant):
-                    sample = theirs.published_sample or 1
-                    bars.append((theirs.published, theirs.published_unknown / sample, sample, 0.2))
-                for index, bar in enumerate(bars):
-                    _draw_bar(axes, place + _BAR * (index - 1), *bar)
-                if fair := lookahead_at(tables, row.variant):
-                    middle = place + _BAR * (len(bars) - 1)
-                    axes.barh(middle, fair.rate, 0.9 * _BAR, color=fair_colour)
-                    words = f"{percent(fair.rate, 2)} of {brief(fair.deals)}"
-                    style.annotate(axes, middle, fair.rate, words)
-        style.label_rows(axes, [f"{who} into a space" for who in _SPACES.values()])
-        axes.set_title(f"Build in {build.replace('-', ' ')}")
-    axes.set(xlim=(0, 1.42), xticks=[0, 0.2, 0.4, 0.6, 0.8, 1], xlabel="Share of deals")
-    style.percent_axis(axes.xaxis)
-    key = [
-        style.swatch(color=style.GREEN, label="Winnable, ours"),
-        style.swatch(facecolor=(style.GREEN, 0.2), edgecolor=style.GREEN, label="Blake and Gent's"),
-        style.swatch(facecolor="none", edgecolor=style.GREY, hatch="////", label="Unknown"),
-    ]
-    if any(lookahead_at(tables, name) for name in ours):
-        key.append(style.swatch(color=fair_colour, label="Won by lookahead, playing fairly"))
-    figure.legend(handles=key, loc="outside lower center", ncols=4)
-    return figure
-
-
-def _published(tables: Tables, variant: str) -> Comparison | None:
-    return next((row for row in blake_and_gents(tables) if row.variant == variant), None)
-
-
-def _draw_bar(axes: Axes, place: float, won: float, unknown: float, deals: int, ink: float) -> None:
-    axes.barh(place, won, 0.9 * _BAR, facecolor=(style.GREEN, ink), edgecolor=style.GREEN)
-    if unknown:
-        axes.barh(
-            place, unknown, 0.9 * _BAR, won, facecolor="none", edgecolor=style.GREY, hatch="////"
-        )
-    left_open = f", {percent(unknown, 2)} unknown" if unknown else ""
-    style.annotate(axes, place, won + unknown, f"{percent(won, 2)} of {brief(deals)}{left_open}")
-
-
 # The spread of the shortest wins, beside the published ones.
 
 
@@ -204,6 +124,5 @@ def draw_fewest_moves(tables: Tables) -> Figure | None:
 RECIPES = {
     "budgets": FigureRecipe(draw_budgets, _has_budgets),
     "draws": FigureRecipe(draw_draws, lambda study: draws_among(_solved(study))),
-    "house_rules": FigureRecipe(draw_house_rules, lambda study: _grid(_solved(study))),
     "fewest_moves": FigureRecipe(draw_fewest_moves, lambda study: study.of(FewestMoves)),
 }

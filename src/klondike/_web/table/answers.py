@@ -106,8 +106,8 @@ def entered_game(entry: EnteredCards, config: Config) -> Answer:
         return {"kept": keep(chosen, rules)}
     _, old = laid_out(entry.mends, config)
     table = RefereeTable(position, rules, config.sight_of(entry.variant))
-    mended = with_start_mended(old.start, table, entry.mends.steps)
-    return {"kept": keep(chosen, rules, entry.mends.model_dump()), **mended._asdict()}
+    mended = with_start_mended(old, table, entry.mends.steps)
+    return {"kept": keep(chosen, rules, is_mended=True), **mended._asdict()}
 
 
 def entered_cards(asked: GameSoFar, config: Config) -> Answer:
@@ -129,7 +129,7 @@ def mended_card(asked: MendedCard, config: Config) -> Answer:
         table, asked.steps, cards[asked.wrong], parse_card(asked.right)
     )
     chosen = chosen._replace(position=start)
-    return {"kept": keep(chosen, table.rules, asked.model_dump()), **mended._asdict()}
+    return {"kept": keep(chosen, table.rules, is_mended=True), **mended._asdict()}
 
 
 def _own_game(asked: GameSoFar, config: Config) -> tuple[ChosenPosition, RefereeTable]:

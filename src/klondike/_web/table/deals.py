@@ -5,6 +5,7 @@ Deals from files and entered games are kept on this computer, so that an address
 
 import json
 import re
+import secrets
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -56,13 +57,13 @@ def _numbered_deal(number: str, numbering: str | None, rules: Rules) -> ChosenPo
         raise InputError(re.sub(r"(?<=[a-z] )seed(?=s?\b)", "number", str(error))) from error
 
 
-def keep(chosen: ChosenPosition, rules: Rules, mends: object = None) -> str:
-    """Store a deal, and return its key. A mended game gets its own, so the old one stays whole."""
+def keep(chosen: ChosenPosition, rules: Rules, is_mended: bool = False) -> str:
+    """Store a deal, and return its key. Each mend gets a new one, so that no game is replaced."""
     position = chosen.position
     position.check_fits(rules)
     told = [sorted(places) for places in position.told]
     kept = {"title": chosen.title, "position": position_as_data(position), "told": told}
-    key = digest(kept) if mends is None else digest(kept, mends)
+    key = secrets.token_hex(6) if is_mended else digest(kept)
     try:
         save_text(_path(key), json.dumps(kept))
     except OSError as error:

@@ -61,6 +61,8 @@ class Upload(_Request):
     name: Annotated[str, Field(max_length=255)]  # only for its title
     content: Base64Bytes
     place: _Name | None = None
+    dealt: _Name = "rows"
+    drawn: _Name = "first"
 
 
 class EnteredCards(_Request):

@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 
 from klondike._audit.narration import play_in_words
 from klondike._deals.choice import ChosenPosition, numbered_deals, position_in_text
+from klondike._deals.forms import Dealing
 from klondike._game.cards import UNKNOWN
 from klondike._game.errors import InputError
 from klondike._game.moves import Move, StockMove
@@ -135,7 +136,7 @@ def winnable_deal(wish: Wish, config: Config) -> Answer:
         rules.check_classic("a grade")
     limits = _WISH_NODES, config.solver_memory_mb
     sight = config.sight_of(wish.variant)
-    query = Query(rules, sight, wish.grade, *limits, PLANNER, config.random_stream, 1, False)
+    query = Query(rules, sight, [wish.grade], *limits, PLANNER, config.random_stream, 1, False)
     first, piece = 1 + secrets.randbelow(_WISH_SEEDS), 16
     for start in range(first, first + _WISH_DEALS, piece):
         last = query.look_at(numbered_deals(f"{start}-{start + piece - 1}", None, rules))[-1]
@@ -148,7 +149,13 @@ def uploaded_deal(upload: Upload, config: Config) -> Answer:
     if len(upload.content) > MOST_FILE_BYTES:
         raise InputError(f"{upload.name} is larger than the limit of {MOST_FILE_BYTES:,} bytes")
     rules, text = config.rules_of(upload.variant), decoded(upload.content, upload.name)
-    chosen = position_in_text(text, PurePath(upload.name), upload.place, "its place", rules)
+    dealing = Dealing.named(upload.dealt, upload.drawn)
+    chosen = position_in_text(
+        text, PurePath(upload.name), upload.place, "its place", rules, dealing
+    )
+    if dealing.is_used:
+        how = f"dealt in {upload.dealt} with the {upload.drawn} card drawn first"
+        chosen = chosen._replace(title=f"{chosen.title}, {how}")
     if not chosen.position.unknown_count:
         # Whoever plays a whole deal at the table has not seen its stock.
         chosen = ChosenPosition(chosen.position.as_dealers(), chosen.title, None)

@@ -138,9 +138,10 @@ for (const [id, edit] of Object.entries(edits)) byId(id).onclick = () => change(
 variant.append(...variantOptions());
 pass.append(...Array.from({ length: MOST_PASSES }, (_, index) => element("option", index + 1)));
 variant.onchange = () => {
-  const name = variant.value;
+  const name = variant.value, left = draft;
   if (!isMending()) openDraft(nameFor(name), name);
   change((state) => (state.variant = name));
+  if (left.hasCards && left.name !== draft.name) say(`That game is dealt otherwise. Your cards are kept: choose ${left.state.variant} to return to them`);
 };
 pass.onchange = () => change((state) => (state.pass = Number(pass.value)));
 underWay.onchange = () => change((state) => {

@@ -1,6 +1,6 @@
 // The game in hand: an address, and the turns taken. The referee answers each, one after another.
 import { Refusal, askUntilAnswered, pause, say, tell } from "./server.js";
-import { moveResult, noteResult } from "./results.js";
+import { noteResult } from "./results.js";
 import { sound } from "./sound.js";
 import { clockKey, noteLatest, recall, settings, store, tickKey } from "./storage.js";
 
@@ -47,7 +47,7 @@ function referee(address, turns, more = {}) {
 
 // A game that is entered again starts afresh, as does a finished one that is dealt again.
 export async function open(address, { isEntered = false, isNew = false, isBack = false } = {}) {
-  const key = keyOf(address), saved = recall(key, { turns: [], isBegun: false, isWon: false }), hasSteps = stepsOf(saved.turns).length;
+  const key = keyOf(address), saved = recall(key, { turns: [], isBegun: false }), hasSteps = stepsOf(saved.turns).length;
   let table, words = hasSteps ? "Your game is as you left it" : "Drag a card, or tap it and then its place";
   try {
     table = await referee(address, saved.turns);
@@ -62,17 +62,16 @@ export async function open(address, { isEntered = false, isNew = false, isBack =
   say(words);
   announce("opened");
   if (!stepsOf(saved.turns).length || !(isEntered || (isNew && (table.won || table.isStuck)))) return announce("changed");
-  Object.assign(saved, { isBegun: false, isWon: false });
-  await restart("You have played this deal before. Undo brings that game back");
+  await restart("You have played this deal before. Undo brings that game back", { id: `${Math.random()}`, isBegun: false });
 }
 
 // The game in hand goes on at a new address, in the same turns, as far as these steps go.
 export async function openMended(address, steps) {
   const left = [...steps], turns = sinceRestart(game.saved.turns).map((turn) => left.splice(0, turn.length)).filter((turn) => turn.length);
-  store(keyOf(address), { ...game.saved, turns, clocks: {} });
+  store(keyOf(address), { ...game.saved, id: game.saved.id ?? keyOf(game.address), turns, restarts: {} });
   store(clockKey(keyOf(address)), seconds());
-  moveResult(keyOf(game.address), keyOf(address));
   await open(address);
+  await goTo(turns, "");
 }
 
 async function goTo(turns, words) {
@@ -90,16 +89,18 @@ export async function refresh() {
 }
 
 export function undo() {
-  const { turns, clocks } = game.saved;
-  if (turns.at(-1) === RESTART) setClock(clocks?.[turns.length - 1] ?? seconds());
+  const { turns, restarts } = game.saved, { clock = seconds(), ...before } = (turns.at(-1) === RESTART && restarts?.[turns.length - 1]) || {};
+  setClock(clock);
+  Object.assign(game.saved, before);
   return goTo(turns.slice(0, -1), "Taken back");
 }
 
-export function restart(words = "The deal is as it began. Undo brings your game back") {
-  const { saved } = game;
-  saved.clocks = { ...saved.clocks, [saved.turns.length]: seconds() };
+// It notes what Undo must bring back. For the statistics it is the same game, unless `afresh` gives it another id.
+export function restart(words = "The deal is as it began. Undo brings your game back", afresh = {}) {
+  const { saved } = game, { id = keyOf(game.address), isBegun, turns, restarts } = saved;
+  Object.assign(saved, { restarts: { ...restarts, [turns.length]: { clock: seconds(), id, isBegun } } }, afresh);
   setClock(0);
-  return goTo([...saved.turns, RESTART], words);
+  return goTo([...turns, RESTART], words);
 }
 
 // Either `more`, a list of steps, or `finish`.

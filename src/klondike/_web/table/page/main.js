@@ -120,8 +120,12 @@ byId("ending-close").onclick = () => (byId("ending").hidden = true);
 
 addEventListener("storage", ({ key }) => key === "settings" && game.table && (readSettings(), applySettings()));
 addEventListener("popstate", () => {
-  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
-  inTurn(() => void (location.search !== keyOf(game.address) && openAddressOfPage()));
+  byId("replay").close();
+  inTurn(() => {
+    if (location.search === keyOf(game.address)) return;
+    for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+    openAddressOfPage();
+  });
 });
 addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase(), isUndo = (event.ctrlKey || event.metaKey) && key === "z";

@@ -28,10 +28,10 @@ const KINDS = {
   winnable: (variant) => askSlowly("Looking for such a deal", "winnable", { variant, grade: fields.grade.value }, offerNewGame),
   number: () => ({ deal: fields.deal.value.trim(), ...(fields.numbering.selectedIndex ? { numbering: fields.numbering.value } : {}) }),
   async file(variant) {
-    const [file] = fields.file.files;
+    const [file] = fields.file.files, [dealt, drawn] = fields.dealing.value.split(" ");
     if (!file) return offerNewGame("Choose a file.");
     if (file.size > choices.mostBytes) return offerNewGame(`${file.name} is larger than the limit of ${choices.mostBytes.toLocaleString("en")} bytes.`);
-    return askSlowly("Reading the file", "upload", { variant, name: file.name, content: await inBase64(file), place: fields.place.value.trim() || null }, offerNewGame);
+    return askSlowly("Reading the file", "upload", { variant, name: file.name, content: await inBase64(file), place: fields.place.value.trim() || null, dealt, drawn }, offerNewGame);
   },
 };
 

@@ -6,26 +6,22 @@ const variantOf = (key) => new URLSearchParams(key).get("variant");
 // A browser that has no list yet may have games, which say whether they were won.
 function allResults() {
   const begun = () => recall("games", []).filter((key) => recall(key, {}).isBegun);
-  return recall("results", null) ?? begun().map((key) => ({ key, won: Boolean(recall(key).isWon), dollars: null }));
+  return recall("results", null) ?? begun().map((key) => ({ id: key, key, won: Boolean(recall(key).isWon), dollars: null }));
 }
 
 // Over all variants. It also has games that are older than the list.
 export const tally = () => recall("tally", { begun: 0, won: 0 });
 
+// A game's id outlasts a mend, so it counts once at whichever address it goes on.
 export function noteResult(key, saved, { won, dollars }) {
-  const results = allResults(), before = JSON.stringify(results), sum = tally();
-  if (!saved.isBegun || !results.some((each) => each.key === key)) results.push({ key, won: false });
-  const result = results.findLast((each) => each.key === key);
-  if (!result.won) Object.assign(result, { won, dollars });
+  const results = allResults(), before = JSON.stringify(results), sum = tally(), id = (saved.id ??= key);
+  const isNew = !results.some((each) => each.id === id);
+  if (isNew) results.push({ id, won: false });
+  const result = results.find((each) => each.id === id), isNewWin = won && !result.won;
+  if (won || !result.won) Object.assign(result, { key, won, dollars });
   if (JSON.stringify(results) !== before) store("results", results);
-  store("tally", { begun: sum.begun + !saved.isBegun, won: sum.won + (won && !saved.isWon) });
-  Object.assign(saved, { isBegun: true, isWon: saved.isWon || won });
-}
-
-// A mended game is still one game.
-export function moveResult(oldKey, key) {
-  const results = allResults(), result = results.findLast((each) => each.key === oldKey);
-  if (result) store("results", (Object.assign(result, { key }), results));
+  if (isNew || isNewWin) store("tally", { begun: sum.begun + isNew, won: sum.won + isNewWin });
+  saved.isBegun = true;
 }
 
 // A game that is still in play has not broken a streak.
