@@ -203,10 +203,8 @@ def test_conditions_are_joined_and_grades_are_quarters_of_the_scale():
 
     every = listed()
     for row in every:
-        assert (
-            row["grade"]
-            == ["easy", "medium", "hard", "expert"][int(float(row["difficulty"]) // 25.001)]
-        )
+        quarter = min(int(float(row["difficulty"]) // 25), 3)
+        assert row["grade"] == ["easy", "medium", "hard", "expert"][quarter]
     fair = [r for r in every if api.play(api.deal(r["seed"]), "turn3-top", "planner", effort=0).won]
     wanted = [row for row in fair if row["grade"] == "medium"]
     for joined in (("--where", "fair and medium"), ("--where", "medium", "--where", "fair")):

@@ -147,7 +147,7 @@ def verdicts_if_freer(position: Position, rules: Rules, memory_mb: int) -> dict[
     for words, freer in _freer_than(rules):
         if words != _UNLIMITED_PASSES or verdicts[_ONE_MORE_PASS] is not Verdict.WINNABLE:
             nodes = _CLASSIC_NODES if freer.is_classic else _GENERAL_NODES
-            table = RefereeTable(replace(position, draw=None), freer)
+            table = RefereeTable(replace(position, draw=None, rules=None), freer)
             verdicts[words] = solver_under(freer, nodes, memory_mb).solve(table).verdict
     return verdicts
 

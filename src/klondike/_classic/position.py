@@ -223,13 +223,17 @@ def reachable(stock: int, waste: int, cards_a_draw: int) -> tuple[int, int]:
 
 @inlined
 def has_free_look(visible: Visible, memory: Memory) -> bool:
-    """Would drawing on show a new card, while a later pass shows again all that this one can?"""
     if memory.holes == 0 or visible.pass_limit != UNLIMITED:
         return False
-    places = visible.stock | visible.waste
-    shown = shown_by_drawing(places, visible.draw) if memory.top_only else places
-    is_in_step = visible.stock == 0 or count(visible.waste) % visible.draw == 0
-    return is_in_step and memory.holes & shown != 0
+    return trip_shows(visible.stock, visible.waste, memory.holes, visible.draw, memory.top_only)
+
+
+@inlined
+def trip_shows(stock: int, waste: int, holes: int, cards_a_draw: int, top_only: int) -> bool:
+    """Would drawing on show a hole, while a later pass shows again all that this one can?"""
+    shown = shown_by_drawing(stock | waste, cards_a_draw) if top_only else stock | waste
+    is_in_step = stock == 0 or count(waste) % cards_a_draw == 0
+    return is_in_step and holes & shown != 0
 
 
 # Making moves

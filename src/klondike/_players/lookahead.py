@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from klondike._classic.cards import ACES, ALL_CARDS
-from klondike._classic.position import reachable, shown_by_drawing
+from klondike._classic.position import reachable, shown_by_drawing, trip_shows
 from klondike._general.layout import (
     ColumnRules,
     Layout,
@@ -38,7 +38,7 @@ from klondike._general.moves import (
     offer,
     parts_of,
 )
-from klondike._kernels.bits import count, highest, lowest, scramble, widened, without_lowest
+from klondike._kernels.bits import highest, lowest, scramble, widened, without_lowest
 from klondike._kernels.compile import Array, Struct, inlined, kernel
 from klondike._players.catalogue import LONGEST_PLAN, Maxim, Player
 from klondike._players.column_loop import ColumnMemory, Playing, Seat, play_out, turn_stock
@@ -158,14 +158,11 @@ def _draws_freely(rules: ColumnRules) -> bool:
 
 @inlined
 def _has_free_look(rules: ColumnRules, layout: Layout, memory: ColumnMemory) -> bool:
-    """Rule 1. Would drawing on show a new card, while a later pass shows all that this one can?"""
-    piles = layout.piles
+    """Rule 1."""
     if not (memory.holes and _draws_freely(rules)):
         return False
-    places = piles.stock | piles.waste
-    shown = shown_by_drawing(places, rules.draw) if memory.top_only else places
-    is_in_step = piles.stock == 0 or count(piles.waste) % rules.draw == 0
-    return is_in_step and memory.holes & shown != 0
+    piles = layout.piles
+    return trip_shows(piles.stock, piles.waste, memory.holes, rules.draw, memory.top_only)
 
 
 @inlined
