@@ -75,4 +75,5 @@ fewest_moves: {variants: [turn1, turn3], at_most: 30, max_nodes: 20_000, shard_s
 earlier_engines: {}  # To keep records that today's code would make otherwise: see docs/records.md.
 
 # Games that the referee replays: of `simple` at Turn 1, of the planner, and of each other.
-referee: {original: 1_000, others: 30, planner: 20}
+# The general solver tries as many of the classic one's losses, with so many nodes each.
+referee: {original: 1_000, others: 30, planner: 20, second_opinion_nodes: 1_000}

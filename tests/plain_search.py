@@ -5,7 +5,7 @@ It can also be given a rule that looks safe and is not, to show that the test po
 
 from collections import defaultdict
 
-from klondike._game.cards import SUITS, Card
+from klondike._game.cards import PACK, SUITS, Card
 from klondike._game.moves import FOUNDATION, CardMove, StockMove
 
 
@@ -41,6 +41,20 @@ def most_home(table, most_positions):
             most = max(most, table.cards_home)
             waiting += one_move_on(table)
     return None if waiting else most
+
+
+def never_reached(table, most_positions):
+    """The cards that are never turned up, and those that are never home. Or None, as above."""
+    seen, waiting = set(), [table]
+    face_down, not_home = {card for c in table.columns for card in c.face_down}, set(PACK)
+    while waiting and len(seen) < most_positions:
+        table = waiting.pop()
+        if (key := position_of(table, None)) not in seen:
+            seen.add(key)
+            face_down &= {card for column in table.columns for card in column.face_down}
+            not_home -= {card for pile in table.foundations.values() for card in pile}
+            waiting += one_move_on(table)
+    return None if waiting else (face_down, not_home)
 
 
 def fewest_moves(table, most_positions):

@@ -33,7 +33,7 @@ games:
   - {players: [lookahead], variants: [turn1, yukon], at_most: 20}
 tips: {variants: [vegas1], at_most: 20}
 strategy: {variants: [turn1], at_most: 20}
-reviews: {players: [simple], variants: [turn1], at_most: 2}
+reviews: {players: [simple], variants: [turn1], at_most: 12}
 solves:
   - {variants: [turn1], max_nodes: 10000}
   - {variants: [turn1-no-return, vegas1], at_most: 600, max_nodes: 1000}

@@ -108,7 +108,10 @@ def test_a_study_of_one_thing_says_nothing_of_the_others(part, changes, unmeasur
 
 def test_variants_that_are_not_shown_are_counted(whole, tables):
     summary, report = summary_text(tables), report_of(whole)
-    assert "3 more variants (turn1-no-return, turn1-undo, yukon)." in " ".join(summary.split())
+    assert (
+        "5 more variants (turn1-no-return, turn1-undo, yukon, sweep-draw4, sweep-draw5)."
+        in " ".join(summary.split())
+    )
     assert max(map(len, summary.splitlines())) <= 80
     assert "**These are 2 of this run's 5 games.**" in report
     for table in ("winnability", "win_rates", "streaks", "budgets", "layouts"):

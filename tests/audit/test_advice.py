@@ -178,7 +178,7 @@ def test_the_last_cards_are_sent_home_without_a_trip(tmp_path):
 def test_the_command_in_words_and_in_json(tmp_path):
     told = json.loads(klondike("advise", 2, "--variant", "vegas3", "--effort", 0, "--json"))
     assert told == asdict(api.advise(api.table(api.deal(2), "vegas3"), 0))
-    assert {"moves", "chance", "low", "high", "dollars"} == told["choices"][1].keys()
+    assert {"moves", "chance", "low", "high", "dollars", "why"} == told["choices"][1].keys()
     assert -52 < told["dollars"] < 208
 
     text = klondike("advise", 2, "--variant", "turn3", "--effort", 0)

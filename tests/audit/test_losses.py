@@ -13,10 +13,13 @@ import late_positions
 from helpers import RELATIVES, VARIANTS, cards, deal_with, klondike
 from klondike._best_play import deadlock
 from klondike._best_play.goals import solver_under
-from klondike._best_play.losses import explain_block, verdicts_if_freer
+from klondike._best_play.losses import explain_block, out_of_reach, verdicts_if_freer
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.rules import Spaces
 from klondike._game.table import RefereeTable
+from klondike._general.solver.solver import ColumnSolver
+from plain_search import never_reached
+from sizes import sizes
 
 BLOCKED_DEALS = [
     (VARIANTS["turn1"], 50),
@@ -111,6 +114,56 @@ def test_the_freer_rules_are_each_tried_alone():
     stock_rules = ["returns", "one more pass", "unlimited passes", "draw 1"]
     assert list(verdicts) == [*stock_rules, "any card into a space", "building in any suit"]
     assert {verdicts[rule] for rule in stock_rules} == {"unwinnable"}
+
+
+@pytest.mark.parametrize("group", ["classic", *family_positions.GROUPS])
+@sizes("every", 60, 6)
+def test_what_is_out_of_reach_is_what_exhaustive_search_never_reaches(group, every):
+    if group == "classic":
+        tables = [
+            t for t, row in list(late_positions.stored())[:: every // 3] if row["winnable"] == "0"
+        ]
+    else:
+        tables = [
+            t for t, verdict in family_positions.stored(group, every) if verdict != "winnable"
+        ]
+    truths = [(table, truth) for table in tables if (truth := never_reached(table, 400))]
+    assert len(truths) > 3
+    for table, (face_down, not_home) in truths:
+        found = out_of_reach(table, solver_under(table.rules, 10**5, 16))
+        hidden = [card for column in table.columns for card in column.face_down]
+        assert set(found.face_down) == {card for card in face_down if hidden.count(card) == 1}
+        assert set(found.not_home) == not_home
+
+
+@pytest.mark.parametrize("variant", ["turn3", "vegas3-one-redeal"])
+def test_both_solvers_find_the_same_cards_out_of_reach_in_whole_deals(variant):
+    rules = VARIANTS[variant]
+    classic, general = solver_under(rules, 10**6), ColumnSolver(rules, 20_000)
+    tables = (RefereeTable(deal_from_seed(seed), rules) for seed in count())
+    lost, compared = (table for table in tables if classic.solve(table).proof == "search"), 0
+    for table in islice(lost, 6):
+        ours, theirs = out_of_reach(table, classic), out_of_reach(table, general)
+        assert ours.not_home
+        assert all(other in (None, one) for one, other in zip(ours, theirs, strict=True))
+        compared += None not in theirs
+    assert compared >= 3
+
+
+def test_a_loss_with_no_stuck_card_is_explained_and_gets_a_second_opinion(tmp_path):
+    asked = "audit", 19, "--variant", "turn3", "--player", "solver"
+    told, text = (
+        json.loads(klondike(*asked, "--json", cwd=tmp_path)),
+        klondike(*asked, cwd=tmp_path),
+    )
+    assert (told["stuck"], told["second_opinion"]) == ([], "unwinnable")
+    assert told["most_home"]["cards_home"] <= 52 - len(told["never_home"])
+    assert set(told["never_turned_up"]) <= set(told["never_home"])
+    named = re.findall(r"so none turns up (.*)\.", text)
+    assert sorted(", ".join(named).split(", ")) == sorted(told["never_turned_up"])
+    assert "A second solver, which shares none of that code, agrees." in text
+    starved = klondike(*asked, "--max-nodes", told["nodes"], "--json", cwd=tmp_path)
+    assert json.loads(starved)["never_home"] in (None, told["never_home"])
 
 
 def test_audit_names_the_stuck_cards_or_else_tells_how_far_a_deal_gets(tmp_path):

@@ -120,5 +120,5 @@ def test_the_commands(tmp_path):
     ((deal),) = json.loads(listed)
     assert (deal["grade"], deal["difficulty"]) == (None, None)
     assert api.replay(api.Deal(deal["tableau"], deal["stock"]), deal["solution"], "easthaven").won
-    numbered = "--seeds", "1-2", "--numbering", "pysol", "--variant", "double"
+    numbered = "--seeds", "1-2", "--numbering", "pysol", "--variant", "easthaven"
     assert "has no numbers for deals of" in klondike("list", *numbered, status=2)

@@ -17,10 +17,14 @@ from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.outcome import replay
 from klondike._game.table import RefereeTable
 from klondike._game.verdicts import Verdict
-from klondike._general.bridge import shuffle_for
+from klondike._general.bridge import shuffle_for, starts_at
+from klondike._general.solver.forgiving import can_forgive
+from klondike._general.solver.refining import begin_refining, new_refining, refine, winning_line
+from klondike._general.solver.search import LOST, WON
+from klondike._general.solver.slides import with_slides
 from klondike._general.solver.solver import ColumnSolver
-from klondike._general.solver.state import EVERY_RULE, ColumnPruning
-from klondike._stages.solves import SECOND_OPINION_NODES
+from klondike._general.solver.state import EVERY_RULE, ColumnPruning, problem_under
+from klondike._stages.settings import SECOND_OPINION_NODES
 from late_positions import stored as classic_positions
 from plain_search import can_win
 from sizes import sizes
@@ -31,6 +35,13 @@ GRID = {name: replace(rules_of(3), build=b, spaces=s) for name, (b, s) in CELLS.
 def verdicts(solver, seeds):
     rows = solver.solve_deals(shuffle_for(solver.rules.patience, np.array(seeds)))
     return [list(Verdict)[index] for index in rows.verdict]
+
+
+def classic_verdicts(every):
+    return [
+        (table, "winnable" if row["winnable"] == "1" else "unwinnable")
+        for table, row in list(classic_positions())[::-every]
+    ]
 
 
 def test_no_verdict_differs_from_solvitaires():
@@ -55,6 +66,41 @@ def test_late_positions_agree_with_exhaustive_search(group, every):
         assert can_win(table, family_positions.MOST_POSITIONS) == (verdict == "winnable")
 
 
+def refined(table, random_state):
+    """The forgiving search's own verdict and line, when it starts from any core."""
+    problem = problem_under(table.rules, EVERY_RULE, {})
+    search = new_refining(problem, 2**24)
+    begin_refining(search, starts_at([table])[0])
+    progress = search.progress
+    progress.order[: progress.everything] = random_state.sample(
+        range(progress.everything), progress.everything
+    )
+    progress.core = progress.on_trial = random_state.randint(0, progress.everything)
+    result = refine(search, 10**5)
+    if result == WON:
+        assert replay(table.position, table.rules, with_slides(table, *winning_line(search))).won
+    return {WON: "winnable", LOST: "unwinnable"}[result]
+
+
+@pytest.mark.parametrize("group", [*CELLS, "yukon", "classic"])
+@sizes("every", 12, 1)
+def test_the_forgiving_search_alone_agrees_with_exhaustive_search(group, every):
+    """The search of real columns would decide most of these before it began."""
+    positions = classic_verdicts(every) if group == "classic" else stored(group, every)
+    taken = [(table, verdict) for table, verdict in positions if can_forgive(table.rules)]
+    random_state = random.Random(0)
+    assert [refined(table, random_state) for table, _ in taken] == [verdict for _, verdict in taken]
+    assert len({verdict for _, verdict in taken}) == 2
+
+
+def test_the_forgiving_search_agrees_with_the_search_of_columns_on_whole_deals_of_yukon():
+    rules, seeds, random_state = RELATIVES["yukon"], range(30_001, 30_041), random.Random(0)
+    columns = ColumnSolver(rules, 3000, pruning=~ColumnPruning.FORGIVING)
+    for seed, verdict in zip(seeds, verdicts(columns, seeds), strict=True):
+        table = RefereeTable(deal_from_seed(seed, rules.patience), rules)
+        assert verdict == "unknown" or refined(table, random_state) == verdict
+
+
 def test_the_late_positions_are_a_fair_trial():
     for numbers in json.loads(family_positions.PATH.read_text()).values():
         assert len(numbers["unwinnable"]) >= max(500, len(numbers["winnable"]) / 2)
@@ -62,11 +108,7 @@ def test_the_late_positions_are_a_fair_trial():
 
 @sizes("every", 13, 3)
 def test_it_agrees_where_a_pass_or_a_return_decides(every):
-    positions = [
-        (table, "winnable" if row["winnable"] == "1" else "unwinnable")
-        for table, row in list(classic_positions())[::-every]
-    ]
-    assert not list(disagreements(positions, EVERY_RULE))
+    assert not list(disagreements(classic_verdicts(every), EVERY_RULE))
 
 
 @pytest.mark.parametrize("variant", ["turn1", "turn3", "turn3-no-return", "vegas1", "vegas3"])

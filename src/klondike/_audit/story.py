@@ -16,11 +16,20 @@ from klondike._best_play.goals import (
     short_moves,
     solver_under,
 )
-from klondike._best_play.losses import Blame, Block, explain_block, find_blame, verdicts_if_freer
+from klondike._best_play.losses import (
+    REASON_NODES,
+    Blame,
+    Block,
+    OutOfReach,
+    explain_block,
+    find_blame,
+    out_of_reach,
+    verdicts_if_freer,
+)
 from klondike._classic.bridge import deal_rows
 from klondike._deals.choice import ChosenPosition
 from klondike._game.deal import Deal
-from klondike._game.errors import InputError, PlayerError
+from klondike._game.errors import InputError, MismatchError, PlayerError
 from klondike._game.moves import Move
 from klondike._game.opening import opening_of
 from klondike._game.outcome import STOPPED, Ending, Outcome, outcome_of, replay
@@ -48,7 +57,7 @@ YOU = "you"
 
 # Finding a fatal move takes several solves, so each gets less than the deal's own verdict.
 _BLAME_NODES = 100_000
-_MOST_HOME_NODES = 2_000_000  # where it is not the goal
+_SECOND_OPINION_NODES = 1_000_000
 
 _ONLY_CLASSIC = "Our other players, the grade and the forecast need classic rules."
 
@@ -155,18 +164,38 @@ class Story:
 
     @cached_property
     def most_home(self) -> Best | None:
-        """The most cards home, where that is asked for, is paid for, or explains a loss."""
+        """The most cards home, where that is asked for or paid for, or the deal is lost."""
         if self.goal is Goal.MOST_HOME:
             return self.best
-        is_unexplained = self.verdict is Verdict.UNWINNABLE and not self.block
-        if not is_unexplained and payoff(self.rules.scoring, 0) is None:
+        if self.verdict is not Verdict.UNWINNABLE and payoff(self.rules.scoring, 0) is None:
             return None
         if self.verdict is Verdict.WINNABLE:
             every_card = self.rules.patience.cards
             return Best(Goal.MOST_HOME, self.solution, every_card, every_card)
-        solver = self._solver(self.max_nodes if self.is_budget_given else _MOST_HOME_NODES)
         loss = self.solution if self.verdict is Verdict.UNWINNABLE else None
-        return most_home(solver, self._table, loss)
+        return most_home(self._explaining_solver(), self._table, loss)
+
+    @cached_property
+    def out_of_reach(self) -> OutOfReach | None:
+        is_lost = self.verdict is Verdict.UNWINNABLE
+        return out_of_reach(self._table, self._explaining_solver()) if is_lost else None
+
+    def _explaining_solver(self) -> AnySolver:
+        return self._solver(self.max_nodes if self.is_budget_given else REASON_NODES)
+
+    @cached_property
+    def second_opinion(self) -> SearchResult | None:
+        """The general solver's verdict on a loss of the classic one's."""
+        if self.verdict is not Verdict.UNWINNABLE or not self.rules.is_classic:
+            return None
+        from klondike._general.solver.solver import ColumnSolver
+
+        memory_mb = self.config.solver_memory_mb
+        found = ColumnSolver(self.rules, _SECOND_OPINION_NODES, memory_mb).solve(self._table)
+        if found.verdict is Verdict.WINNABLE:
+            moves = " ".join(map(str, found.moves()))
+            raise MismatchError(f"the two solvers disagree. The general one wins by: {moves}")
+        return found
 
     @cached_property
     def forecast(self) -> dict[str, float]:

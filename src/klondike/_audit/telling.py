@@ -18,24 +18,26 @@ from klondike._audit.reviewing import (
     review_as_text,
 )
 from klondike._audit.story import YOU, Played, Story
+from klondike._best_play.losses import reach_in_words
 from klondike._deals.forms.json import position_as_data
 from klondike._deals.forms.piles import write_text
+from klondike._game.cards import Card
 from klondike._game.opening import opening_of
 from klondike._game.outcome import replay
 from klondike._game.rules import payoff
 from klondike._game.sight import with_sight
 from klondike._game.table import RefereeTable
-from klondike._game.verdicts import HASTIEST, SOLVER, Best, Goal, Proof, Verdict
+from klondike._game.verdicts import HASTIEST, SOLVER, Best, Goal, Proof, SearchResult, Verdict
 from klondike._report.words import hurried_by, percent
 
 _PROOFS = {
     Proof.BLOCKED: "some cards can never move, however the others are played",
     Proof.EASIER_GAME: "it would be lost even if more of the stock's cards could be taken at will",
-    Proof.SEARCH: "the solver tried every line",
+    Proof.SEARCH: "the solver ruled out every line",
 }
 _GENERAL_PROOFS = _PROOFS | {
     Proof.BLOCKED: "some card never finds a place, however the others are played",
-    Proof.EASIER_GAME: "it is lost even if low cards and much of the stock may be set aside",
+    Proof.EASIER_GAME: "it is lost even if most cards take up no room once they have moved",
 }
 
 
@@ -161,14 +163,33 @@ def _moves(story: Story, game: Played) -> Iterator[str]:
 def best_play_in_words(story: Story) -> Iterator[str]:
     if story.block:
         yield from story.block.sentences
-    elif story.verdict is Verdict.UNWINNABLE:
-        yield f"Positions searched: {story.solution.nodes:,}."
+    if story.out_of_reach:
+        yield from reach_in_words(RefereeTable(story.position, story.rules), story.out_of_reach)
     if story.most_home:
         yield _most_home_in_words(story, story.most_home)
     if story.freer_verdicts:
         yield _freer_rules(story.freer_verdicts)
     if story.goal is Goal.FEWEST_MOVES and story.best.value is not None:
         yield _fewest_moves(story.best)
+    if story.verdict is Verdict.UNWINNABLE:
+        yield f"{_search_in_words(story.solution)} {_second_opinion(story.second_opinion)}"
+
+
+def _search_in_words(loss: SearchResult) -> str:
+    if loss.proof is Proof.BLOCKED:
+        return "That took no search: it is so even if no place is ever used up."
+    return (
+        f"Positions searched: {loss.nodes:,}. Any other is proved to be no better than one of "
+        "those, or to leave some card stuck for good."
+    )
+
+
+def _second_opinion(found: SearchResult | None) -> str:
+    if found is None:
+        return "No second solver takes these rules."
+    if found.verdict is Verdict.UNKNOWN:
+        return f"A second solver could not tell within {found.nodes:,} positions."
+    return "A second solver, which shares none of that code, agrees."
 
 
 def _most_home_in_words(story: Story, best: Best) -> str:
@@ -225,6 +246,9 @@ def story_as_json(story: Story, in_detail: bool) -> dict[str, Any]:
         "proof": Proof.WINNING_LINE if story.verdict is Verdict.WINNABLE else story.solution.proof,
         "nodes": story.solution.nodes,
         "stuck": list(map(str, story.block.stuck)) if story.block else [],
+        "never_turned_up": _names(story.out_of_reach and story.out_of_reach.face_down),
+        "never_home": _names(story.out_of_reach and story.out_of_reach.not_home),
+        "second_opinion": story.second_opinion and story.second_opinion.verdict,
         "most_home": story.most_home and _most_home(story, story.most_home),
         "with_freer_rules": story.freer_verdicts,
         "reasons": list(best_play_in_words(story)),
@@ -238,6 +262,10 @@ def story_as_json(story: Story, in_detail: bool) -> dict[str, Any]:
         about |= story.best.measures
     games = [_game(story, game) for game in story.games]
     return about | (games[0] if in_detail else {"grade": story.grade, "games": games})
+
+
+def _names(cards: list[Card] | None) -> list[str] | None:
+    return None if cards is None else list(map(str, cards))
 
 
 def _most_home(story: Story, best: Best) -> dict[str, int | None]:

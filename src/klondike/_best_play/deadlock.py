@@ -107,7 +107,6 @@ def _unmoved(
 ) -> int:
     """Play the relaxed game to its end."""
     rules, piles = problem.rules, state.layout.piles
-    problem.loose_when_uncovered = at_will
     relax(problem, state, survey, relaxed)
     stock = waste = 0
     if piles.passes == rules.pass_limit:
@@ -116,7 +115,7 @@ def _unmoved(
         # On the last pass the waste is a stack, and a draw waits until nothing else can move.
         top = 1 << int(problem.hidden.stock[highest(waste)]) if waste else 0
         relaxed.at_hand |= top
-        while play_round(problem, survey, relaxed, 0):
+        while play_round(problem, survey, relaxed, at_will):
             pass
         if top & relaxed.played:
             waste ^= 1 << highest(waste)

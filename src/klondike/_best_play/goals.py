@@ -7,7 +7,7 @@ from klondike._game.errors import InputError
 from klondike._game.moves import Move
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
-from klondike._game.verdicts import DEFAULT_MEMORY_MB, Best, Goal, Proof, SearchResult, Verdict
+from klondike._game.verdicts import DEFAULT_MEMORY_MB, Aim, Best, Goal, Proof, SearchResult, Verdict
 
 if TYPE_CHECKING:
     from klondike._classic.solver.solver import Solver
@@ -77,7 +77,7 @@ def most_home(solver: AnySolver, table: RefereeTable, loss: SearchResult | None 
     def decide(target: int, until: int) -> bool:
         """Search for so many cards home, and say whether that came to a verdict."""
         nonlocal line, bound, nodes, loss, lacked_memory
-        found = solver.reach(table, target, until - nodes)
+        found = solver.reach(table, Aim(target), until - nodes)
         nodes += found.nodes
         if found.verdict is Verdict.WINNABLE:
             line = found

@@ -1,8 +1,8 @@
-"""Why a deal or a game was lost: the cards that are stuck, the rule to blame, or the move."""
+"""Why a deal or a game was lost: the cards that are stuck or out of reach, a rule, or a move."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,15 +10,20 @@ from typing import TYPE_CHECKING, NamedTuple
 from klondike._best_play.goals import AnySolver, short_moves, solver_under
 from klondike._game.cards import PACK, Card
 from klondike._game.deal import Deal
+from klondike._game.errors import MismatchError
+from klondike._game.intents import finish
 from klondike._game.moves import Move
 from klondike._game.outcome import replay
 from klondike._game.position import Position
 from klondike._game.rules import Build, Rules, Spaces
 from klondike._game.table import RefereeTable
-from klondike._game.verdicts import SearchResult, Verdict
+from klondike._game.verdicts import Aim, SearchResult, Verdict
 
 if TYPE_CHECKING:
     from klondike._best_play.deadlock import Deadlock
+
+_Aiming = Callable[[list[Card]], Aim]
+_Lacking = Callable[[RefereeTable, list[Card]], list[Card]]
 
 _PLURALS = {
     "lies": "lie",
@@ -28,6 +33,7 @@ _PLURALS = {
     "finds": "find",
 }
 
+REASON_NODES = 2_000_000  # for each search that explains a loss
 _CLASSIC_NODES, _GENERAL_NODES = 500_000, 50_000
 _ONE_MORE_PASS, _UNLIMITED_PASSES = "one more pass", "unlimited passes"
 
@@ -136,6 +142,81 @@ def _hindrance(
     if table.passes == table.rules.passes:
         return "lies", f"under {_cover_of(table, deadlock, needed)} in the waste"
     return "never comes", "to the top of the waste"
+
+
+# What no line of a lost table can reach
+
+
+class OutOfReach(NamedTuple):
+    """Each list is proved whole, and is None if the budget ran out first."""
+
+    face_down: list[Card] | None  # no line turns these up
+    not_home: list[Card] | None  # no line brings these home
+
+
+def out_of_reach(table: RefereeTable, solver: AnySolver) -> OutOfReach:
+    """Ask for any card that no line has reached yet, until the solver proves that none can be."""
+    ends = [table]
+
+    def never(cards: list[Card], aim_at: _Aiming, lacking: _Lacking) -> list[Card] | None:
+        for end in ends:
+            cards = lacking(end, cards)
+        while cards:
+            found = solver.reach(table, aim_at(cards), solver.max_nodes)
+            if found.verdict is not Verdict.WINNABLE:
+                return cards if found.verdict is Verdict.UNWINNABLE else None
+            ends.append(end := table.copy())
+            for move in found.moves():
+                end.play(move)
+            finish(end)
+            if cards == (cards := lacking(end, cards)):
+                raise MismatchError("the solver's line reaches none of the cards that it was for")
+        return []
+
+    # Of two equal cards that are both face down, nothing says which one a line has turned up.
+    hidden = [card for card, copies in Counter(_face_down(table)).items() if copies == 1]
+    return OutOfReach(
+        never(hidden, lambda cards: Aim(1, among=(), turned_up=cards), _still_face_down),
+        never(list(PACK), lambda cards: Aim(1, among=cards), _not_yet_home),
+    )
+
+
+def _face_down(table: RefereeTable) -> list[Card]:
+    return [card for column in table.columns for card in column.face_down]
+
+
+def _still_face_down(table: RefereeTable, cards: list[Card]) -> list[Card]:
+    return [card for card in cards if card in _face_down(table)]
+
+
+def _not_yet_home(table: RefereeTable, cards: list[Card]) -> list[Card]:
+    return [card for card in cards if not any(card in pile for pile in table.foundations.values())]
+
+
+def lowest_of_each_suit(cards: list[Card]) -> list[Card]:
+    return [card for card in cards if Card(card.rank - 1, card.suit) not in cards]
+
+
+def reach_in_words(table: RefereeTable, limits: OutOfReach) -> Iterator[str]:
+    for number, column in enumerate(table.columns, 1):
+        if hidden := [card for card in column.face_down if card in (limits.face_down or ())]:
+            beneath = column.face_down.index(hidden[-1]) + 1
+            cover = (column.face_down + column.face_up)[beneath]
+            rest = ", ".join(map(str, column.face_down[:beneath][::-1]))
+            yield f"In column {number} no line ever moves {cover}, so none turns up {rest}."
+    if limits.face_down == [] and _face_down(table) and table.rules.patience.packs == 1:
+        yield "Each face-down card can be turned up, in one line or another."
+    if limits.not_home:
+        lowest = lowest_of_each_suit(limits.not_home)
+        *others, last = map(str, lowest)
+        named = f"{', '.join(others)} or {last}" if others else last
+        suits = "those suits" if others else "its suit"
+        higher = f", nor any higher card of {suits}" if limits.not_home != lowest else ""
+        yield f"No line brings {named} home{higher}."
+    elif limits.not_home == []:
+        yield "Each card can go home in one line or another, but no line brings them all."
+    if None in limits:
+        yield "The search could not tell all that is out of reach; a larger --max-nodes may."
 
 
 # Which single freer rule would make a lost table winnable

@@ -31,7 +31,7 @@ from klondike._game.deal import Patience
 from klondike._general.layout import ColumnStart, Layout
 from klondike._general.moves import HOME, MOST_MOVES, WASTE, parts_of
 from klondike._general.solver.appraisal import cost_of, share_cost
-from klondike._general.solver.blocked import STUCK, BlockTests, new_block_tests, relaxed_rounds
+from klondike._general.solver.blocked import STUCK, BlockTest, relaxed_rounds
 from klondike._general.solver.search import (
     CONTOURS,
     NONE,
@@ -107,7 +107,7 @@ class ShorteningSearch(NamedTuple):
     shares: Shares
     bound: Bound
     made: StepMoves
-    blocks: BlockTests
+    block: BlockTest
 
 
 def new_search(problem: ColumnProblem, patience: Patience, most_bytes: int) -> ShorteningSearch:
@@ -127,7 +127,7 @@ def new_search(problem: ColumnProblem, patience: Patience, most_bytes: int) -> S
         Shares.new(),
         new_bound(patience),
         StepMoves.new(),
-        new_block_tests(),
+        BlockTest.new(),
     )
 
 
@@ -192,7 +192,7 @@ def _visit(search: ShorteningSearch, entry: int) -> bool:
     rounds = 0
     is_worth_testing = search.progress.width != A_STAR or _may_block(problem, node)
     if is_worth_testing and not has_cards_to_deal(problem, node.state):
-        rounds = relaxed_rounds(problem, node.state, search.blocks)
+        rounds = relaxed_rounds(problem, node.state, search.block)
     if rounds != STUCK:
         _expand(search, node, shortest, problem.weights.relaxed_rounds * rounds)
     return rounds != STUCK
@@ -292,6 +292,6 @@ def _added_by_stock_step(
     """The least that it adds to the bound. Most add too much, and this saves making them."""
     problem, (_, _, place, destination) = search.problem, parts_of(step)
     room.piles = node.state.layout.piles
-    draw_and_lift(problem.rules, room, place)
+    draw_and_lift(problem.rules, room.piles, place)
     moves = draws_before(problem, node.state, step, shown) + (destination != HOME)
     return moves + moves_for_stock(problem, room.piles, search.bound.stock)

@@ -17,6 +17,7 @@ from klondike._game.position import Position
 from klondike._game.rules import TURN1, Rules
 from klondike._game.sight import Shows, Sight
 from klondike._game.table import RefereeTable
+from klondike._game.verdicts import Aim
 from klondike._kernels.compile import Array
 
 NO_CARD_YET = 255
@@ -37,6 +38,12 @@ def deal_rows(deals: Iterable[Deal | Position]) -> Array:
 def deal_from_row(row: Array, patience: Patience = TURN1.patience) -> Deal:
     cards = (PACK[number] for number in row.tolist())
     return Deal(tuple(tuple(islice(cards, size)) for size in patience.sizes), tuple(cards))
+
+
+def take_aim(problem: Any, aim: Aim) -> None:
+    """Set what counts as a win, in either solver's problem."""
+    problem.target = aim.cards_home
+    problem.counted, problem.sought = card_set(aim.among), card_set(aim.turned_up)
 
 
 def position_under(rules: Rules, sight: Sight) -> PackedPosition:

@@ -7,7 +7,14 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from klondike._classic.cards import KINGS, next_for_foundation, open_kinds, safe_for_home, suit_from
+from klondike._classic.cards import (
+    ALL_CARDS,
+    KINGS,
+    next_for_foundation,
+    open_kinds,
+    safe_for_home,
+    suit_from,
+)
 from klondike._classic.position import shown_by_drawing
 from klondike._game.cards import PACK
 from klondike._game.deal import COLUMNS, STOCK_SIZE
@@ -64,7 +71,9 @@ class Problem(Struct):
     in_order: int  # the places that must be reached by drawing
     loose: int  # the other stock cards, which can be taken at any time
 
-    target: int  # the cards that must be home at once, for a line to count as a win
+    target: int  # these three are an Aim: a line wins with so many cards home at once,
+    counted: int  # from among this set,
+    sought: int  # or with one of this set turned up
     draw: int
     limited: int
     returns: int
@@ -115,15 +124,26 @@ class Means(NamedTuple):
 def is_won(problem: Problem, state: State) -> bool:
     if problem.target == EVERY_CARD:
         return state.bases | places_in_order(problem, state) == 0
-    return cards_won(problem, state) >= problem.target
+    home = _as_good_as_home(problem, state)
+    return meets_aim(problem, home, state.bases | state.built | home)
+
+
+@inlined
+def meets_aim(problem: Problem, home: int, face_up: int) -> bool:
+    return (count(home & problem.counted) >= problem.target) | (face_up & problem.sought != 0)
 
 
 @inlined
 def cards_won(problem: Problem, state: State) -> int:
-    """How many cards are as good as home. With every card at hand, the lowest can always go."""
+    return count(_as_good_as_home(problem, state))
+
+
+@inlined
+def _as_good_as_home(problem: Problem, state: State) -> int:
+    """With every card at hand, the lowest can always go."""
     if state.bases | places_in_order(problem, state) == 0:
-        return EVERY_CARD
-    return count(home_with(state.home, state.stock & problem.loose))
+        return ALL_CARDS
+    return home_with(state.home, state.stock & problem.loose)
 
 
 @inlined

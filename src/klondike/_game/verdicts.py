@@ -1,10 +1,11 @@
 """What a solver can be asked, and what it can answer. Importing this compiles nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 from typing import NamedTuple
 
+from klondike._game.cards import PACK, Card
 from klondike._game.errors import InputError, pick_name
 from klondike._game.moves import Move
 
@@ -40,6 +41,14 @@ VERDICT_OF = {
     Proof.EASIER_GAME: Verdict.UNWINNABLE,
     Proof.SEARCH: Verdict.UNWINNABLE,
 }
+
+
+class Aim(NamedTuple):
+    """What counts as a win: so many of some cards home at once, or one of some others turned up."""
+
+    cards_home: int
+    among: Sequence[Card] = PACK
+    turned_up: Sequence[Card] = ()
 
 
 class SearchResult(NamedTuple):

@@ -11,10 +11,12 @@ import numpy as np
 
 from klondike._classic.cards import (
     ALL_CARDS,
+    CLUBS,
     KINGS,
     foundation_tops,
     next_for_foundation,
     opposites_of,
+    other_colour,
     twins_of,
 )
 from klondike._game.cards import PACK
@@ -24,6 +26,7 @@ from klondike._kernels.bits import count, highest
 from klondike._kernels.compile import Array, Struct, code_of, inlined
 
 _ALTERNATE_COLOURS, _SAME_SUIT = code_of(Build.ALTERNATE_COLOURS), code_of(Build.SAME_SUIT)
+_ANY_SUIT = code_of(Build.ANY_SUIT)
 _SPACE_TAKERS = {Spaces.KINGS: KINGS, Spaces.ANY: ALL_CARDS, Spaces.NONE: 0}
 
 _LONGEST_COLUMN = len(PACK)  # the game with two packs has only runs
@@ -71,10 +74,32 @@ def _in_fitting_suits(rules: ColumnRules, cards: int) -> int:
 
 
 @inlined
-def kin_under(rules: ColumnRules, cards: int) -> int:
-    """These cards, and all that fit on the same parents. All Kings are kin, as none has any."""
-    kin = _in_fitting_suits(rules, _in_fitting_suits(rules, cards))
-    return kin | (KINGS if cards & KINGS else 0)
+def alike_under(rules: ColumnRules, cards: int) -> int:
+    """These cards, and all that have the same parents and children."""
+    return _in_fitting_suits(rules, _in_fitting_suits(rules, cards))
+
+
+@inlined
+def slots_under(rules: ColumnRules, cards: int) -> int:
+    """One parent for each of these cards, and none for two."""
+    return (other_colour(cards) if rules.build == _ALTERNATE_COLOURS else cards) << 4 & ALL_CARDS
+
+
+@inlined
+def packed_under(rules: ColumnRules, cards: int) -> int:
+    """As many of each group that is alike, but its first ones: a count that sets can compare."""
+    if rules.build != _SAME_SUIT:
+        cards = _first_of_two(cards, CLUBS * 0b0011, 2)
+    if rules.build == _ANY_SUIT:
+        cards = _first_of_two(_first_of_two(cards, CLUBS * 0b0101, 1), CLUBS * 0b0010, 1)
+    return cards
+
+
+@inlined
+def _first_of_two(cards: int, firsts: int, apart: int) -> int:
+    """A step of a sorting network."""
+    alone = cards >> apart & firsts & ~cards
+    return cards ^ (alone | alone << apart)
 
 
 @inlined

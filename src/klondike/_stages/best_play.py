@@ -25,7 +25,7 @@ from klondike._stages.settings import Config
 from klondike._stages.solves import Solves, SolvesEntry, limits_of, solver_for
 from klondike._stages.stage import Check, Planned, Stage
 from klondike._store.identity import Engine, Worker
-from klondike._store.parquet import NO_VALUE, Batch, ColumnType, Record
+from klondike._store.parquet import NO_VALUE, Batch, ColumnType, Record, Schema
 from klondike._store.tasks import Task
 
 # Each line that the referee replays is searched for again, which can take seconds.
@@ -62,6 +62,11 @@ def _most_home_worker(task: Task) -> Worker:
 
 def _fewest_moves_worker(task: Task) -> Worker:
     return _worker(task, partial(fewest_moves, memory_mb=limits_of(task)[1]))
+
+
+def _engines(goal: str, worker: Callable[[Task], Worker], columns: Schema) -> tuple[Engine, ...]:
+    """One for each solver, so that a change to one's search costs only its own records."""
+    return tuple(Engine(f"{kind}-{goal}", worker, columns) for kind in ("goals", "column_goals"))
 
 
 class BestPlay(Solves):
@@ -162,7 +167,7 @@ class MostHome(BestPlay):
     name = "most_home"
     goal, sample_deals, measure = Goal.MOST_HOME, 100, "cards home"
     columns = {**Solves.columns, **dict.fromkeys(MEASURES[goal], ColumnType("int32"))}
-    engines = (Engine("goals-most-home", _most_home_worker, columns),)
+    engines = _engines("most-home", _most_home_worker, columns)
     sections = {"most_home": SolvesEntry}
 
     def value_of(self, end: RefereeTable) -> int | None:
@@ -181,7 +186,7 @@ class FewestMoves(BestPlay):
         **Solves.columns,
         **dict.fromkeys(MEASURES[goal], ColumnType("int32", may_be_empty=True)),
     }
-    engines = (Engine("goals-fewest-moves", _fewest_moves_worker, columns),)
+    engines = _engines("fewest-moves", _fewest_moves_worker, columns)
     sections = {"fewest_moves": SolvesEntry}
 
     def value_of(self, end: RefereeTable) -> int | None:

@@ -58,8 +58,8 @@ def main() -> None:
     given, lock, is_refused = parser.parse_args(), read_lock(), False
     if unknown := set(given.engines) - set(ENGINES):
         parser.error(f"unknown engine {unknown.pop()}. Allowed: {', '.join(ENGINES)}")
-    known = {f for ids in lock.values() for entry in ids.values() for f in entry["fingerprints"]}
-    lacking = [name for name in given.engines or ENGINES if ENGINES[name].fingerprint not in known]
+    known = {(n, f) for n in lock for entry in lock[n].values() for f in entry["fingerprints"]}
+    lacking = [n for n in given.engines or ENGINES if (n, ENGINES[n].fingerprint) not in known]
     due = list(dict.fromkeys([*lacking, *given.new]))
     print(f"Recomputing the sample of: {', '.join(due)}" if due else "Every engine is certified.")
     with ProcessPoolExecutor() as pool:

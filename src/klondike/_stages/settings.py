@@ -207,10 +207,14 @@ class OwnPlayer(Entry):
     depends_on: list[str] | None = None
 
 
+SECOND_OPINION_NODES = 1000
+
+
 class Referee(_Section):
     original: Count
     others: Count
     planner: Count
+    second_opinion_nodes: Count = SECOND_OPINION_NODES
 
 
 class Config(_Section):

@@ -1,7 +1,7 @@
 """Solves: whether each deal can be won with every card known."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Annotated, Any, ClassVar, Self
@@ -29,7 +29,7 @@ from klondike._game.verdicts import (
 from klondike._players.catalogue import Knowledge
 from klondike._stages.samples import CLASSIC_RULES, FAMILY_RULES, QUICK_DEALS, SLOW_DEALS
 from klondike._stages.series import Series, Study, side_by_side
-from klondike._stages.settings import Config, Entry, Flag, whole
+from klondike._stages.settings import SECOND_OPINION_NODES, Config, Entry, Flag, whole
 from klondike._stages.stage import SEED, Check, Planned, Stage, shares
 from klondike._store.identity import Engine, Worker
 from klondike._store.parquet import Batch, ColumnType, Record, label_column
@@ -37,7 +37,6 @@ from klondike._store.tasks import Task
 
 LOSSES_TRIED = "losses tried by the general solver"
 LOSSES_CONFIRMED = "losses confirmed by the general solver"
-SECOND_OPINION_NODES = 1000
 
 _COLUMNS = SEED | {
     "verdict": label_column(Verdict),
@@ -155,7 +154,7 @@ class Solves(Stage):
             solver_for(brief).solve(self.table_for(seed)).moves()
         Stage.warm_up(brief)
         if self.gets_second_opinion:
-            _second_solvers(self.played_rules)[0].solve(self.table_for(0))
+            _second_solvers(self.played_rules, _WARM_UP_NODES)[0].solve(self.table_for(0))
 
     def table_for(self, seed: int) -> RefereeTable:
         return RefereeTable(deal_from_seed(seed, self.patience), self.played_rules)
@@ -194,8 +193,6 @@ class Solves(Stage):
         checks = [self._check_wins(series, size)]
         if not self.is_current:
             checks.append(self.check_earlier_losses(series, size))
-        if self.gets_second_opinion:
-            checks += self._check_second_opinion(series, size)
         return checks
 
     def _check_wins(self, series: Series, size: int) -> Check:
@@ -229,10 +226,13 @@ class Solves(Stage):
                 confirmed += verdict is Verdict.UNWINNABLE
         return series.passed("losses solved again", confirmed)
 
-    def _check_second_opinion(self, series: Series, size: int) -> list[Check]:
+    def second_opinion(self, series: Series, sizes: Mapping[str, int]) -> list[Check]:
         """The general solver tries a sample of the classic solver's losses."""
-        losses, confirmed = _sample_with(Verdict.UNWINNABLE, series, size), set()
-        for record, solver in product(losses, _second_solvers(self.played_rules)):
+        if not self.gets_second_opinion:
+            return []
+        losses = _sample_with(Verdict.UNWINNABLE, series, self.referee_size(sizes))
+        nodes, confirmed = sizes.get("second_opinion_nodes", SECOND_OPINION_NODES), set()
+        for record, solver in product(losses, _second_solvers(self.played_rules, nodes)):
             found = solver.solve(self.table_for(record["seed"]))
             if found.verdict is Verdict.WINNABLE:
                 moves = " ".join(map(str, found.moves()))
@@ -287,13 +287,13 @@ class Haste(Solves):
         return iter(())  # others may well win what haste loses
 
 
-def _second_solvers(rules: Rules) -> list[AnySolver]:
+def _second_solvers(rules: Rules, nodes: int) -> list[AnySolver]:
     """With its pruning, it finds more wins. With none, it cannot even share a wrong argument."""
     from klondike._general.solver.solver import ColumnSolver
-    from klondike._general.solver.state import EVERY_RULE, ColumnPruning
+    from klondike._general.solver.state import ColumnPruning
 
-    prunings = EVERY_RULE, ColumnPruning(0)
-    return [ColumnSolver(rules, SECOND_OPINION_NODES, pruning=each) for each in prunings]
+    unpruned = ColumnSolver(rules, min(nodes, SECOND_OPINION_NODES), pruning=ColumnPruning(0))
+    return [ColumnSolver(rules, nodes), unpruned]
 
 
 def _sample_with(verdict: Verdict, series: Series, size: int) -> list[Record]:

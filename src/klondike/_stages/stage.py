@@ -154,6 +154,10 @@ class Stage(Task):
         """Check a sample against the referee, and raise MismatchError if one is wrong."""
         raise NotImplementedError
 
+    def second_opinion(self, series: "Series", sizes: Mapping[str, int]) -> list[Check]:
+        """As `referee`, but by another engine, given the config's `referee`."""
+        return []
+
     def cross_check(self, series: "Series", study: "Study") -> Iterator[Check]:
         """Hold every record against what other series say of the same deal."""
         return iter(())

@@ -119,7 +119,8 @@ def referee_groups(study: Study) -> dict[str, list[Series]]:
 
 
 def refereed(series: Series, study: Study) -> list[Check]:
-    return series.task.referee(series, series.task.referee_size(study.settings["referee"]))
+    task, sizes = series.task, study.settings["referee"]
+    return task.referee(series, task.referee_size(sizes)) + task.second_opinion(series, sizes)
 
 
 def all_checks(study: Study, checks_of: Callable[[Series], list[Check]]) -> list[Check]:

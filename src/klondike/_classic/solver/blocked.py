@@ -29,11 +29,12 @@ from klondike._classic.state import (
     Problem,
     State,
     cards_in_waste,
+    meets_aim,
     on_last_pass,
     places_in_order,
 )
 from klondike._game.deal import STOCK_SIZE
-from klondike._kernels.bits import count, highest, lowest, without_lowest
+from klondike._kernels.bits import highest, lowest, without_lowest
 from klondike._kernels.compile import inlined
 
 _RANKS_A_ROUND = 3  # that a foundation may rise by, to save rounds
@@ -115,7 +116,8 @@ def _is_through(problem: Problem, tableau: _Tableau, stock: _Stock, owed: Owed) 
     """Is it clear that there is no block? With every card in reach, the lowest can go home."""
     is_open = tableau.bases & ~problem.bottoms | stock.unplayed & ~stock.at_hand == 0
     is_as_before = is_repaid(owed, tableau.open_kinds, tableau.welcome_kings, stock.at_hand)
-    return is_open | is_as_before | (count(tableau.home) >= problem.target)
+    face_up = tableau.bases | tableau.built | tableau.home
+    return is_open | is_as_before | meets_aim(problem, tableau.home, face_up)
 
 
 @inlined

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from klondike._classic.bridge import take_aim
 from klondike._classic.solver.rows import (
     BY_BLOCK,
     BY_EASIER_GAME,
@@ -58,11 +59,12 @@ from klondike._game.deal import STOCK_SIZE
 from klondike._game.intents import Intent, moves_for
 from klondike._game.rules import Rules
 from klondike._game.table import RefereeTable
-from klondike._game.verdicts import DEFAULT_MAX_NODES, DEFAULT_MEMORY_MB, SearchResult, Verdict
+from klondike._game.verdicts import DEFAULT_MAX_NODES, DEFAULT_MEMORY_MB, Aim, SearchResult, Verdict
 from klondike._kernels.compile import Array, Struct, inlined, kernel, template
 
 _LONGEST_ROUND = 100_000  # nodes; Ctrl-C is seen only between rounds
 _MORE_IN_ORDER = 3
+_WIN = Aim(EVERY_CARD)
 
 
 class _Attempt(Struct):
@@ -117,18 +119,18 @@ class Solver:
 
     def solve_deals(self, deals: Array) -> Array:
         """A SolveRow for each deal."""
-        return self._solve(fresh_starts(deals, self.rules), EVERY_CARD, self.max_nodes)
+        return self._solve(fresh_starts(deals, self.rules), _WIN, self.max_nodes)
 
     def solve_tables(self, tables: Iterable[RefereeTable]) -> Array:
-        return self._solve(np.concatenate(list(map(start_at, tables))), EVERY_CARD, self.max_nodes)
+        return self._solve(np.concatenate(list(map(start_at, tables))), _WIN, self.max_nodes)
 
     def solve(self, table: RefereeTable) -> SearchResult:
-        return self.reach(table, EVERY_CARD, self.max_nodes)
+        return self.reach(table, _WIN, self.max_nodes)
 
-    def reach(self, table: RefereeTable, target: int, max_nodes: int) -> SearchResult:
-        """As `solve`, but it counts as a win to have so many cards home."""
+    def reach(self, table: RefereeTable, aim: Aim, max_nodes: int) -> SearchResult:
+        """As `solve`, but it counts as a win to meet the aim."""
         starts, search = start_at(table), self._searches.real
-        result = result_of(self._solve(starts, target, max_nodes)[0])
+        result = result_of(self._solve(starts, aim, max_nodes)[0])
         if result.verdict is not Verdict.WINNABLE:
             return result
         home = cards_won(search.problem, search.stack[search.progress.winner])
@@ -141,10 +143,10 @@ class Solver:
         read_line(search.problem, state, search.stack, search.progress.winner, line)
         return intents_in(line)
 
-    def _solve(self, starts: Array, target: int, max_nodes: int) -> Array:
+    def _solve(self, starts: Array, aim: Aim, max_nodes: int) -> Array:
         rows, self._attempt.max_nodes = SolveRow.zeros(len(starts)), max_nodes
         for search in self._searches:
-            search.problem.target = target
+            take_aim(search.problem, aim)
         self._attempt.deal = self._attempt.rounds = 0
         while self._attempt.deal < len(starts):
             work(self._searches, self._attempt, starts, rows)

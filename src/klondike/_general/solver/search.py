@@ -12,16 +12,9 @@ import numpy as np
 from klondike._general.layout import ColumnStart, how_many
 from klondike._general.moves import MOST_MOVES
 from klondike._general.solver.appraisal import cost_of, cost_of_step, share_cost
-from klondike._general.solver.blocked import (
-    STUCK,
-    BlockTests,
-    is_crowded,
-    new_block_tests,
-    relaxed_rounds,
-)
+from klondike._general.solver.blocked import STUCK, BlockTest, relaxed_rounds
 from klondike._general.solver.state import (
     BLOCKED,
-    CROWDED,
     ColumnProblem,
     ColumnState,
     StoredState,
@@ -29,10 +22,10 @@ from klondike._general.solver.state import (
     is_won,
     restore,
     store,
-    wants_every_card,
 )
 from klondike._general.solver.steps import StepMoves, list_steps, set_out, take_step
 from klondike._general.solver.transpositions import (
+    BYTES_A_KEY,
     FEWEST_SLOTS,
     KeySet,
     Shares,
@@ -53,7 +46,6 @@ CONTOURS = 512  # deeper positions share the last
 WON, LOST, PAUSED, OUT_OF_ROOM = range(4)
 
 _ENTRIES_A_NODE = 3
-_BYTES_A_KEY = 86  # at most, with spare slots and the smaller tables before
 _ROOT, _CURRENT, _CHILD = range(3)
 _WINNING = -(2**30)  # as a cost
 
@@ -165,12 +157,12 @@ class ColumnSearch(NamedTuple):
     children: Array
     shares: Shares
     made: StepMoves
-    blocks: BlockTests
+    block: BlockTest
 
 
 def new_search(problem: ColumnProblem, most_bytes: int) -> ColumnSearch:
     """A search within so much memory. Its arrays cost nothing until they are written."""
-    an_entry = FrontierEntry.dtype().itemsize + _BYTES_A_KEY
+    an_entry = FrontierEntry.dtype().itemsize + BYTES_A_KEY
     nodes = min(most_bytes // (StoredState.dtype().itemsize + _ENTRIES_A_NODE * an_entry), 2**29)
     entries = nodes * _ENTRIES_A_NODE + 2 * MOST_MOVES
     return ColumnSearch(
@@ -184,7 +176,7 @@ def new_search(problem: ColumnProblem, most_bytes: int) -> ColumnSearch:
         _Child.unwritten(MOST_MOVES),
         Shares.new(),
         StepMoves.new(),
-        new_block_tests(),
+        BlockTest.new(),
     )
 
 
@@ -236,11 +228,7 @@ def _rounds_left(search: ColumnSearch, state: ColumnState) -> int:
     problem = search.problem
     if not problem.pruning & BLOCKED or has_cards_to_deal(problem, state):
         return 0
-    rounds = relaxed_rounds(problem, state, search.blocks)
-    # Beyond the root, this costs more than it saves.
-    is_tried = search.progress.stored == 0 and problem.pruning & CROWDED != 0
-    is_tried &= problem.rules.packs == 1 and wants_every_card(problem)
-    return STUCK if rounds != STUCK and is_tried and is_crowded(problem, search.blocks) else rounds
+    return relaxed_rounds(problem, state, search.block)
 
 
 @inlined

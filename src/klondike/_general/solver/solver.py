@@ -1,17 +1,10 @@
-"""The general solver. It decides a deal in rounds, by searching the real game and an easier one.
-
-In the easier game a low card is loose once it is uncovered, and so are all but the first few stock
-cards. What is lost there is lost here, and far sooner shown. Each time that it turns out winnable,
-one that is nearer to the real game takes its place.
-"""
+"""The general solver. In each round it searches the real columns, and then the forgiving game."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
+from klondike._classic.bridge import take_aim
 from klondike._classic.solver.rows import (
     BY_BLOCK,
     BY_EASIER_GAME,
@@ -32,6 +25,7 @@ from klondike._game.table import RefereeTable
 from klondike._game.verdicts import (
     DEFAULT_MAX_NODES,
     DEFAULT_MEMORY_MB,
+    Aim,
     SearchResult,
     Verdict,
     memory_at_hand,
@@ -39,6 +33,15 @@ from klondike._game.verdicts import (
 from klondike._general.bridge import PLACES, starts_at, starts_of
 from klondike._general.layout import ColumnStart
 from klondike._general.moves import DRAW, WASTE, parts_of
+from klondike._general.solver.forgiving import can_forgive
+from klondike._general.solver.refining import (
+    Refining,
+    begin_refining,
+    is_real,
+    new_refining,
+    refine,
+    winning_line,
+)
 from klondike._general.solver.search import (
     LOST,
     NONE,
@@ -50,12 +53,12 @@ from klondike._general.solver.search import (
     cards_won,
     new_search,
 )
+from klondike._general.solver.slides import with_slides
 from klondike._general.solver.state import (
     EVERY_RULE,
     ColumnProblem,
     ColumnPruning,
     ColumnState,
-    easier_games_for,
     problem_under,
     weights_for,
 )
@@ -63,25 +66,23 @@ from klondike._general.solver.steps import LOOSE, StepMoves, set_out, take_step
 from klondike._kernels.compile import Array, Struct, kernel, template
 
 _FIRST_ROUND, _LONGEST_ROUND = 100, 50_000  # nodes; Ctrl-C is seen only between rounds
-_MOST_EASIER_GAMES = 16
+_FORGIVING_SHARE = 7  # nodes, for each one on the columns
 
 
 class _Attempt(Struct):
     """The settings for a batch of deals, and how far the work on it has come."""
 
     max_nodes: int
-    easier: Annotated[Array, np.int64, (_MOST_EASIER_GAMES, 2)]  # each an EasierGame
-    easier_games: int
+    forgives: int
 
     deal: int  # how many of the batch are done
     round_nodes: int  # 0 until the deal is opened
-    easier_game: int
-    is_easier_begun: int
+    is_won_by_forgiving: int
 
 
 class _Searches(NamedTuple):
     real: ColumnSearch
-    easier: ColumnSearch
+    forgiving: Refining
 
 
 class ColumnSolver:
@@ -94,48 +95,43 @@ class ColumnSolver:
         memory_mb: int = DEFAULT_MEMORY_MB,
         pruning: ColumnPruning = EVERY_RULE,
     ) -> None:
-        self.rules, self.max_nodes = rules, max_nodes
-        real, easier = (
-            problem_under(each, pruning, weights_for(rules))
-            for each in (rules, replace(rules, passes=None, returns=True))
-        )
-        games = easier_games_for(rules) if ColumnPruning.EASIER_GAME in pruning else []
-
-        room = memory_mb * 2**20
-        spared = room // 2 if games else 0
-        with memory_at_hand():
-            self._searches = _Searches(new_search(real, room - spared), new_search(easier, spared))
+        self.rules, self.max_nodes, self._win = rules, max_nodes, Aim(rules.patience.cards)
         self._attempt: _Attempt = _Attempt.new()
-        self._attempt.easier_games = len(games)
-        for index, game in enumerate(games):
-            self._attempt.easier[index] = game
+        self._attempt.forgives = ColumnPruning.FORGIVING in pruning and can_forgive(rules)
+        problem, room = problem_under(rules, pruning, weights_for(rules)), memory_mb * 2**20
+        spared = room // 4 if self._attempt.forgives else 0
+        with memory_at_hand():
+            self._searches = _Searches(
+                new_search(problem, room - spared), new_refining(problem, spared)
+            )
 
     def solve_deals(self, deals: Array) -> Array:
         """A SolveRow for each deal."""
-        return self._solve(
-            starts_of(deals, self.rules.patience), self.rules.patience.cards, self.max_nodes
-        )
+        return self._solve(starts_of(deals, self.rules.patience), self._win, self.max_nodes)
 
     def solve_tables(self, tables: Iterable[RefereeTable]) -> Array:
-        return self._solve(starts_at(tables), self.rules.patience.cards, self.max_nodes)
+        return self._solve(starts_at(tables), self._win, self.max_nodes)
 
     def solve(self, table: RefereeTable) -> SearchResult:
-        return self.reach(table, self.rules.patience.cards, self.max_nodes)
+        return self.reach(table, self._win, self.max_nodes)
 
-    def reach(self, table: RefereeTable, target: int, max_nodes: int) -> SearchResult:
-        """As `solve`, but it counts as a win to have so many cards home."""
+    def reach(self, table: RefereeTable, aim: Aim, max_nodes: int) -> SearchResult:
+        """As `solve`, but it counts as a win to meet the aim."""
         starts, search = starts_at([table]), self._searches.real
-        result = result_of(self._solve(starts, target, max_nodes)[0])
+        result = result_of(self._solve(starts, aim, max_nodes)[0])
         if result.verdict is not Verdict.WINNABLE:
             return result
-        home, steps = cards_won(search), winning_steps(search)
-        moves = partial(moves_of, search.problem, starts[0], steps, table.copy(), home)
+        if self._attempt.is_won_by_forgiving:
+            line, home = winning_line(self._searches.forgiving)
+            moves = partial(with_slides, table.copy(), line, home)
+        else:
+            home, steps = cards_won(search), winning_steps(search)
+            moves = partial(moves_of, search.problem, starts[0], steps, table.copy(), home)
         return result._replace(moves=moves, cards_home=home)
 
-    def _solve(self, starts: Array, target: int, max_nodes: int) -> Array:
+    def _solve(self, starts: Array, aim: Aim, max_nodes: int) -> Array:
         rows, self._attempt.max_nodes = SolveRow.zeros(len(starts)), max_nodes
-        for search in self._searches:
-            search.problem.target = target
+        take_aim(self._searches.real.problem, aim)
         self._attempt.deal = self._attempt.round_nodes = 0
         while self._attempt.deal < len(starts):
             work(self._searches, self._attempt, starts, rows)
@@ -145,19 +141,18 @@ class ColumnSolver:
 @kernel
 def work(searches: _Searches, attempt: _Attempt, starts: Array, rows: Array) -> None:
     """Go on with a batch for a moment. It is finished when `attempt.deal` is its length."""
-    real, easier = searches
+    real, forgiving = searches
     spent = 0
     while attempt.deal < len(starts) and spent < _LONGEST_ROUND:
         start: ColumnStart = starts[attempt.deal]
         if attempt.round_nodes == 0:
             attempt.round_nodes = _FIRST_ROUND
-            attempt.easier_game = attempt.is_easier_begun = 0
-            real.progress.nodes = easier.progress.nodes = 0
+            real.progress.nodes = forgiving.progress.nodes = attempt.is_won_by_forgiving = 0
             begin(real, start)
         before = _nodes(searches)
         proof = _search_real(searches, attempt)
-        if proof == UNDECIDED:
-            proof = _search_easier(searches, attempt, start)
+        if proof == UNDECIDED and attempt.forgives:
+            proof = _search_forgiving(searches, attempt, start)
         attempt.round_nodes = min(attempt.round_nodes * 5 // 4, _LONGEST_ROUND)
         spent += _nodes(searches) - before
         if conclude(rows[attempt.deal], proof, _nodes(searches), attempt.max_nodes):
@@ -167,7 +162,7 @@ def work(searches: _Searches, attempt: _Attempt, starts: Array, rows: Array) -> 
 
 @template
 def _nodes(searches: _Searches) -> int:
-    return searches.real.progress.nodes + searches.easier.progress.nodes
+    return searches.real.progress.nodes + searches.forgiving.progress.nodes
 
 
 @template
@@ -182,20 +177,18 @@ def _search_real(searches: _Searches, attempt: _Attempt) -> int:
 
 
 @template
-def _search_easier(searches: _Searches, attempt: _Attempt, start: ColumnStart) -> int:
-    easier = searches.easier
-    end = min(_nodes(searches) + attempt.round_nodes, attempt.max_nodes + 1)
-    while attempt.easier_game < attempt.easier_games and _nodes(searches) < end:
-        if not attempt.is_easier_begun:
-            ranks, easier.problem.cards_in_order = attempt.easier[attempt.easier_game]
-            easier.problem.loose_when_uncovered = (1 << 4 * ranks) - 1
-            begin(easier, start)
-        result = advance(easier, end - _nodes(searches))
-        if result in (LOST, OUT_OF_ROOM):
-            return BY_EASIER_GAME if result == LOST else NO_PROOF
-        attempt.easier_game += result == WON
-        attempt.is_easier_begun = result != WON
-    return UNDECIDED
+def _search_forgiving(searches: _Searches, attempt: _Attempt, start: ColumnStart) -> int:
+    search = searches.forgiving
+    if search.progress.nodes == 0:
+        begin_refining(search, start)
+    nodes = min(_FORGIVING_SHARE * attempt.round_nodes, attempt.max_nodes + 1 - _nodes(searches))
+    result = refine(search, nodes)
+    attempt.is_won_by_forgiving = result == WON
+    if result == LOST:
+        return BY_SEARCH if is_real(search) else BY_EASIER_GAME
+    if result == WON:
+        return BY_WINNING_LINE
+    return NO_PROOF if result == OUT_OF_ROOM else UNDECIDED
 
 
 # From the steps that won to the referee's moves

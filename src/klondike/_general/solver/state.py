@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from enum import IntFlag, auto
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 
+from klondike._classic.bridge import take_aim
 from klondike._game.cards import PACK
 from klondike._game.deal import MOST_COLUMNS, MOST_PACKS
 from klondike._game.rules import Rules
+from klondike._game.verdicts import Aim
 from klondike._general.layout import (
     Cards,
     ColumnRules,
@@ -16,10 +18,10 @@ from klondike._general.layout import (
     Layout,
     Piles,
     card_at,
-    how_many,
     rules_for,
     size_of,
 )
+from klondike._kernels.bits import count
 from klondike._kernels.compile import Array, Struct, inlined
 
 # The weights of a cost in three kinds of game: with a waste, with a stock that is dealt onto the
@@ -41,9 +43,6 @@ _WEIGHTS = {
     "relaxed_rounds": (44, 9, 60),
 }
 
-# The fields of each EasierGame, where a draw turns more than one card.
-_DEEPER_INTO_THE_STOCK = ((10, 6), (8, 6), (6, 3), (8, 12), (3, 3), (5, 12), (0, 6), (0, 12))
-
 _PACK_SIZE = len(PACK)
 _BY_DEPTH = (MOST_COLUMNS, MOST_COLUMNS)
 
@@ -57,8 +56,7 @@ class ColumnPruning(IntFlag):
     LOOSE_STOCK = auto()
     ON_DEMAND = auto()
     BLOCKED = auto()
-    CROWDED = auto()
-    EASIER_GAME = auto()
+    FORGIVING = auto()
 
 
 EVERY_RULE = ~ColumnPruning(0)
@@ -69,32 +67,14 @@ SAFE_CARDS = ColumnPruning.SAFE_CARDS.value
 RAISE = ColumnPruning.RAISE.value
 ON_DEMAND = ColumnPruning.ON_DEMAND.value
 BLOCKED = ColumnPruning.BLOCKED.value
-CROWDED = ColumnPruning.CROWDED.value
-
-
-# What makes the search quick under each kind of rules. None of it can change a verdict.
-
-
-class EasierGame(NamedTuple):
-    low_ranks: int  # so many, from the Ace, are loose once they are uncovered
-    cards_in_order: int
 
 
 def weights_for(rules: Rules) -> dict[str, int]:
+    """They make the search quick, and can change no verdict."""
     kind = 0
     if not rules.patience.has_waste:
         kind = 1 if rules.patience.moves_only_runs else 2
     return {term: weights[kind] for term, weights in _WEIGHTS.items()}
-
-
-def easier_games_for(rules: Rules) -> list[EasierGame]:
-    """The easier games to search, in the order that they are tried."""
-    if not (rules.patience.has_waste and rules.patience.moves_only_runs):
-        return []  # it saves nothing without a waste, and a low card may carry high ones
-    if rules.draw > 1:
-        return [EasierGame(*game) for game in _DEEPER_INTO_THE_STOCK]
-    is_easiest = rules.passes is None and rules.returns
-    return [EasierGame(ranks, 0) for ranks in (10, 8, 6, 3, 0) if ranks or not is_easiest]
 
 
 # The problem and its positions
@@ -125,10 +105,11 @@ class ColumnProblem(Struct):
     rules: ColumnRules
     hidden: Hidden
     weights: CostWeights
-    target: int  # the cards that must be home at once, for a line to count as a win
+    target: int  # these three are an Aim: a line wins with so many cards home at once,
+    counted: int  # from among this set,
+    sought: int  # or with one of this set turned up
     pruning: int  # flags of ColumnPruning
-    cards_in_order: int  # the stock's first. The cards in the rest are loose
-    loose_when_uncovered: int  # a set of cards, in an easier game
+    cards_in_order: int  # the whole stock, or none if its cards are loose
 
     # By column and number of face-down cards.
     buried: Annotated[Array, np.int64, _BY_DEPTH]  # the set of them
@@ -155,7 +136,8 @@ def problem_under(
     rules: Rules, pruning: ColumnPruning, weights: Mapping[str, int]
 ) -> ColumnProblem:
     problem: ColumnProblem = ColumnProblem.new()
-    problem.rules, problem.pruning, problem.target = rules_for(rules), pruning, rules.patience.cards
+    problem.rules, problem.pruning = rules_for(rules), pruning
+    take_aim(problem, Aim(rules.patience.cards))
     all_in_reach = rules.patience.has_waste and rules.draw == 1 and rules.passes is None
     is_loose = all_in_reach and ColumnPruning.LOOSE_STOCK in pruning
     problem.cards_in_order = 0 if is_loose else rules.patience.stock_size
@@ -166,7 +148,17 @@ def problem_under(
 
 @inlined
 def is_won(problem: ColumnProblem, state: ColumnState) -> bool:
-    return how_many(problem.rules, state.layout.piles.home) >= problem.target
+    layout, face_down = state.layout, 0
+    for column in range(problem.rules.columns if problem.sought else 0):
+        face_down |= problem.buried[column, layout.face_down[column]]
+    return meets_aim(problem, layout.piles.home.once, layout.piles.home.twice, ~face_down)
+
+
+@inlined
+def meets_aim(problem: ColumnProblem, home_once: int, home_twice: int, face_up: int) -> bool:
+    home = count(home_once & problem.counted)
+    home += count(home_twice & problem.counted) if problem.rules.packs > 1 else 0
+    return home >= problem.target or face_up & problem.sought != 0
 
 
 @inlined

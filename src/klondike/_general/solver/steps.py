@@ -14,6 +14,7 @@ from klondike._general.layout import (
     ColumnRules,
     ColumnStart,
     Layout,
+    Piles,
     add_card,
     card_at,
     children_under,
@@ -85,7 +86,7 @@ def take_step(problem: ColumnProblem, state: ColumnState, step: int, made: StepM
         move_pile(layout, hidden, source, depth, destination)
     else:
         if source == WASTE:
-            step = card_move(card, source, draw_and_lift(rules, layout, depth), destination)
+            step = card_move(card, source, draw_and_lift(rules, layout.piles, depth), destination)
         elif source == LOOSE:
             take_card(rules, state.loose, card)
         elif source == HOME:
@@ -96,8 +97,6 @@ def take_step(problem: ColumnProblem, state: ColumnState, step: int, made: StepM
             cut_column(layout, hidden, source, depth)
         if destination == HOME:
             add_card(rules, layout.piles.home, card)
-        elif destination == LOOSE:
-            add_card(rules, state.loose, card)
         else:
             place_card(layout, destination, card)
     _note(made, step)
@@ -107,9 +106,8 @@ def take_step(problem: ColumnProblem, state: ColumnState, step: int, made: StepM
 
 
 @inlined
-def draw_and_lift(rules: ColumnRules, layout: Layout, place: int) -> int:
+def draw_and_lift(rules: ColumnRules, piles: Piles, place: int) -> int:
     """Draw to this place and take its card. Returns the waste's size with that card on top."""
-    piles = layout.piles
     if rules.pass_limit:
         piles.passes += reachable(piles.stock, piles.waste, rules.draw)[1] >> place & 1
     rest = (piles.stock | piles.waste) ^ 1 << place
@@ -140,7 +138,7 @@ def _note(made: StepMoves, move: int) -> None:
 def of_use_as_parents(problem: ColumnProblem, state: ColumnState) -> int:
     """The cards on which one that has no better place could ever be built, even at a remove."""
     rules, home = problem.rules, state.layout.piles.home.twice
-    needy = ALL_CARDS & ~home & ~problem.loose_when_uncovered
+    needy = ALL_CARDS & ~home
     if rules.moves_only_runs:
         needy &= ~next_for_foundation(home)
     parents = parents_under(rules, needy)
@@ -164,20 +162,14 @@ def settle(problem: ColumnProblem, state: ColumnState, sends_home: bool, made: S
         for column in range(rules.columns):
             top = top_of(layout, column)
             tops |= top
-            if top & (due | problem.loose_when_uncovered) == 0:
+            if top & due == 0:
                 continue
             card, depth = lowest(top), size_of(layout, column) - 1
-            if top & safe or (top & due and raises and is_built(rules, layout, column, depth)):
+            if top & safe or (raises and is_built(rules, layout, column, depth)):
                 add_card(rules, home, card)
                 _note(made, card_move(card, column, depth, HOME))
-                due, safe = due ^ top, safe & ~top
-            elif top & problem.loose_when_uncovered:
-                add_card(rules, state.loose, card)
-                made.touched |= 1 << column
-            else:
-                continue
-            cut_column(layout, problem.hidden, column, depth)
-            has_moved = True
+                cut_column(layout, problem.hidden, column, depth)
+                due, safe, has_moved = due ^ top, safe & ~top, True
 
         while safe & state.loose.once:
             card = lowest(safe & state.loose.once)
@@ -205,9 +197,8 @@ def _free_a_space(problem: ColumnProblem, layout: Layout, welcome: int, made: St
 
 
 @inlined
-def places_in_reach(problem: ColumnProblem, state: ColumnState) -> int:
+def places_in_reach(rules: ColumnRules, piles: Piles) -> int:
     """The stock's places that drawing alone can bring to the top of the waste."""
-    rules, piles = problem.rules, state.layout.piles
     if not rules.has_waste:
         return 0
     now, later = reachable(piles.stock, piles.waste, rules.draw)
@@ -245,16 +236,12 @@ def list_steps(problem: ColumnProblem, state: ColumnState, steps: Array) -> int:
                 if 1 << card & (housed if stays else welcome):
                     found = _build(problem, state, (card, column, depth), steps, found)
 
-    places = places_in_reach(problem, state)
+    places = places_in_reach(rules, layout.piles)
     while places:
         place = lowest(places)
         places = without_lowest(places)
         card = widened(problem.hidden.stock[place])
         needy, in_reach = needy | 1 << card, in_reach | 1 << card
-        if 1 << card & problem.loose_when_uncovered:
-            steps[found] = card_move(card, WASTE, place, LOOSE)
-            found += 1
-            continue
         if 1 << card & homeward:
             steps[found] = card_move(card, WASTE, place, HOME)
             found += 1
@@ -301,9 +288,9 @@ def _wanted_as_parents(problem: ColumnProblem, state: ColumnState, needy: int, h
     """The loose cards and those at home that lead to a parent for a needy card."""
     rules = problem.rules
     if has_cards_to_deal(problem, state) and problem.pruning & SAFE_CARDS:
-        return of_use_as_parents(problem, state) & ~problem.loose_when_uncovered
+        return of_use_as_parents(problem, state)
     if has_cards_to_deal(problem, state) or not problem.pruning & ON_DEMAND:
-        return ALL_CARDS & ~problem.loose_when_uncovered
+        return ALL_CARDS
     home = state.layout.piles.home.once if rules.returns else 0
     wanted, more = 0, needy
     while more:
@@ -311,7 +298,7 @@ def _wanted_as_parents(problem: ColumnProblem, state: ColumnState, needy: int, h
         in_the_way = (more & wanted & home) << 4 & home
         more = (parents | in_the_way) & ~wanted
         wanted |= more
-    return wanted & ~problem.loose_when_uncovered
+    return wanted
 
 
 @inlined

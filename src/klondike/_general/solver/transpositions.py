@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from klondike._game.deal import MOST_COLUMNS
-from klondike._general.layout import card_at, deepest_movable, size_of
+from klondike._general.layout import ColumnRules, Piles, card_at, deepest_movable, size_of
 from klondike._general.solver.state import (
     ColumnProblem,
     ColumnState,
@@ -24,6 +24,7 @@ _ONE, _OTHER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD1342543DE82EF95)
 _ZERO = np.uint64(0)
 
 FEWEST_SLOTS = 512
+BYTES_A_KEY = 86  # at most, with spare slots and the smaller tables before
 
 # A key's second word gives up its top bits for a mark that it is there, and a number of moves.
 _MARK, _SHIFT = np.uint64(1 << 10), np.uint64(11)
@@ -37,6 +38,16 @@ _MOVES = _MARK - np.uint64(1)
 def with_value(key: Key, value: int) -> Key:
     one, other = (key[0] ^ np.uint64(value)) * _ONE, (key[1] + np.uint64(value)) * _OTHER
     return one ^ one >> np.uint64(29), other ^ other >> np.uint64(32)
+
+
+@inlined
+def with_stock(key: Key, rules: ColumnRules, piles: Piles) -> Key:
+    # With free redeals, a waste of whole draws offers no more than an empty one.
+    waste = count(piles.waste)
+    if waste and rules.pass_limit == 0 and (piles.stock == 0 or waste % rules.draw == 0):
+        waste = 0
+    turn = waste << 32 | (piles.passes if rules.pass_limit else 0)
+    return with_value(with_value(key, piles.stock | piles.waste), turn)
 
 
 class Shares(Struct):
@@ -89,14 +100,7 @@ def key_of(problem: ColumnProblem, state: ColumnState, touched: int, parents: Sh
             other + key[1] - parents.keys[column, 1],
         )
 
-    # With free redeals, a waste of whole draws offers no more than an empty one.
-    waste = count(piles.waste)
-    if waste and rules.pass_limit == 0 and (piles.stock == 0 or waste % rules.draw == 0):
-        waste = 0
-    turn = waste << 32 | (piles.passes if rules.pass_limit else 0)
-    key = with_value(
-        with_value(with_value((one, other), piles.home.once), piles.stock | piles.waste), turn
-    )
+    key = with_stock(with_value((one, other), piles.home.once), rules, piles)
     key = with_value(
         with_value(with_value(key, piles.home.twice), state.loose.once), state.loose.twice
     )
@@ -126,6 +130,11 @@ def clear(keys: KeySet, slots: int) -> None:
     keys.fill.slots, keys.fill.keys = slots, 0
     for slot in range(slots, 2 * slots):
         keys.slots[slot, 1] = 0
+
+
+@inlined
+def is_full(keys: KeySet) -> bool:
+    return 4 * keys.fill.keys >= 3 * keys.fill.slots
 
 
 @inlined

@@ -1,5 +1,5 @@
 // Chooses which position is drawn: whose game, and after which move. It follows graph.js in one script.
-const { lines, layout, stuck } = JSON.parse(byId("story").textContent);
+const { lines, layout, stuck, why } = JSON.parse(byId("story").textContent);
 const PLAYING_PACE_MS = 450;
 const table = new CardTable(byId("felt"), layout);
 let game = lines[0], line = game, at = 0, timer = null;
@@ -27,7 +27,7 @@ function remarksOn(number) {
 }
 
 function caption(number) {
-  const opening = number ? [] : [line.review?.summary, stuck.length && `These cards, marked !, can never move: ${stuck.join(" ")}.`];
+  const opening = number ? [] : [line.review?.summary, why];
   return withSigns([`${line.steps[number].words}.`, ...opening.filter(Boolean), ...remarksOn(number)].join(" "));
 }
 
@@ -180,6 +180,7 @@ function pressKey(pressed) {
 for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 for (const words of document.querySelectorAll("#about .cards")) words.textContent = withSigns(words.textContent);
 byId("scrub").oninput = (event) => jump(Number(event.target.value));
+byId("to-reasons")?.addEventListener("click", () => byId("reasons").scrollIntoView());
 byId("reveal").checked = stuck.length > 0;
 byId("reveal").onchange = () => goTo(at);
 byId("lines").append(...lines.map((each) => element("button", "", { onclick: () => show(each, each, 0) })));

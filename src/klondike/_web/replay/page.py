@@ -10,6 +10,8 @@ from markupsafe import Markup
 from klondike._audit import reviewing, telling
 from klondike._audit.narration import opening_in_words, play_in_words
 from klondike._audit.story import YOU, Played, Story
+from klondike._best_play.losses import lowest_of_each_suit
+from klondike._game.cards import Card
 from klondike._game.moves import CardMove, Move
 from klondike._game.sight import with_sight
 from klondike._game.table import RefereeTable
@@ -17,6 +19,7 @@ from klondike._game.verdicts import SOLVER, Goal, Verdict
 from klondike._io.terminal import printable
 from klondike._players.advice import Review
 from klondike._players.advice.knowledge import played_on
+from klondike._players.catalogue import Knowledge
 from klondike._web.frames import frame_of, layout_of
 from klondike._web.replay import script
 
@@ -37,23 +40,43 @@ def story_as_page(story: Story, options: Sequence[str], maker: str) -> str:
     """The page. `options` give `klondike play` this deal, and `maker` is the command at work."""
     start = RefereeTable(story.position, story.rules)
     lines = [_game(story, game) for game in story.games if game.moves or game.player != SOLVER]
-    if story.most_home and not lines and (moves := story.most_home.result.moves()):
+    is_lost = story.verdict is Verdict.UNWINNABLE
+    lacks_best = not any(
+        game.knowledge == Knowledge.THOUGHTFUL and game.moves for game in story.games
+    )
+    if story.most_home and lacks_best and (moves := story.most_home.result.moves()):
         summary = "The line that brings the most cards home, found with every card known."
-        lines = [_line(start, "the best line", summary, moves, False)]
+        lines.append(
+            _line(start, "the best line", summary, moves, story.verdict is Verdict.WINNABLE)
+        )
     return _page(
         start,
         lines or [_line(start, "the deal", "", [], None)],
-        stuck=list(map(str, story.block.stuck if story.block else [])),
+        *_marked(story),
         maker=maker,
         title=printable(story.chosen.title),
         rules=telling.rules_in_words(story),
         opening=f"{opening_in_words(story.deal, story.rules)} {telling.forecast_in_words(story)}",
         verdict=telling.verdict_in_words(story),
-        is_lost=story.verdict is Verdict.UNWINNABLE,
+        is_lost=is_lost,
         reasons=list(telling.best_play_in_words(story)),
         records=[printable(line) for line in telling.records_in_words(story) if "DIFFERS" in line],
         command=printable(shlex.join(["klondike", "play", *options])),
     )
+
+
+def _marked(story: Story) -> tuple[list[Card], str]:
+    """The cards that explain a loss, and a caption for them."""
+    face_down, not_home = story.out_of_reach or (None, None)
+    reasons = {
+        "can never move": story.block and story.block.stuck,
+        "can never be turned up": face_down,
+        "can never go home": not_home and lowest_of_each_suit(not_home),
+    }
+    for words, cards in reasons.items():
+        if cards:
+            return cards, f"These cards, marked !, {words}: {' '.join(map(str, cards))}."
+    return [], ""
 
 
 def review_as_page(title: str, end: RefereeTable, review: Review) -> str:
@@ -63,7 +86,8 @@ def review_as_page(title: str, end: RefereeTable, review: Review) -> str:
     return _page(
         start,
         [line | {"isYours": True, "review": _review(start, end.moves, review)}],
-        stuck=[],
+        [],
+        "",
         maker="serve",
         title=printable(title),
         rules=with_sight(end.rules, end.sight),
@@ -77,12 +101,17 @@ def review_as_page(title: str, end: RefereeTable, review: Review) -> str:
 
 
 def _page(
-    start: RefereeTable, lines: list[dict[str, Any]], stuck: list[str], **words: object
+    start: RefereeTable, lines: list[dict[str, Any]], stuck: list[Card], why: str, **words: object
 ) -> str:
     templates = Environment(
         loader=PackageLoader("klondike._web", "."), autoescape=True, undefined=StrictUndefined
     )
-    story = {"lines": lines, "layout": layout_of(start.rules), "stuck": stuck}
+    story = {
+        "lines": lines,
+        "layout": layout_of(start.rules),
+        "stuck": list(map(str, stuck)),
+        "why": why,
+    }
     page = templates.get_template("replay/page.html.jinja")
     return page.render(script=Markup(script()), story=story, **words)
 
