@@ -113,9 +113,9 @@ def test_variants_that_are_not_shown_are_counted(whole, tables):
         in " ".join(summary.split())
     )
     assert max(map(len, summary.splitlines())) <= 80
-    assert "**These are 2 of this run's 5 games.**" in report
+    assert "**These are 2 of this run's 7 games.**" in report
     for table in ("winnability", "win_rates", "streaks", "budgets", "layouts"):
-        assert f"Left out here: 2 more games, in `tables/{table}.csv`." in report
+        assert f"Left out here: 4 more games, in `tables/{table}.csv`." in report
 
 
 def test_a_study_of_another_sight_alone_leads_with_it(part):
@@ -157,7 +157,22 @@ def test_a_citations_text_stays_text(workshop, part, tmp_path, monkeypatch):
     assert not re.search("<[bi]>|<em>[1A]", page)
     assert "<p>Version <i>_1_ [a](b). " in unescape(page)
     assert "R&D. <b>[contents]</b> ## *A*. Version <i>_1_ [a](b)." in unescape(page)
-    assert indent(citation(file).bibtex, "    ") in report_of(study)
+    (run,) = set(re.findall(r"Run (\w{8}), of up to 2,000 deals", report_of(study)))
+    assert indent(citation(file).of_run(run, 2000).bibtex, "    ") in report_of(study)
+
+
+def test_the_small_and_the_full_report_are_cited_apart():
+    reports = ((ROOT / folder / "README.md").read_text() for folder in ("results", "results/full"))
+    small, full = (re.search(r"@misc\{(.+),", report)[1] for report in reports)
+    assert small != full
+
+
+def test_a_tip_is_measured_only_where_it_can_act(tables):
+    measured = {row.other for row in tables.tips if row.variant == "vegas1"}
+    assert "guide-no-aces" in measured
+    assert "guide-no-waste" not in measured
+    full = Tables(ROOT / "results/full").tips
+    assert [row.variant for row in full if row.other == "guide-no-waste"] == ["turn1"]
 
 
 @pytest.mark.parametrize("folder", ["results", "results/full"])

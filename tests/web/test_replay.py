@@ -120,6 +120,22 @@ def test_the_table_stays_put_at_every_move_and_the_players_show(page, width, hei
     assert not re.search(r"\b\w\w:[1-7F]", page.inner_text("body"))
 
 
+def test_a_loss_with_no_stuck_card_shows_what_is_out_of_reach_and_its_best_line(visit, tmp_path):
+    asked = "audit", 19, "--variant", "turn3", "--player", "simple", "--json"
+    told = json.loads(klondike(*asked, "--html", "lost.html", cwd=tmp_path))
+    page = visit(tmp_path / "lost.html")
+    marked = page.locator(".card.stuck").evaluate_all("all => all.map(c => c.dataset.card)")
+    assert sorted(marked) == sorted(told["never_turned_up"]) != []
+    expect(page.locator("#now")).to_contain_text("can never be turned up")
+    page.get_by_role("button", name="the best line").click()
+    page.keyboard.press("End")
+    expect(page.locator("#summary")).to_contain_text("the most cards home")
+    homeward = page.locator("#moves li", has_text="foundation").all_text_contents()
+    assert len(homeward) >= told["most_home"]["cards_home"] > 0
+    page.get_by_role("button", name="Why?").click()
+    expect(page.get_by_text("no line ever moves").first).to_be_in_viewport()
+
+
 def test_a_lost_deal_marks_its_stuck_cards_and_says_how_to_play_it(visit, tmp_path):
     choice = ("audit", 1, "--player", "solver", "--no-returns")
     told = json.loads(klondike(*choice, "--json", "--html", "a.html", cwd=tmp_path))

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from klondike._game.errors import InputError
 from klondike._io.files import PROJECT
-from klondike._report.words import listed
+from klondike._report.words import counted, listed
 
 _LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_"}
@@ -68,6 +68,18 @@ class Citation(_Part):
     journal: str = ""
     doi: str = ""
     preferred_citation: "Citation | None" = None  # a work to cite in place of the software
+    _run: str = ""
+    _deals: int = 0
+
+    def of_run(self, name: str, deals: int) -> "Citation":
+        """For one report, since two runs of a version may give other answers."""
+        cited = self.model_copy()
+        cited._run, cited._deals = name, deals
+        return cited
+
+    @property
+    def run(self) -> str:
+        return self._run and f"Run {self._run}, of up to {counted(self._deals, 'deal')}"
 
     @property
     def day(self) -> str:
@@ -82,7 +94,7 @@ class Citation(_Part):
     @property
     def in_words(self) -> str:
         authors = listed(map(str, self.authors))
-        parts = filter(None, (authors, self.title, self.journal, self.release, self.year))
+        parts = filter(None, (authors, self.title, self.journal, self.release, self.year, self.run))
         sentences = (part if part.endswith((".", "?", "!")) else f"{part}." for part in parts)
         return _joined(" ", *sentences, self.doi and f"doi:{self.doi}")
 
@@ -92,12 +104,12 @@ class Citation(_Part):
             "author": " and ".join(author.bibtex for author in self.authors),
             "title": f"{{{_latex(self.title)}}}",
             "howpublished": _latex(self.journal),
-            "note": _latex(self.release),
+            "note": _latex(_joined(". ", self.release, self.run)),
             "year": self.date_released.year if self.date_released else _latex(self.year),
             "doi": self.doi,
         }
         lines = ",\n".join(f"  {key} = {{{value}}}" for key, value in fields.items() if value)
-        return f"@misc{{klondike-study,\n{lines}\n}}"
+        return f"@misc{{{_joined('-', 'klondike-study', self._run)},\n{lines}\n}}"
 
 
 def citation(path: Path = PROJECT / "CITATION.cff") -> Citation:

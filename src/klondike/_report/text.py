@@ -10,6 +10,7 @@ from klondike._analysis.literature import literature
 from klondike._analysis.tables import Tables
 from klondike._analysis.tables.layouts import FACTS
 from klondike._analysis.tables.published import SITTING
+from klondike._fingerprints import digest
 from klondike._game.sight import with_sight
 from klondike._io.files import read_rows
 from klondike._players.catalogue import HEADLINE_EFFORT
@@ -50,6 +51,7 @@ def write_report(study: Study, tables: Tables, path: Path) -> None:
         seeds=study.seeds,
         sources=literature().sources,
         citation=citation(),
+        run=digest([(each.folder, each.seeds.start, each.seeds.stop) for each in study.series])[:8],
         figure=lambda name: _figure(study.results, name) if name in figures else "",
         link=_link,
         audit=_audit_command,

@@ -65,8 +65,9 @@ def _fewest_moves_worker(task: Task) -> Worker:
 
 
 def _engines(goal: str, worker: Callable[[Task], Worker], columns: Schema) -> tuple[Engine, ...]:
-    """One for each solver, so that a change to one's search costs only its own records."""
-    return tuple(Engine(f"{kind}-{goal}", worker, columns) for kind in ("goals", "column_goals"))
+    """One for each of the solvers' engines, so that a change to one costs only its own records."""
+    kinds = "goals", "no_return_goals", "column_goals"
+    return tuple(Engine(f"{kind}-{goal}", worker, columns) for kind in kinds)
 
 
 class BestPlay(Solves):

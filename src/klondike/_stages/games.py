@@ -15,6 +15,7 @@ from klondike._game.deal import KLONDIKE, Draws
 from klondike._game.errors import IllegalMoveError, MismatchError, PlayerError, pick_name
 from klondike._game.outcome import Ending, ending_fits, outcome_of, replay
 from klondike._game.position import Position
+from klondike._game.rules import Rules
 from klondike._game.sight import USUAL_SIGHT
 from klondike._players.catalogue import (
     GUIDE,
@@ -27,6 +28,7 @@ from klondike._players.catalogue import (
     SIMPLE,
     Player,
     Strategy,
+    Tip,
 )
 from klondike._players.own_files import DEPENDENCIES_MARK, source_named
 from klondike._players.planner.settings import TRAININGS, weight_set_for
@@ -154,6 +156,8 @@ class Games(Stage):
         for entry, names in _requests(config):
             for player in (players[name] for name in names):
                 variants = _variants_for(player, entry, config)
+                if entry is config.section("tips") and player == GUIDE_WITHOUT[Tip.WASTE]:
+                    variants = {name for name in variants if _waste_tip_acts(config.rules_of(name))}
                 for variant in variants if player.uses_sight else config.shared(variants):
                     asked[variant, player.name].append(entry)
         for variant, (name, player) in product(config.variants, players.items()):
@@ -337,6 +341,11 @@ def _variants_for(player: Player, entry: Entry, config: Config) -> set[str]:
         return variants
     plain = (name for name in variants if config.sight_of(name) == USUAL_SIGHT)
     return {name for name in plain if config.rules_of(name).game == KLONDIKE}
+
+
+def _waste_tip_acts(rules: Rules) -> bool:
+    """Under other rules the guide plays the same games without it."""
+    return rules.draw == 1 and rules.passes is None
 
 
 def _requests(config: Config) -> Iterator[tuple[Entry, list[str]]]:

@@ -86,6 +86,7 @@ def _decided_within(nodes: int, batch: Batch) -> NDArray[np.bool_]:
 
 
 _CLASSIC = Engine("solves", _classic_worker, _COLUMNS, helpers=(_decided_within,))
+_NO_RETURN = replace(_CLASSIC, name="no_return_solves")  # its easier game is another
 _GENERAL = Engine("column_solves", _general_worker, _COLUMNS, helpers=(_decided_within,))
 
 
@@ -95,7 +96,7 @@ class Solves(Stage):
     name = "solves"
     doing = "Solving deals"
     columns = _COLUMNS
-    engines: ClassVar[tuple[Engine, ...]] = (_CLASSIC, _GENERAL)
+    engines: ClassVar[tuple[Engine, ...]] = (_CLASSIC, _NO_RETURN, _GENERAL)
     sections = {"solves": list[SolvesEntry]}
     unnamed_player = SOLVER
     wins_column = "verdict"
@@ -138,7 +139,7 @@ class Solves(Stage):
 
     @property
     def engine(self) -> Engine:
-        return self.engines[0 if self.is_classic else -1]
+        return self.engines[not self.played_rules.returns if self.is_classic else -1]
 
     def rows_from(self, positions: Sequence[Position]) -> NDArray[Any]:
         tables = [RefereeTable(position, self.played_rules) for position in positions]
@@ -262,7 +263,7 @@ class Haste(Solves):
     """The solver again, made to send low cards home at once."""
 
     name = "haste"
-    engines = (_CLASSIC,)
+    engines = (_CLASSIC, _NO_RETURN)
     sections = {"haste": HasteEntry}
 
     @classmethod

@@ -3,7 +3,7 @@
 Each round starts again from the root with what is known to be lost, and every other one shuffles
 the order of moves. So one bad early move cannot hide a win for long.
 
-The easier game has returns and unlimited passes, and all but the first few stock cards are loose.
+The easier game has unlimited passes, and all but the first few stock cards are loose.
 What is lost there is lost here, and far sooner shown. At first every stock card is loose. Each time
 that the easier game turns out winnable, more of them are put in order.
 """
@@ -105,7 +105,8 @@ class Solver:
             # A safe card may turn up a low one, whose haste upsets the order of the draws.
             real.forces_safe_cards &= all_in_reach
             real.keeps_sleep_sets = real.prunes_fresh_pass = False  # its moves do not commute
-        easier = problem_under(rules.draw, False, True, pruning)
+        # Where returns alone decide, an easier game that had them could prove nothing.
+        easier = problem_under(rules.draw, False, rules.returns or all_in_reach, pruning)
         for problem in (real, easier):
             tune(problem, rules.passes is not None)
         each = memory_mb * 2**20 // 2

@@ -39,7 +39,8 @@ def dot_chart(
         for place, row in enumerate(rows):
             style.draw_interval(axes, place, row.low, row.high)
             axes.plot(row.value, place, "o", color=style.BLUE, markersize=5)
-            beyond = row.value if row.high is None else row.high
+            # A loss's words start past zero, so that the line runs through none.
+            beyond = max(row.value if row.high is None else row.high, 0)
             style.annotate(axes, place, beyond, f"{worded(row.value)}  (n = {row.deals:,})")
         style.label_rows(axes, [row.label for row in rows])
         axes.set_title(name)
