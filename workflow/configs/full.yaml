@@ -62,7 +62,7 @@ solves:
     max_nodes: 20_000_000
     shard_size: 50_000
   - {variants: [turn1-two-passes, turn1-three-passes, turn3-four-passes], at_most: 20_000, max_nodes: 20_000_000}
-  - {variants: *family, at_most: 20_000, max_nodes: 8_000_000}
+  - {variants: *family, at_most: 20_000, max_nodes: 25_000_000}
 haste: {at_most: 20_000, max_nodes: 5_000_000, by_rank: true}
 most_home: {at_most: 100_000, max_nodes: 20_000_000, shard_size: 50_000}
 fewest_moves: {at_most: 2_000, max_nodes: 1_000_000, shard_size: 250}

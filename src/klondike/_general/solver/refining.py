@@ -59,6 +59,7 @@ _TOO_HARD = OUT_OF_ROOM + 1  # as a trial's result
 # These can change no verdict. They were chosen on the hard deals among seeds 1 to 20,000.
 _FIRST_PATIENCE, _PATIENCE_WITH_CORE = 15, 60  # nodes beyond a straight win, and times that
 _FAVOUR = 1000  # for having joined a core; chance gives a card up to twice that
+_FOR_RANK = 667  # for each above seven, in half of the orders, since high cards often decide
 _NOISE, _FOR_A_PASS, _FOR_WASTE = 5, 30, 1  # in places of the last win's order
 
 
@@ -69,7 +70,7 @@ class _Progress(Struct):
     everything: int  # how many cards and tokens
     order: Annotated[Array, np.int64, _MOST_IN_ORDER]
     favour: Annotated[Array, np.int64, _MOST_IN_ORDER]
-    rank: Annotated[Array, np.int64, _MOST_IN_ORDER]  # which sorts them
+    weight: Annotated[Array, np.int64, _MOST_IN_ORDER]  # which sorts them
     patience: int
     noise: int
     appeal: Annotated[Array, np.int64, _MOST_IN_ORDER]  # the sooner it moved in a win, the more
@@ -114,7 +115,7 @@ def begin_refining(search: Refining, start: ColumnStart) -> None:
     for index in range(_MOST_IN_ORDER):
         progress.order[index], progress.favour[index], progress.appeal[index] = index, 0, 0
     progress.random_state, progress.patience, progress.top = np.uint64(0), _FIRST_PATIENCE, 0
-    _start_again(progress, False)
+    _start_again(problem, progress, False)
 
 
 @kernel
@@ -144,12 +145,14 @@ def _roll(progress: _Progress, sides: int) -> int:
 
 
 @kernel
-def _start_again(progress: _Progress, is_all_core: bool) -> None:
+def _start_again(problem: ColumnProblem, progress: _Progress, is_all_core: bool) -> None:
+    for_rank = _FOR_RANK * _roll(progress, 2) * problem.rules.has_waste
     for index in range(progress.everything):
         each = progress.order[index]
-        rank = progress.favour[each] + _roll(progress, 2 * _FAVOUR) - _FAVOUR * (each >= _PACK_SIZE)
-        progress.rank[each], progress.favour[each] = rank, progress.favour[each] // 2
-        while index and progress.rank[progress.order[index - 1]] < rank:
+        weight = progress.favour[each] + _roll(progress, 2 * _FAVOUR)
+        weight += for_rank * (each // 4 - 6) if each < _PACK_SIZE else -_FAVOUR
+        progress.weight[each], progress.favour[each] = weight, progress.favour[each] // 2
+        while index and progress.weight[progress.order[index - 1]] < weight:
             progress.order[index], index = progress.order[index - 1], index - 1
         progress.order[index] = each
     progress.core = progress.on_trial = progress.everything if is_all_core else 0
@@ -164,9 +167,8 @@ def _choose_trial(problem: ColumnProblem, progress: _Progress, was_won: bool) ->
         else:
             progress.patience += progress.patience // 2
             # A pass limit makes the real game small, and every card count.
-            _start_again(
-                progress, problem.rules.pass_limit != 0 and progress.core < progress.everything
-            )
+            is_real_next = problem.rules.pass_limit != 0 and progress.core < progress.everything
+            _start_again(problem, progress, is_real_next)
         return
     if was_won:
         progress.easy = progress.on_trial

@@ -52,7 +52,6 @@ class ColumnPruning(IntFlag):
 
     TWINS = auto()
     SAFE_CARDS = auto()
-    RAISE = auto()
     LOOSE_STOCK = auto()
     ON_DEMAND = auto()
     BLOCKED = auto()
@@ -64,7 +63,6 @@ EVERY_RULE = ~ColumnPruning(0)
 # A kernel needs the flags as plain numbers.
 TWINS = ColumnPruning.TWINS.value
 SAFE_CARDS = ColumnPruning.SAFE_CARDS.value
-RAISE = ColumnPruning.RAISE.value
 ON_DEMAND = ColumnPruning.ON_DEMAND.value
 BLOCKED = ColumnPruning.BLOCKED.value
 

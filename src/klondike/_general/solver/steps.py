@@ -21,7 +21,6 @@ from klondike._general.layout import (
     cut_column,
     deepest_movable,
     home_tops,
-    is_built,
     move_pile,
     parents_under,
     place_card,
@@ -34,7 +33,6 @@ from klondike._general.moves import DRAW, HOME, WASTE, card_move, column_for, ma
 from klondike._general.solver.appraisal import appraise_face_down
 from klondike._general.solver.state import (
     ON_DEMAND,
-    RAISE,
     SAFE_CARDS,
     ColumnProblem,
     ColumnState,
@@ -149,27 +147,23 @@ def of_use_as_parents(problem: ColumnProblem, state: ColumnState) -> int:
 def settle(problem: ColumnProblem, state: ColumnState, sends_home: bool, made: StepMoves) -> None:
     """Make every forced move."""
     rules, layout, home = problem.rules, state.layout, state.layout.piles.home
-    raises = problem.pruning & RAISE and rules.returns and not has_cards_to_deal(problem, state)
     frees_spaces = twins_are_alike(problem, state) and rules.space_takers == ALL_CARDS
     has_moved = True
     while has_moved:
         has_moved, tops = False, 0
-        due = next_for_foundation(home.twice) if sends_home else 0
         safe = 0
-        if due and problem.pruning & SAFE_CARDS:
-            safe = due & ~of_use_as_parents(problem, state)
+        if sends_home and problem.pruning & SAFE_CARDS:
+            safe = next_for_foundation(home.twice) & ~of_use_as_parents(problem, state)
 
         for column in range(rules.columns):
             top = top_of(layout, column)
             tops |= top
-            if top & due == 0:
-                continue
-            card, depth = lowest(top), size_of(layout, column) - 1
-            if top & safe or (raises and is_built(rules, layout, column, depth)):
+            if top & safe:
+                card, depth = lowest(top), size_of(layout, column) - 1
                 add_card(rules, home, card)
                 _note(made, card_move(card, column, depth, HOME))
                 cut_column(layout, problem.hidden, column, depth)
-                due, safe, has_moved = due ^ top, safe & ~top, True
+                safe, has_moved = safe & ~top, True
 
         while safe & state.loose.once:
             card = lowest(safe & state.loose.once)
