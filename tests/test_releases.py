@@ -221,4 +221,11 @@ def test_a_study_of_version_0_2_verifies_and_its_records_are_made_again_alike(tm
     kept = shard_times(stored)
     study(stored, "--", "shards.csv")
     assert kept.items() < shard_times(stored).items()
-    assert hashes(stored) == hashes(SECOND)
+    ours, theirs = hashes(stored), hashes(SECOND)
+    # The solvers now take other paths without returns, and under other than the classic rules.
+    searched_afresh = {"/".join(name.split("/")[1:3]) for name in theirs.keys() - ours.keys()}
+    assert searched_afresh == {"solves/casino", "solves/yukon"}
+    assert all(ours[name] == theirs[name] for name in ours.keys() & theirs.keys())
+    for key in (("casino", "solver"), ("casino", "most-home"), ("yukon", "solver")):
+        now, then = (api.load_records(at / "results", *key).verdict for at in (stored, SECOND))
+        assert (now == then)[then != "unknown"].all()

@@ -114,7 +114,7 @@ def test_a_hint_has_its_chance_and_can_be_typed_back_or_accepted():
         accepting.answer("y")
         assert typing.table.moves == accepting.table.moves
     assert "It plays: draw 24 times." in hints[0]
-    assert ["through the stock" in hint for hint in hints] == [True] + [False] * 5
+    assert ["24 new cards of the stock" in hint for hint in hints] == [True] + [False] * 5
     assert len(typing.table.moves) > 30
 
 

@@ -1,5 +1,6 @@
 """No run replaces or deletes a file that this project did not write."""
 
+import json
 import shutil
 
 import pandas as pd
@@ -84,3 +85,13 @@ def test_naming_a_config_to_clean_only_keeps_more(tmp_path):
     assert "Would delete 0 of" in klondike(
         "clean", "--config", "other.yaml", "--dry-run", cwd=stored
     )
+
+
+def test_version_0_2s_names_for_its_engines_keep_all_of_their_records():
+    stored = DATA / "release-0.2"
+    ids = json.loads((stored / "results/provenance.json").read_text())["engine_digests"]
+    config = load_config(overrides={"earlier_engines": ids}, folder=stored)
+    planned = plan_study(config, stored / "results").series
+    solves = [series for series in planned if series.task.kind == "solves"]
+    assert [series for series in solves if not (series.results / series.folder).is_dir()] == []
+    assert sum(not series.task.is_current for series in solves) == 3

@@ -1,7 +1,4 @@
-"""One browser and one server for all the tests of the pages.
-
-The browser is Chromium, unless KLONDIKE_FIREFOX is the path of a Firefox.
-"""
+"""One browser and one server for all the tests of the pages."""
 
 import os
 import shutil
@@ -25,10 +22,7 @@ def browser():
     if not CHROMIUM and not os.environ.get("KLONDIKE_NEEDS_BROWSER"):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        if firefox := os.environ.get("KLONDIKE_FIREFOX"):
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
-        else:
-            yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture(scope="package")

@@ -259,6 +259,7 @@ def test_the_clock_outlasts_a_restart_and_counts_once_for_two_windows(sit, size)
     assert page.evaluate(ticks, 3) <= 1
     page.evaluate("localStorage.setItem('seconds' + location.search, 754)")
     press(page, "Restart")
+    expect(page.locator("#said")).to_contain_text("The deal is as it began")
     expect(page.locator("#time")).to_have_text("0:00")
     page.reload()
     press(page, "Undo")

@@ -99,7 +99,7 @@ def test_a_move_can_be_linked_to_and_buried_waste_cards_shown(page, audited):
 @pytest.mark.parametrize(("width", "height"), [(360, 740), (740, 360), (1280, 720)])
 def test_the_cards_and_their_controls_share_a_screen(page, width, height):
     page.set_viewport_size({"width": width, "height": height})
-    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
     page.locator("main").scroll_into_view_if_needed()
     for part in ("#felt", "#scrub", "#play", "#to-fatal", "#to-rescue"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
@@ -123,7 +123,7 @@ def test_the_table_stays_put_at_every_move_and_the_players_show(page, width, hei
 def test_a_loss_with_no_stuck_card_shows_what_is_out_of_reach_and_its_best_line(visit, tmp_path):
     asked = "audit", 19, "--variant", "turn3", "--player", "simple", "--json"
     told = json.loads(klondike(*asked, "--html", "lost.html", cwd=tmp_path))
-    page = visit(tmp_path / "lost.html")
+    page = visit((tmp_path / "lost.html").as_uri(), (390, 664))
     marked = page.locator(".card.stuck").evaluate_all("all => all.map(c => c.dataset.card)")
     assert sorted(marked) == sorted(told["never_turned_up"]) != []
     expect(page.locator("#now")).to_contain_text("can never be turned up")

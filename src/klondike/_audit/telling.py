@@ -177,7 +177,7 @@ def best_play_in_words(story: Story) -> Iterator[str]:
 
 def _search_in_words(loss: SearchResult) -> str:
     if loss.proof is Proof.BLOCKED:
-        return "That took no search: it is so even if no place is ever used up."
+        return "No search was needed: it is lost even if no place is ever used up."
     return (
         f"Positions searched: {loss.nodes:,}. Any other is proved to be no better than one of "
         "those, or to leave some card stuck for good."

@@ -66,8 +66,9 @@ def _fewest_moves_worker(task: Task) -> Worker:
 
 def _engines(goal: str, worker: Callable[[Task], Worker], columns: Schema) -> tuple[Engine, ...]:
     """One for each of the solvers' engines, so that a change to one costs only its own records."""
-    kinds = "goals", "no_return_goals", "column_goals"
-    return tuple(Engine(f"{kind}-{goal}", worker, columns) for kind in kinds)
+    classic = Engine(f"goals-{goal}", worker, columns)
+    names = f"no_return_{classic.name}", f"column_{classic.name}"
+    return classic, *(replace(classic, name=name, split_from=classic.name) for name in names)
 
 
 class BestPlay(Solves):

@@ -113,7 +113,7 @@ def _planner_worker(task: Task) -> Worker:
 _CLASSIC = Engine("games", _classic_worker, _COLUMNS)
 _GENERAL = Engine("column_games", _general_worker, _COLUMNS)
 # An own player's, where the stock is dealt onto the columns. Its ID can change while others' stay.
-_OWN_DEALT = Engine("own_dealt_games", _own_worker, _COLUMNS)
+_OWN_DEALT = Engine("own_dealt_games", _own_worker, _COLUMNS, split_from=_GENERAL.name)
 _LOOKAHEAD = Engine("lookahead", _lookahead_worker, _COLUMNS)
 _WEIGHTS = PACKAGE / "_players/planner/weights"
 _PLANNERS = {

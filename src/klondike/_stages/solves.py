@@ -86,7 +86,7 @@ def _decided_within(nodes: int, batch: Batch) -> NDArray[np.bool_]:
 
 
 _CLASSIC = Engine("solves", _classic_worker, _COLUMNS, helpers=(_decided_within,))
-_NO_RETURN = replace(_CLASSIC, name="no_return_solves")  # its easier game is another
+_NO_RETURN = replace(_CLASSIC, name="no_return_solves", split_from=_CLASSIC.name)
 _GENERAL = Engine("column_solves", _general_worker, _COLUMNS, helpers=(_decided_within,))
 
 

@@ -5,7 +5,7 @@ fingerprint that the lock lacks is an ID of its own, so no edit can pass unnotic
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -43,6 +43,11 @@ class Engine:
     columns: Schema
     helpers: tuple[Callable[..., Any], ...] = ()  # other functions that decide its records
     files: tuple[Path, ...] = ()  # data that it reads, such as weights
+    split_from: str = ""  # the engine that made such records in an earlier release
+
+    def named_in(self, ids: Mapping[str, str]) -> str:
+        """The name under which a stored config or provenance has its ID."""
+        return self.split_from if self.name not in ids and self.split_from in ids else self.name
 
     @cached_property
     def fingerprint(self) -> str:

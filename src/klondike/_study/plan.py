@@ -40,7 +40,12 @@ def plan_study(config: Config, results: Path) -> Study:
     planned: list[Planned] = []
     for stage in STAGES:
         planned += list(stage.plan(config, planned))
-    ids = _equivalent_ids(results) | config.earlier_engines
+    kept = config.earlier_engines
+    ids = _equivalent_ids(results) | {
+        name: kept[key]
+        for name, engine in ENGINES.items()
+        if (key := engine.named_in(kept)) in kept
+    }
     series = [_series(config, each, ids, results) for each in planned]
     shards = sum(len(each.seeds[:: each.shard_size]) for each in series)
     if shards > MOST_SHARDS:

@@ -136,8 +136,9 @@ def _on_records(study: Study, here: Study) -> Iterator[str]:
 def _check_provenance(study: Study, provenance: Provenance) -> None:
     """It has no seal if the first release wrote it."""
     path = study.results / PROVENANCE
-    engines = {series.task.engine.name: series.task.engine_digest for series in study.series}
-    if (outputs.records_of(study), engines) != (provenance.records, provenance.engine_digests):
+    ids, tasks = provenance.engine_digests, (series.task for series in study.series)
+    engines = {(task.engine.named_in(ids), task.engine_digest) for task in tasks}
+    if (outputs.records_of(study), engines) != (provenance.records, set(ids.items())):
         raise MismatchError(f"{path} and {study.results / LISTING} name different records")
     try:
         config = stored_config(provenance.config, path)

@@ -193,7 +193,7 @@ def _judge_rate(figure: PublishedFigure, count: int, deals: int) -> _Judgement:
 
 def _judge_difference(ours: Estimate, theirs: Estimate) -> _Judgement:
     gap = difference(ours, theirs)
-    evidence = "{:+.2f} points ({:+.2f} to {:+.2f})".format(*(100 * x for x in gap))
+    evidence = "difference {:+.2f} points ({:+.2f} to {:+.2f})".format(*(100 * x for x in gap))
     return _judged("interval for the difference", evidence, gap.low <= 0 <= gap.high)
 
 

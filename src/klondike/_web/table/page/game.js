@@ -74,8 +74,10 @@ export async function openMended(address, steps) {
   await goTo(turns, "");
 }
 
-async function goTo(turns, words) {
+// The clock changes only with the turns, so that a reload while the referee thinks loses neither.
+async function goTo(turns, words, clock) {
   game.table = await referee(game.address, turns);
+  setClock(clock ?? seconds());
   Object.assign(game, { latest: null }).saved.turns = turns;
   if (game.saved.isBegun) noteResult(keyOf(game.address), game.saved, game.table);
   save();
@@ -89,18 +91,16 @@ export async function refresh() {
 }
 
 export function undo() {
-  const { turns, restarts } = game.saved, { clock = seconds(), ...before } = (turns.at(-1) === RESTART && restarts?.[turns.length - 1]) || {};
-  setClock(clock);
+  const { turns, restarts } = game.saved, { clock, ...before } = (turns.at(-1) === RESTART && restarts?.[turns.length - 1]) || {};
   Object.assign(game.saved, before);
-  return goTo(turns.slice(0, -1), "Taken back");
+  return goTo(turns.slice(0, -1), "Taken back", clock);
 }
 
 // It notes what Undo must bring back. For the statistics it is the same game, unless `afresh` gives it another id.
 export function restart(words = "The deal is as it began. Undo brings your game back", afresh = {}) {
   const { saved } = game, { id = keyOf(game.address), isBegun, turns, restarts } = saved;
   Object.assign(saved, { restarts: { ...restarts, [turns.length]: { clock: seconds(), id, isBegun } } }, afresh);
-  setClock(0);
-  return goTo([...turns, RESTART], words);
+  return goTo([...turns, RESTART], words, 0);
 }
 
 // Either `more`, a list of steps, or `finish`.
