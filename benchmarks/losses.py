@@ -23,7 +23,7 @@ def kind_of(limits):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("variants", nargs="*", default=["turn1", "turn3", "vegas1", "vegas3"])
-    parser.add_argument("--losses", type=int, default=500, help="that are not blocked")
+    parser.add_argument("--losses", type=int, default=200, help="that are not blocked")
     given = parser.parse_args()
     for variant in given.variants:
         rules = load_config().variants[variant].rules

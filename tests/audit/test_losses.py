@@ -13,7 +13,12 @@ import late_positions
 from helpers import RELATIVES, VARIANTS, cards, deal_with, klondike
 from klondike._best_play import deadlock
 from klondike._best_play.goals import solver_under
-from klondike._best_play.losses import explain_block, out_of_reach, verdicts_if_freer
+from klondike._best_play.losses import (
+    explain_block,
+    out_of_reach,
+    reach_in_words,
+    verdicts_if_freer,
+)
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.rules import Spaces
 from klondike._game.table import RefereeTable
@@ -134,6 +139,8 @@ def test_what_is_out_of_reach_is_what_exhaustive_search_never_reaches(group, eve
         hidden = [card for column in table.columns for card in column.face_down]
         assert set(found.face_down) == {card for card in face_down if hidden.count(card) == 1}
         assert set(found.not_home) == not_home
+        if group == "double":
+            assert not any(each.startswith("Each") for each in reach_in_words(table, found))
 
 
 @pytest.mark.parametrize("variant", ["turn3", "vegas3-one-redeal"])
@@ -145,7 +152,7 @@ def test_both_solvers_find_the_same_cards_out_of_reach_in_whole_deals(variant):
     for table in islice(lost, 6):
         ours, theirs = out_of_reach(table, classic), out_of_reach(table, general)
         assert ours.not_home
-        assert all(other in (None, one) for one, other in zip(ours, theirs, strict=True))
+        assert all(other in (None, one) for one, other in zip(ours[:2], theirs[:2], strict=True))
         compared += None not in theirs
     assert compared >= 3
 

@@ -148,23 +148,28 @@ def _hindrance(
 
 
 class OutOfReach(NamedTuple):
-    """Each list is proved whole, and is None if the budget ran out first."""
+    """A list is None if the search gave out. Of two equal cards, neither goes home."""
 
     face_down: list[Card] | None  # no line turns these up
     not_home: list[Card] | None  # no line brings these home
+    lacked_memory: bool
 
 
 def out_of_reach(table: RefereeTable, solver: AnySolver) -> OutOfReach:
     """Ask for any card that no line has reached yet, until the solver proves that none can be."""
-    ends = [table]
+    ends, lacked_memory = [table], False
 
     def never(cards: list[Card], aim_at: _Aiming, lacking: _Lacking) -> list[Card] | None:
+        nonlocal lacked_memory
         for end in ends:
             cards = lacking(end, cards)
         while cards:
             found = solver.reach(table, aim_at(cards), solver.max_nodes)
-            if found.verdict is not Verdict.WINNABLE:
-                return cards if found.verdict is Verdict.UNWINNABLE else None
+            if found.verdict is Verdict.UNWINNABLE:
+                return cards
+            if found.verdict is Verdict.UNKNOWN:
+                lacked_memory |= found.nodes < solver.max_nodes and not table.rules.is_classic
+                return None
             ends.append(end := table.copy())
             for move in found.moves():
                 end.play(move)
@@ -178,6 +183,7 @@ def out_of_reach(table: RefereeTable, solver: AnySolver) -> OutOfReach:
     return OutOfReach(
         never(hidden, lambda cards: Aim(1, among=(), turned_up=cards), _still_face_down),
         never(list(PACK), lambda cards: Aim(1, among=cards), _not_yet_home),
+        lacked_memory,
     )
 
 
@@ -214,9 +220,11 @@ def reach_in_words(table: RefereeTable, limits: OutOfReach) -> Iterator[str]:
         higher = f", nor any higher card of {suits}" if limits.not_home != lowest else ""
         yield f"No line brings {named} home{higher}."
     elif limits.not_home == []:
-        yield "Each card can go home in one line or another, but no line brings them all."
+        each = "Each card" if table.rules.patience.packs == 1 else "One copy of each card"
+        yield f"{each} can go home in one line or another, but no line brings them all."
     if None in limits:
-        yield "The search could not tell all that is out of reach; a larger --max-nodes may."
+        lacking = "solver_memory_mb" if limits.lacked_memory else "--max-nodes"
+        yield f"The search could not tell all that is out of reach; a larger {lacking} may."
 
 
 # Which single freer rule would make a lost table winnable

@@ -43,7 +43,7 @@ def _after(table: RefereeTable, placing: Placing, built: set[Card]) -> RefereeTa
         for move in _moves_of(slid, placing):
             slid.play(move)
             return slid
-        for card in sorted(built):
+        for card in sorted(built.intersection(_worth_sliding(slid, placing.card))):
             for slide in _moves_of(slid, Placing(card, False)):
                 further = slid.copy()
                 further.play(slide)
@@ -51,6 +51,14 @@ def _after(table: RefereeTable, placing: Placing, built: set[Card]) -> RefereeTa
                     met.add(further.position)
                     waiting.append(further)
     raise IllegalMoveError(f"no slides make room for {placing.card}")
+
+
+def _worth_sliding(table: RefereeTable, placed: Card) -> Iterator[Card]:
+    """Where only runs move, a slide can only uncover the card or empty a column."""
+    for column in table.columns:
+        for beneath, card in zip([None, *column.face_up], column.face_up, strict=False):
+            if beneath in (None, placed) or not table.rules.patience.moves_only_runs:
+                yield card
 
 
 def _moves_of(table: RefereeTable, placing: Placing) -> Iterator[CardMove]:

@@ -67,10 +67,11 @@ def story_as_page(story: Story, options: Sequence[str], maker: str) -> str:
 
 def _marked(story: Story) -> tuple[list[Card], str]:
     """The cards that explain a loss, and a caption for them."""
-    face_down, not_home = story.out_of_reach or (None, None)
+    face_down, not_home, _ = story.out_of_reach or (None, None, False)
+    # The page marks cards by name, which with two packs could be the copy that shows.
     reasons = {
         "can never move": story.block and story.block.stuck,
-        "can never be turned up": face_down,
+        "can never be turned up": face_down if story.rules.patience.packs == 1 else None,
         "can never go home": not_home and lowest_of_each_suit(not_home),
     }
     for words, cards in reasons.items():
