@@ -76,4 +76,4 @@ earlier_engines: {}  # To keep records that today's code would make otherwise: s
 
 # Games that the referee replays: of `simple` at Turn 1, of the planner, and of each other.
 # The general solver tries as many of the classic one's losses, with so many nodes each.
-referee: {original: 1_000, others: 30, planner: 20, second_opinion_nodes: 1_000}
+referee: {original: 1_000, others: 30, planner: 20, second_opinion_nodes: 10_000}

@@ -114,8 +114,9 @@ def test_variants_that_are_not_shown_are_counted(whole, tables):
     )
     assert max(map(len, summary.splitlines())) <= 80
     assert "**These are 2 of this run's 7 games.**" in report
-    for table in ("winnability", "win_rates", "streaks", "budgets", "layouts"):
-        assert f"Left out here: 4 more games, in `tables/{table}.csv`." in report
+    left_out = {"winnability": 2, "budgets": 2, "win_rates": 4, "streaks": 4, "layouts": 4}
+    for table, games in left_out.items():
+        assert f"Left out here: {games} more games, in `tables/{table}.csv`." in report
 
 
 def test_a_study_of_another_sight_alone_leads_with_it(part):

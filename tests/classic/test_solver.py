@@ -13,6 +13,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+import klondike as api
 import late_positions
 import plain_search
 from helpers import DATA, VARIANTS, deal_from_data, read_csv, rules_of
@@ -21,7 +22,6 @@ from klondike._classic.shuffle import shuffle
 from klondike._classic.solver.solver import Solver
 from klondike._classic.solver.start import ALL_PRUNING, Pruning
 from klondike._deals.files import parse_positions
-from klondike._deals.numberings import NUMBERINGS
 from klondike._deals.solvitaire import deal_from_seed
 from klondike._game.moves import FOUNDATION, CardMove
 from klondike._game.outcome import replay
@@ -74,10 +74,10 @@ def test_verdicts_equal_solvitaires(variant):
         (deal_from_data(AWKWARD["must return a card"]), "turn3", "winnable"),
         (deal_from_data(AWKWARD["hard at Turn 1"]), "turn1", "winnable"),
         (deal_from_data(AWKWARD["hard at Turn 1"]), "turn3", "unwinnable"),
-        (NUMBERINGS["klondike-solver"].deal(8721), "turn3", "winnable"),
-        (NUMBERINGS["klondike-solver"].deal(39209), "turn1", "winnable"),
-        (NUMBERINGS["klondike-solver"].deal(39209), "turn3", "winnable"),
-        (NUMBERINGS["greenfelt"].deal(815), "turn3", "winnable"),
+        (api.deal(8721, numbering="klondike-solver"), "turn3", "winnable"),
+        (api.deal(39209, numbering="klondike-solver"), "turn1", "winnable"),
+        (api.deal(39209, numbering="klondike-solver"), "turn3", "winnable"),
+        (api.deal(815, numbering="greenfelt"), "turn3", "winnable"),
     ],
 )
 def test_deals_that_tripped_other_programs(deal, variant, verdict):

@@ -43,7 +43,7 @@ def test_the_second_opinion_catches_a_wrong_loss_that_no_player_won(folder):
     forge(shard_in(folder, "solves/vegas3/*/*/*.parquet"), "verdict", row, "unwinnable")
     (series,) = plan_study(load_config(folder=folder), folder / "results").of(Solves)
     with pytest.raises(MismatchError, match=f"seed {row + 1}: stored as unwinnable, but won by:"):
-        series.task.referee(series, 60)
+        series.task.second_opinion(series, {"others": 60})
 
 
 def test_an_own_player_plays_a_relative_only_if_it_is_asked_to(tmp_path):

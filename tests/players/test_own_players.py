@@ -32,7 +32,8 @@ from klondike._study.config import load_config
 from klondike._study.plan import plan_study
 from klondike._study.shards import make_shard
 
-CODE, CONFIG, _ = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/add-a-player.md").read_text(), re.S)
+GUIDE = (ROOT / "docs/add-a-player.md").read_text()
+CODE, CONFIG, *_ = re.findall(r"```\w+\n(.*?)```", GUIDE, re.S)
 
 
 def play_with(tmp_path, body, knowledge="memory"):

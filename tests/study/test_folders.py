@@ -82,9 +82,9 @@ def test_naming_a_config_to_clean_only_keeps_more(tmp_path):
     for name in ("shards.csv", "provenance.json"):  # as if it had only been partly run
         (stored / "results" / name).unlink()
     (stored / "other.yaml").write_text("{games: [], solves: []}")
-    assert "Would delete 0 of" in klondike(
-        "clean", "--config", "other.yaml", "--dry-run", cwd=stored
-    )
+    told = klondike("clean", "--config", "other.yaml", "--dry-run", cwd=stored)
+    assert told == klondike("clean", "--dry-run", cwd=stored)
+    assert "records/games" not in told
 
 
 def test_version_0_2s_names_for_its_engines_keep_all_of_their_records():

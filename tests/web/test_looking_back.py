@@ -97,14 +97,18 @@ def test_the_replay_opens_ten_times_and_closes_in_every_way(sit, server, size):
     press(page, "Restart")
     ways = [lambda: page.keyboard.press("Escape"), lambda: press(page, "Back to the table")]
     ways.append(lambda: page.evaluate("history.back()"))
+
+    def is_painted():
+        edge = page.screenshot(clip={"x": 1, "y": size[1] / 2, "width": 2, "height": 2})
+        return min(Image.open(io.BytesIO(edge)).getpixel((0, 0))) > 200
+
     for opening in range(10):
         press(page, "Replay")
         tally = page.frame_locator("iframe").locator("#tally")
         expect(tally).to_contain_text("Move 0 of")  # and not at another player's fatal move
         page.keyboard.press("ArrowRight")
         expect(tally).to_contain_text("Move 1 of")
-        corner = {"x": 1, "y": size[1] / 2, "width": 2, "height": 2}
-        assert min(Image.open(io.BytesIO(page.screenshot(clip=corner))).getpixel((0, 0))) > 200
+        assert any(is_painted() for _ in range(50))  # its text is there a few frames sooner
         ways[opening % 3]()
         expect(page.locator("iframe")).to_have_count(0)
         page.wait_for_function("() => !history.state")
