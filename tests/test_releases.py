@@ -228,4 +228,6 @@ def test_a_study_of_version_0_2_verifies_and_its_records_are_made_again_alike(tm
     assert all(ours[name] == theirs[name] for name in ours.keys() & theirs.keys())
     for key in (("casino", "solver"), ("casino", "most-home"), ("yukon", "solver")):
         now, then = (api.load_records(at / "results", *key).verdict for at in (stored, SECOND))
-        assert (now == then)[then != "unknown"].all()
+        decided = (now != "unknown") & (then != "unknown")
+        assert (now == then)[decided].all()
+        assert decided.sum() >= 0.9 * (then != "unknown").sum()

@@ -71,9 +71,11 @@ def engines_changed_in(monkeypatch):
     return changed
 
 
-def test_an_edit_to_a_player_decertifies_its_engine_alone(tmp_path, engines_changed_in):
+def test_an_edit_to_a_player_decertifies_its_games_and_their_reviews_alone(
+    tmp_path, engines_changed_in
+):
     edited_project(tmp_path, ("_players/simple.py", "idle_passes=1", "idle_passes=2"))
-    assert engines_changed_in(tmp_path) == {"games"}
+    assert engines_changed_in(tmp_path) == {"games", "reviews"}
 
 
 def test_an_engines_weights_and_columns_are_part_of_its_fingerprint():
@@ -116,7 +118,7 @@ def test_rewording_every_sentence_decertifies_no_engine(tmp_path, engines_change
         return f"{value} indeed" if is_sentence and value not in keys else value
 
     # These are the keys of tables in the code.
-    keys = {"Double Klondike", "near holes", "way home", "face down", "cards home"}
+    keys = {"Double Klondike", "near holes", "way home", "face down", "cards home", "with a waste"}
     edited_project(tmp_path)
     engines = "_[bcgkp]*/**/*.py", "_io/*.py", "_deals/**/*.py"  # not `_stages` or `_store`
     edit_every_constant(tmp_path, engines, reworded)
@@ -127,7 +129,8 @@ def test_an_edit_to_either_solver_decertifies_no_player(tmp_path, engines_change
     edited_project(tmp_path)
     edit_every_constant(tmp_path, ["*/solver/*.py"], lambda v: v + 1 if type(v) is int else v)
     changed = engines_changed_in(tmp_path)
-    assert changed == {"solves", "column_solves", "goals-most-home", "goals-fewest-moves"}
+    searching = {name for name in ENGINES if re.search("solves|goals", name)}
+    assert changed == searching | {"reviews"}  # which end where every card is known
 
 
 def test_a_new_field_moves_no_record_until_it_is_set():

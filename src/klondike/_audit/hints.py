@@ -50,7 +50,8 @@ def fair_hint(table: RefereeTable, config: Config, effort: int | None = None) ->
         (list(map(parse_move, plan.moves)), _odds_in_words(advice, plan), plan.why)
         for plan in advice.choices[1:]
     )
-    who = f"{adviser.called}, which knows only what you can"
+    called = "planner" if adviser.known.rules.is_classic else "lookahead player"
+    who = f"The {called}, which knows only what you can"
     assumed, tries = _assumed_in_words(table, seen, advice), tuple(map(list, adviser.tries))
     opinion, chance = f"{who}, gives {odds}.", advice.chance
     return Hint(

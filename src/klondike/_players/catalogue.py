@@ -104,11 +104,12 @@ class Player:
         has_its_passes = rules.passes is None or not self.needs_unlimited_passes
         return has_its_passes and (rules.is_classic or not self.needs_classic_rules)
 
-    def check_can_play(self, variant: str, rules: Rules) -> None:
+    def check_can_play(self, variant: str | None, rules: Rules) -> None:
         if not self.can_play(rules):
             raise InputError(self._why_not(variant, rules))
 
-    def _why_not(self, variant: str, rules: Rules) -> Message:
+    def _why_not(self, variant: str | None, rules: Rules) -> Message:
+        variant = variant or "this game"
         able = ", ".join(player.name for player in MAIN_PLAYERS if player.can_play(rules))
         if rules.is_classic:
             need = f"unlimited passes, and {variant} allows {rules.passes}"

@@ -77,7 +77,7 @@ def _on_columns(player: Player, rules: Rules) -> Playing | None:
         return None
     from klondike._players.column_simple import play_simple
 
-    player.check_can_play("this game", rules)
+    player.check_can_play(None, rules)
     return play_simple
 
 

@@ -329,7 +329,7 @@ def write_latex(name: str, study: Study, tables: Tables, path: Path) -> None:
     top = [r"\toprule", rf"{heading} \tabularnewline", r"\midrule"]
     body = [" & ".join(map(_typeset, row, forms)) + r" \tabularnewline" for row in rows]
     title, form = rf"\caption{{{_escaped(caption)}.}}\label{{tab:{name}}}", "".join(forms)
-    small = r"\footnotesize\setlength{\tabcolsep}{4pt}"
+    small = r"\footnotesize\setlength{\tabcolsep}{2.5pt}"
     if is_long:
         start = [rf"{{{small}", rf"\begin{{longtable}}{{@{{}}{form}@{{}}}}", rf"{title} \\"]
         lines = [*start, *top, r"\endfirsthead", *top, r"\endhead", *body]

@@ -51,7 +51,6 @@ class Worth(NamedTuple):
 class Adviser(ABC):
     """Making one chooses the plan. What it is worth may take far longer to find out."""
 
-    called: ClassVar[str]  # at the start of a sentence
     solver_nodes: ClassVar[int]
 
     def __init__(self, known: RefereeTable, effort: int, stream: int, memory_mb: int) -> None:

@@ -26,7 +26,6 @@ _SURE_GAMES = 48  # if the player's own plan wins all of so many, there is no ra
 
 
 class LookaheadAdviser(Adviser):
-    called = "The lookahead player"
     solver_nodes = 300_000
 
     def _choose(self) -> None:

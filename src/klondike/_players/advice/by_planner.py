@@ -31,7 +31,6 @@ _FOR_SHORT_GAMES, _FOR_WHOLE_GAMES = 2, 4  # the same, in a review
 
 
 class PlannerAdviser(Adviser):
-    called = "The planner"
     solver_nodes = 2_000_000
     _loss: int | None = None  # where the exact search has found it
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from klondike._game.cards import ACE, KING, UNKNOWN, Card
-from klondike._game.errors import InputError
+from klondike._game.errors import InputError, Message
 from klondike._game.intents import stock_move
 from klondike._game.moves import Move
 from klondike._game.position import Position
@@ -54,7 +54,7 @@ def assumed_at(known: RefereeTable) -> Assumes:
     return Assumes(known.sight.shows.value, face_down, stock, known.sight.undo)
 
 
-def shows_unknown(table: RefereeTable) -> str | None:
+def shows_unknown(table: RefereeTable) -> Message | None:
     """The pile that has an unknown card on top, if one has."""
     for number, column in enumerate(table.columns, 1):
         if UNKNOWN in column.face_up:

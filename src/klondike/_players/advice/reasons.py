@@ -109,7 +109,7 @@ def reason_for(known: RefereeTable, plan: Moves) -> Message:
     if not plan:
         return ""
     facts = list(islice(_facts(_Effect(known, plan)), _MOST_FACTS))
-    return f"It {', and '.join(facts) or 'turns up no card, and sends none home'}."
+    return _sentence(", and ".join(facts) or "turns up no card, and sends none home")
 
 
 def _facts(plan: _Effect) -> Iterator[Message]:
@@ -144,7 +144,11 @@ def _facts(plan: _Effect) -> Iterator[Message]:
 def reason_against(known: RefereeTable, better: Moves, played: Moves) -> Reason:
     """What the better plan does that the played one does not."""
     slip, words = next(_differences(_Effect(known, better), _Effect(known, played)))
-    return Reason(slip, f"It {words}.")
+    return Reason(slip, _sentence(words))
+
+
+def _sentence(words: Message) -> Message:
+    return f"It {words}."
 
 
 def _differences(better: _Effect, played: _Effect) -> Iterator[tuple[Slip, Message]]:
