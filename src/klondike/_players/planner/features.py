@@ -14,6 +14,7 @@ from typing import Annotated
 import numpy as np
 
 from klondike._classic.cards import (
+    ALL_CARDS,
     KINGS,
     fitting_on,
     foundation_tops,
@@ -22,7 +23,6 @@ from klondike._classic.cards import (
     open_kinds,
     parents_of,
     suit_from,
-    suit_up_to,
 )
 from klondike._classic.position import shown_by_drawing
 from klondike._classic.state import (
@@ -113,6 +113,9 @@ _COLUMNS = _SHAPES["columns"]
 PATTERNS_A_CARD = 8
 WHOLE = 52  # in place of a card, for the patterns of the whole position
 
+_LANES = 0x0001_0001_0001_0001
+_TO_LANES = 0x0000_2000_4000_8001  # moves each of four bits to the foot of its lane
+
 
 # How soon each card might move, in a relaxed game of the cards that have been seen
 #
@@ -135,6 +138,7 @@ def look_ahead(
     is_open, kings = open_kinds(face_up, state.built), KINGS if spaces else 0
     home, may_return = state.home, state.home if problem.returns else 0
     in_reach = state.stock & problem.loose | _shown(problem, state, places, not problem.limited, 0)
+    tried = -1
     for rounds in range(_MOST_ROUNDS + 1):
         welcome, free = fitting_on(is_open) | kings, is_open & ~state.stock | in_reach
         stage = min(rounds, STAGES - 1)
@@ -147,9 +151,10 @@ def look_ahead(
         is_open |= kinds_of(in_reach & welcome | returned) | parents_of(home & state.built)
         if state.bases & ~problem.on_unseen & (welcome | home) | state.built & KINGS & home:
             kings = KINGS
-        if places and state.stock & ~in_reach:
-            played = places_of(problem, in_reach & (welcome | home))
-            in_reach |= _shown(problem, state, places, redeals != 0, played)
+        played = in_reach & (welcome | home)
+        if places and state.stock & ~in_reach and played != tried:
+            tried = played
+            in_reach |= _shown(problem, state, places, redeals != 0, places_of(problem, played))
 
 
 @inlined
@@ -259,26 +264,77 @@ def _note_sites(known: InformationSet, state: State, features: Features) -> None
 
 
 @inlined
-def _sites_of_kind(features: Features, card: int) -> int:
-    return int(_PAIR_OF[features.site[card & 63], features.site[card & 63 ^ 2]])
+def _describe_cards(state: State, features: Features) -> None:
+    """A rank at a time: each of its four cards has a lane of 16 bits in one number."""
+    outlook, unseen, away = features.outlook, unseen_in(state), ALL_CARDS & ~state.home
+    awkward = state.bases | state.stock & ~outlook.free[0]
+    before, unseen_before, awkward_before = _above(away), _above(unseen)[:2], _above(awkward)[:2]
+    children = _sites_of_kinds(features, features.first - 4)
+    beside = _sites_of_kinds(features, features.first)
+    for first in range(features.first, 52, 4):
+        card, site = first & 63, 0
+        for suit in range(4):
+            site |= widened(features.site[card + suit]) << 16 * suit
+        welcome = _tally(outlook.welcome, card)
+        soon = welcome, _tally(outlook.due, card), _tally(outlook.free, card)
+        way_home = _tally(before, card), _tally(unseen_before, card), _tally(awkward_before, card)
+        parents = _sites_of_kinds(features, card + 4)
+        slots = (
+            _four_patterns(_RANK, (_LANES * (card >> 2), site, welcome)),
+            _four_patterns(_WAY_HOME, (site, *way_home)),
+            _four_patterns(_OUTLOOK, (site, *soon)),
+            _four_patterns(_PARENTS, (site, parents)),
+            _four_patterns(_CHILDREN, (site, children)),
+        )
+        for suit in range(4):
+            patterns = features.patterns[card + suit]
+            for slot in range(len(slots)):
+                patterns[slot] = slots[slot] >> 16 * suit
+            patterns[5] = patterns[6] = patterns[7] = _NONE
+        children, beside = beside, parents
 
 
 @inlined
-def _describe_cards(state: State, features: Features) -> None:
-    outlook, unseen = features.outlook, unseen_in(state)
-    awkward = state.bases | state.stock & ~outlook.free[0]
-    for card in range(features.first, 52):
-        site, patterns = widened(features.site[card]), features.patterns[card]
-        welcome = _how_soon(outlook.welcome, card)
-        due, free = _how_soon(outlook.due, card), _how_soon(outlook.free, card)
-        before = suit_up_to(card) & ~state.home & ~(1 << card)
-        way_home = count(before), count(before & unseen), count(before & awkward)
-        patterns[0] = _pattern(_RANK, (card >> 2, site, welcome))
-        patterns[1] = _pattern(_WAY_HOME, (site, *way_home))
-        patterns[2] = _pattern(_OUTLOOK, (site, welcome, due, free))
-        patterns[3] = _pattern(_PARENTS, (site, _sites_of_kind(features, card + 4 ^ 1)))
-        patterns[4] = _pattern(_CHILDREN, (site, _sites_of_kind(features, card - 4 ^ 1)))
-        patterns[5] = patterns[6] = patterns[7] = _NONE
+def _above(cards: int) -> tuple[int, int, int]:
+    """The cards that have at least one of these lower in their suit, at least two, and three."""
+    one = _above_any(cards)
+    two = _above_any(cards & one)
+    return one, two, _above_any(cards & two)
+
+
+@inlined
+def _above_any(cards: int) -> int:
+    cards <<= 4
+    for step in range(4):
+        cards |= cards << (4 << step)
+    return cards
+
+
+@inlined
+def _tally(sets: Array | tuple[int, ...], first: int) -> int:
+    """In each lane, how many of the sets have its card."""
+    tally = 0
+    for each in range(len(sets)):
+        tally += (sets[each] >> first & 15) * _TO_LANES & _LANES
+    return tally
+
+
+@inlined
+def _sites_of_kinds(features: Features, first: int) -> int:
+    """In each lane, the pair of sites of the other colour at this rank."""
+    site, first = features.site, first & 63
+    one, other = _PAIR_OF[site[first + 1], site[first + 3]], _PAIR_OF[site[first], site[first + 2]]
+    return int(one | other << 16) * (1 << 32 | 1)
+
+
+@inlined
+def _four_patterns(shape: Shape, parts: tuple[int, ...]) -> int:
+    """No part may be too large for its digit."""
+    first, radices = shape
+    patterns = 0
+    for place in range(len(radices)):
+        patterns = patterns * radices[place] + parts[place]
+    return first * _LANES + patterns
 
 
 @inlined

@@ -23,12 +23,12 @@ from klondike._players.planner.rows import (
 )
 
 RELATIONS = 9
-ITSELF, _KIND, _ALL, _PARENTS, _CHILDREN, _LOWER, _HIGHER, _LATER, _EARLIER = range(RELATIONS)
-CONVERSES = [ITSELF, _KIND, _ALL, _CHILDREN, _PARENTS, _HIGHER, _LOWER, _EARLIER, _LATER]
+ITSELF, KIND, ALL, PARENTS, CHILDREN, LOWER, HIGHER, LATER, EARLIER = range(RELATIONS)
+CONVERSES = [ITSELF, KIND, ALL, CHILDREN, PARENTS, HIGHER, LOWER, EARLIER, LATER]
 
 # Along a suit or the stock, a message fades by this much at each card.
-_DECAYS = np.repeat(np.array([0, 0, 0.5, 0.9], np.float32), CHANNELS // 4)
-_SHARE = 1 / 32  # of the sum over all cards
+DECAYS = np.repeat(np.array([0, 0, 0.5, 0.9], np.float32), CHANNELS // 4)
+SHARE_OF_ALL = 1 / 32  # of the sum over the cards
 
 LAYERS = 2
 POOLS = 4
@@ -56,28 +56,28 @@ def pass_messages(features: Features, passing: Passing) -> None:
     everyone = nothing
     for card in range(features.first, 52):
         everyone = everyone + load(said[card])
-    everyone = everyone * broadcast(_SHARE)
+    everyone = everyone * broadcast(SHARE_OF_ALL)
 
     for card in range(features.first, 52):
         heard = _hear(passing, card, ITSELF, load(said[card]), nothing)
-        heard = _hear(passing, card, _ALL, everyone, heard)
-        heard = _hear(passing, card, _KIND, load(said[card ^ 2]), heard)
+        heard = _hear(passing, card, ALL, everyone, heard)
+        heard = _hear(passing, card, KIND, load(said[card ^ 2]), heard)
         if card < 48:
-            heard = _hear(passing, card, _PARENTS, _said_by_kind(said, card + 4 ^ 1), heard)
+            heard = _hear(passing, card, PARENTS, _said_by_kind(said, card + 4 ^ 1), heard)
         if card >= features.first + 4:
-            heard = _hear(passing, card, _CHILDREN, _said_by_kind(said, card - 4 ^ 1), heard)
+            heard = _hear(passing, card, CHILDREN, _said_by_kind(said, card - 4 ^ 1), heard)
         store(passing.heard[card], heard)
 
     for suit in range(4):
         lower = higher = nothing
         for step in range(0, 52 - features.first, 4):
-            lower = _relay(passing, features.first + suit + step, _LOWER, lower)
-            higher = _relay(passing, 48 + suit - step, _HIGHER, higher)
+            lower = _relay(passing, features.first + suit + step, LOWER, lower)
+            higher = _relay(passing, 48 + suit - step, HIGHER, higher)
 
     later = earlier = nothing
     for step in range(features.in_stock):
-        later = _relay(passing, features.stock[step], _LATER, later)
-        earlier = _relay(passing, features.stock[features.in_stock - 1 - step], _EARLIER, earlier)
+        later = _relay(passing, features.stock[step], LATER, later)
+        earlier = _relay(passing, features.stock[features.in_stock - 1 - step], EARLIER, earlier)
 
 
 @inlined
@@ -96,7 +96,7 @@ def _hear(passing: Passing, card: int, relation: int, message: Row, heard: Row) 
 @inlined
 def _relay(passing: Passing, card: int, relation: int, message: Row) -> Row:
     store(passing.heard[card], _hear(passing, card, relation, message, load(passing.heard[card])))
-    return fma(load(_DECAYS), message, load(passing.said[card]))
+    return fma(load(DECAYS), message, load(passing.said[card]))
 
 
 # The network
@@ -128,8 +128,8 @@ def forward(weights: Weights, features: Features, activations: Activations) -> f
         store(activations.cards[0, card], _embedded(weights, features, card, whole))
     for layer in range(LAYERS):
         _update_cards(weights, features, activations, layer)
-    score = _score(weights, features, activations)
-    return float(0.5 + 0.5 * score / np.sqrt(4.0 + score * score))
+    _pool(features, activations)
+    return value_of_pools(weights, activations)
 
 
 @inlined
@@ -162,7 +162,7 @@ def _update_cards(
 
 
 @inlined
-def _score(weights: Weights, features: Features, activations: Activations) -> float:
+def _pool(features: Features, activations: Activations) -> None:
     pools = activations.pools
     for pool in range(POOLS):
         store(pools[pool], broadcast(0))
@@ -170,16 +170,20 @@ def _score(weights: Weights, features: Features, activations: Activations) -> fl
         share = load(activations.cards[LAYERS, card]) * broadcast(POOL_SHARE)
         add_to(pools[POOL_OF_SITE[features.site[card]]], share)
 
-    hidden = load(weights.hidden_bias)
-    for pool in range(POOLS):
-        product = broadcast(0)
+
+@inlined
+def value_of_pools(weights: Weights, activations: Activations) -> float:
+    pools, hidden = activations.pools, load(weights.hidden_bias)
+    for pool in range(0, POOLS, 2):  # one alone leaves the processor idle
+        one = other = broadcast(0)
         for channel in range(CHANNELS):
-            row = load(weights.hidden_matrices[pool, channel])
-            product = fma(broadcast(pools[pool, channel]), row, product)
-        hidden = hidden + product
+            rows = weights.hidden_matrices[:, channel]
+            one = fma(broadcast(pools[pool, channel]), load(rows[pool]), one)
+            other = fma(broadcast(pools[pool + 1, channel]), load(rows[pool + 1]), other)
+        hidden = hidden + one + other
     store(activations.hidden, _relu(hidden))
 
     score = np.float32(0)
     for channel in range(CHANNELS):
         score += activations.hidden[channel] * weights.output[channel]
-    return float(score)
+    return float(0.5 + 0.5 * score / np.sqrt(4.0 + score * score))

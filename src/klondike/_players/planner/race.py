@@ -28,6 +28,7 @@ HEAD_START = 8  # samples
 
 # What a gap's deviation is taken to be before any sample, and how many samples that counts for.
 _PRIOR_DEVIATION, _PRIOR_SAMPLES = 0.1, 3
+_LEAST_DOUBT = 0.00025
 
 
 # The candidates, and the sampled cards that they are played on over
@@ -128,6 +129,7 @@ def run(
     """Race the candidates, and return the choice to make."""
     _line_up(race, candidates.count)
     leader, cards = 0, candidates.cards[: candidates.unknown]
+    cost = _sample_cost(lookahead, candidates.totals[0] / HEAD_START)
     while race.running != 1 << leader:
         sample_cards(candidates, race.samples)
         for candidate in range(candidates.count):
@@ -138,9 +140,17 @@ def run(
         race.samples += 1
         leader = _leader(race, candidates)
         for rival in range(candidates.count):
-            if rival != leader and _worth(race, candidates, leader, rival) < lookahead.sample_cost:
+            if rival != leader and _worth(race, candidates, leader, rival) < cost:
                 race.running &= ~(1 << rival)
     return int(candidates.choices[leader])
+
+
+@inlined
+def _sample_cost(lookahead: Lookahead, value: float) -> float:
+    """Little hangs on a choice in a game that is all but won or lost."""
+    if lookahead.usual_doubt == 0:
+        return lookahead.sample_cost
+    return lookahead.sample_cost * lookahead.usual_doubt / max(value * (1 - value), _LEAST_DOUBT)
 
 
 @inlined

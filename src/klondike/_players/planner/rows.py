@@ -27,39 +27,55 @@ class Row(Protocol):
 
 
 class _RowType(types.Type):  # type: ignore[misc]
-    pass
+    vector: Any
 
 
-_ROW = _RowType("Row")
-register_model(_RowType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+register_model(_RowType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+def row_type(name: str, vector: Any) -> Any:
+    kind = _RowType(name)
+    kind.vector = vector
+    return kind
+
+
+ROW = row_type("Row", _VECTOR)
+
+
+def address_of(context: Any, builder: Any, kind: Any, array: Any, unit: Any) -> Any:
     data = context.make_array(kind)(context, builder, array).data
-    return builder.bitcast(data, _VECTOR.as_pointer())
+    return builder.bitcast(data, unit.as_pointer())
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def load(_typing_context: Any, array: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, array, arguments[0]), align=4)
+def loader(row: Any) -> Any:
+    def typed(_typing_context: Any, array: Any) -> Any:
+        def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            return builder.load(
+                address_of(context, builder, array, arguments[0], row.vector), align=2
+            )
 
-    return _ROW(array), emit
+        return row(array), emit
 
-
-@intrinsic  # type: ignore[untyped-decorator]
-def store(_typing_context: Any, array: Any, _row: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        builder.store(arguments[1], _address(context, builder, array, arguments[0]), align=4)
-
-    return types.void(array, _ROW), emit
+    return intrinsic(typed)
 
 
-def _operation(signature: Any, instructions: Callable[..., Any]) -> Any:
+def storer(row: Any) -> Any:
+    def typed(_typing_context: Any, array: Any, _row: Any) -> Any:
+        def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+            address = address_of(context, builder, array, arguments[0], row.vector)
+            builder.store(arguments[1], address, align=2)
+
+        return types.void(array, row), emit
+
+    return intrinsic(typed)
+
+
+def operation(signature: Any, instructions: Callable[..., Any]) -> Any:
     def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return instructions(builder, *arguments)
 
     typed = {
+        0: lambda _context: (signature, emit),
         1: lambda _context, _a: (signature, emit),
         2: lambda _context, _a, _b: (signature, emit),
         3: lambda _context, _a, _b, _c: (signature, emit),
@@ -82,14 +98,15 @@ def _where_positive(builder: Any, test: Any, row: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", test, _VECTOR(None)), row, _VECTOR(None))
 
 
-broadcast = _operation(_ROW(types.float32), _broadcast)
-fma: Callable[[Row, Row, Row], Row] = _operation(_ROW(_ROW, _ROW, _ROW), _fma)  # a * b + c
+load, store = loader(ROW), storer(ROW)
+broadcast = operation(ROW(types.float32), _broadcast)
+fma: Callable[[Row, Row, Row], Row] = operation(ROW(ROW, ROW, ROW), _fma)  # a * b + c
 # The second row where the first is positive, and 0 elsewhere.
-where_positive: Callable[[Row, Row], Row] = _operation(_ROW(_ROW, _ROW), _where_positive)
-_plus = _operation(_ROW(_ROW, _ROW), ir.IRBuilder.fadd)
-_times = _operation(_ROW(_ROW, _ROW), ir.IRBuilder.fmul)
-overload(operator.add)(lambda a, b: (lambda a, b: _plus(a, b)) if a == b == _ROW else None)
-overload(operator.mul)(lambda a, b: (lambda a, b: _times(a, b)) if a == b == _ROW else None)
+where_positive: Callable[[Row, Row], Row] = operation(ROW(ROW, ROW), _where_positive)
+_plus = operation(ROW(ROW, ROW), ir.IRBuilder.fadd)
+_times = operation(ROW(ROW, ROW), ir.IRBuilder.fmul)
+overload(operator.add)(lambda a, b: (lambda a, b: _plus(a, b)) if a == b == ROW else None)
+overload(operator.mul)(lambda a, b: (lambda a, b: _times(a, b)) if a == b == ROW else None)
 
 
 @inlined

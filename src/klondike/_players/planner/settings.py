@@ -22,6 +22,8 @@ def weight_set_for(rules: Rules, sight: Sight) -> str:
 class Lookahead(NamedTuple):
     nodes: int  # in each search of a sample
     reach: int  # turns played in a sample
+    # Where a value is a chance v, a sample's cost is multiplied by this over v(1 - v).
+    usual_doubt: float = 0.0
     sample_cost: float = inf
 
     def at_effort(self, effort: int) -> "Lookahead":
@@ -30,13 +32,17 @@ class Lookahead(NamedTuple):
 
 
 LOOKAHEADS = {
-    "turn1": Lookahead(2, 3),
-    "turn3": Lookahead(3, 3),
+    "turn1": Lookahead(2, 3, 0.105),
+    "turn3": Lookahead(3, 3, 0.18),
     "vegas1": Lookahead(2, 8),
     "vegas3": Lookahead(2, 5),
-    "turn3-top": Lookahead(2, 3),
+    "turn3-top": Lookahead(2, 3, 0.15),
     "vegas3-top": Lookahead(2, 5),
 }
+
+
+# Rounding moves a chance by less than a tenth of a point. At Vegas it would be some cents a plan.
+IN_FIXED_POINT = ("turn1", "turn3", "turn3-top")
 
 
 # Training. No record rests on these settings, only on the weights that they give.

@@ -266,7 +266,7 @@ def _rounds(
     positions = [position_under(rules, sight) for rules in each_limit]
     for played, position in zip(range(0, training.games, _ROUND), cycle(positions)):
         deals = shuffle(training.first_seed + played + np.arange(_ROUND))
-        evaluator.keys[:] = 0
+        evaluator.remembered["key"] = 0
         yield play_to_learn(deals, position, self_play, training.nodes) / _ROUND
         while learned + _MINIBATCH <= _REUSE * episode.experiences:
             minibatch = random_state.randint(

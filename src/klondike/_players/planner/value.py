@@ -8,26 +8,36 @@ import numpy as np
 
 from klondike._classic.cards import ALL_CARDS
 from klondike._classic.state import State, places_in_order
+from klondike._game.deal import STOCK_SIZE
 from klondike._kernels.bits import count, lowest, scramble, without_lowest
 from klondike._kernels.compile import Array, Struct, inlined
 from klondike._players.planner.features import HOLE_PATTERNS, Features, describe
+from klondike._players.planner.fixed_point import FixedPoint, convert, forward_in_fixed_point
 from klondike._players.planner.information_set import InformationSet
 from klondike._players.planner.network import Activations, Weights, forward
 from klondike._players.planner.rows import CHANNELS, aligned, flat
+from klondike._players.planner.settings import IN_FIXED_POINT
 
 _REMEMBERED = 2**15
+_PLACE_FACTORS = np.random.RandomState(0).randint(2**64, size=STOCK_SIZE, dtype=np.uint64)
 
 FOLDER = Path(__file__).parent / "weights"
 
 
+class _Remembered(Struct):
+    key: Annotated[np.uint64, np.uint64]
+    value: Annotated[float, np.float64]
+
+
 class Evaluator(Struct):
+    fixed_point: FixedPoint
     weights: Weights
     activations: Activations
+    is_fixed: int  # or else it works in floats, as it must while it learns
     features: Features
 
-    # Samples of rival plans often meet in one position. Clear the keys if the weights change.
-    keys: Annotated[Array, np.uint64, _REMEMBERED]
-    values: Annotated[Array, np.float64, _REMEMBERED]
+    # Samples of rival plans often meet in one position. Clear them if the weights change.
+    remembered: Annotated[Array, _Remembered.dtype(), _REMEMBERED]
 
 
 @inlined
@@ -39,13 +49,17 @@ def final_value(known: InformationSet, state: State) -> float:
 @inlined
 def value_of(evaluator: Evaluator, known: InformationSet, state: State, awaited: int) -> float:
     key = position_key(known, state, awaited)
-    slot = key % np.uint64(_REMEMBERED)
-    if evaluator.keys[slot] != key:
-        describe(known, state, awaited, evaluator.features)
-        to_come = forward(evaluator.weights, evaluator.features, evaluator.activations)
+    slot: _Remembered = evaluator.remembered[key % np.uint64(_REMEMBERED)]
+    if slot.key != key:
+        features, weights, room = evaluator.features, evaluator.weights, evaluator.activations
+        describe(known, state, awaited, features)
+        if evaluator.is_fixed:
+            to_come = forward_in_fixed_point(evaluator.fixed_point, weights, features, room)
+        else:
+            to_come = forward(weights, features, room)
         in_hand = final_value(known, state)
-        evaluator.keys[slot], evaluator.values[slot] = key, in_hand + (1 - in_hand) * to_come
-    return float(evaluator.values[slot])
+        slot.key, slot.value = key, in_hand + (1 - in_hand) * to_come
+    return slot.value
 
 
 @inlined
@@ -59,8 +73,8 @@ def position_key(known: InformationSet, state: State, awaited: int) -> np.uint64
         bases, depths = without_lowest(bases), depths << 3 | known.face_down[lowest(bases)]
     places, order = places_in_order(known.problem, state) & ~known.holes, np.uint64(depths)
     while places:
-        card = known.problem.card_at[lowest(places)]
-        order += scramble(lowest(card) << 8 | lowest(places) + 1)
+        place = lowest(places)
+        order += np.uint64(lowest(known.problem.card_at[place]) + 1) * _PLACE_FACTORS[place]
         places = without_lowest(places)
     return scramble(key ^ order)
 
@@ -68,6 +82,8 @@ def position_key(known: InformationSet, state: State, awaited: int) -> np.uint64
 def new_evaluator(weight_set: str) -> Evaluator:
     evaluator: Evaluator = aligned(Evaluator)
     set_weights(evaluator.weights, stored_weights(FOLDER, weight_set))
+    convert(evaluator.weights, evaluator.fixed_point)
+    evaluator.is_fixed = weight_set in IN_FIXED_POINT
     return evaluator
 
 
