@@ -222,9 +222,9 @@ def test_a_study_of_version_0_2_verifies_and_its_records_are_made_again_alike(tm
     study(stored, "--", "shards.csv")
     assert kept.items() < shard_times(stored).items()
     ours, theirs = hashes(stored), hashes(SECOND)
-    # The solvers now take other paths without returns, and under other than the classic rules.
-    searched_afresh = {"/".join(name.split("/")[1:3]) for name in theirs.keys() - ours.keys()}
-    assert searched_afresh == {"solves/casino", "solves/yukon"}
+    # The planner has changed, and so have the solvers without returns or under other rules.
+    made_afresh = {"/".join(name.split("/")[1:3]) for name in theirs.keys() - ours.keys()}
+    assert made_afresh == {"games/turn3", "solves/casino", "solves/yukon"}
     assert all(ours[name] == theirs[name] for name in ours.keys() & theirs.keys())
     for key in (("casino", "solver"), ("casino", "most-home"), ("yukon", "solver")):
         now, then = (api.load_records(at / "results", *key).verdict for at in (stored, SECOND))

@@ -2,10 +2,14 @@
 
 import hashlib
 import json
+import os
 import random
+import subprocess
+import sys
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from helpers import GAMES, VARIANTS, rules_of, with_unseen_cards_shuffled
@@ -16,10 +20,12 @@ from klondike._game.outcome import ending_fits, replay
 from klondike._game.sight import Sight
 from klondike._players.catalogue import GUIDE, PLANNER
 from klondike._players.games import play_game, play_games
+from klondike._players.loop import new_batch
 from klondike._players.planner import value
 from klondike._players.planner.features import HOLE_PATTERNS
+from klondike._players.planner.planning import Spare, new_planner, play
 from klondike._players.planner.rows import CHANNELS, flat
-from klondike._players.planner.settings import TRAININGS, Training
+from klondike._players.planner.settings import IN_FIXED_POINT, TRAININGS, Training
 from klondike._players.planner.training import train
 from sizes import sizes
 
@@ -111,6 +117,38 @@ def test_it_brings_more_cards_home_than_guide(draw, passes, games):
     deals, rules = shuffle(np.array(UNTRAINED_SEEDS[:games])), rules_of(draw, passes)
     ours, guides = (play_games(deals, rules, p, 0) for p in (PLANNER.at_effort(0), GUIDE))
     assert ours.cards_home.mean() > guides.cards_home.mean() + 1
+
+
+def values_met(variant, is_fixed):
+    """By each position's key, in the same few games."""
+    planner, (rules, sight) = new_planner(variant, 0), GAMES[variant]
+    evaluator = planner.tree.evaluator
+    evaluator.is_fixed = is_fixed
+    batch = new_batch(shuffle(np.array(UNTRAINED_SEEDS[:20])), rules, sight, 0)
+    for game in batch.slices(1):
+        play(game, planner, Spare.new())
+    return {key: value for key, value in evaluator.remembered.tolist() if key}
+
+
+@pytest.mark.parametrize("variant", IN_FIXED_POINT)
+def test_values_in_fixed_point_are_near_those_in_floats(variant):
+    fixed, floats = values_met(variant, True), values_met(variant, False)
+    errors = np.array([abs(fixed[key] - floats[key]) for key in fixed.keys() & floats.keys()])
+    assert len(errors) > 1000
+    assert 0 < errors.mean() < 0.0005
+    assert np.quantile(errors, 0.999) < 0.005
+
+
+@pytest.mark.certifying
+def test_a_processor_with_no_wide_vectors_plays_the_same_games(tmp_path):
+    def games_on(processor):
+        out = tmp_path / f"{len(processor)}.parquet"
+        options = ["--seeds", "1-6", "--variant", "turn3", "--player", "planner", "--effort", "2"]
+        command = [sys.executable, "-m", "klondike", "simulate", *options, "--out", out]
+        subprocess.run(command, env=os.environ | processor, check=True, capture_output=True)
+        return pd.read_parquet(out)
+
+    assert games_on({"NUMBA_CPU_NAME": "generic"}).equals(games_on({}))
 
 
 @pytest.mark.certifying
