@@ -84,7 +84,7 @@ def test_naming_a_config_to_clean_only_keeps_more(tmp_path):
     (stored / "other.yaml").write_text("{games: [], solves: []}")
     told = klondike("clean", "--config", "other.yaml", "--dry-run", cwd=stored)
     assert told == klondike("clean", "--dry-run", cwd=stored)
-    assert "records/games" not in told
+    assert "/simple/" not in told
 
 
 def test_version_0_2s_names_for_its_engines_keep_all_of_their_records():
