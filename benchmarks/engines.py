@@ -1,4 +1,4 @@
-"""The solvers against those of another checkout, on the same deals, one after the other."""
+"""A solver or the planner against another checkout's, on the same deals, one after the other."""
 
 import argparse
 import os
@@ -9,30 +9,33 @@ from pathlib import Path
 
 import pandas as pd
 
-FIRST_SEED = 55_000_001  # no search was tuned on these
+FIRST_SEED = 55_000_001  # nothing was tuned on these
 
 
-def solve(python, variant, deals, options):
-    """The verdicts, the CPU seconds and the peak megabytes of `klondike solve`."""
+def run(python, arguments, deals):
+    """The records, the CPU seconds and the peak megabytes of a command."""
     with tempfile.TemporaryDirectory() as folder:
-        seeds, out = f"{FIRST_SEED}-{FIRST_SEED + deals - 1}", Path(folder, "solves.parquet")
-        command = [python, "-m", "klondike", "solve", "--variant", variant, "--seeds", seeds]
+        seeds, out = f"{FIRST_SEED}-{FIRST_SEED + deals - 1}", Path(folder, "records.parquet")
+        command = [python, "-m", "klondike", *arguments, "--seeds", seeds, "--out", str(out)]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        running = subprocess.Popen([*command, "--out", out, *options], cwd=folder, **quiet)
-        _, status, usage = os.wait4(running.pid, 0)
+        _, status, usage = os.wait4(subprocess.Popen(command, cwd=folder, **quiet).pid, 0)
         if status:
             raise SystemExit(f"{' '.join(command)} failed")
-        verdicts = pd.read_parquet(out).verdict.astype(str)
-    return verdicts, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+        return pd.read_parquet(out), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def measure(python, variant, deals, options):
-    solve(python, variant, 1, options)  # compiling is not timed, and nor is starting
-    starting = solve(python, variant, 1, options)[1]
-    verdicts, seconds, megabytes = solve(python, variant, deals, options)
-    unknown = (verdicts == "unknown").sum()
-    print(f"  {seconds - starting:7.1f} s  {megabytes:5.0f} MB  {unknown:,} unknown  {python}")
-    return verdicts, seconds - starting
+def measure(python, arguments, deals):
+    """Each deal's outcome, and the CPU seconds."""
+    run(python, arguments, 1)  # compiling is not timed, and nor is starting
+    starting = run(python, arguments, 1)[1]
+    records, seconds, megabytes = run(python, arguments, deals)
+    if "verdict" in records:
+        outcomes = records.verdict.astype(str)
+    else:
+        outcomes = records.won.map({True: "won", False: "lost"})
+    counts = ", ".join(f"{count:,} {name}" for name, count in outcomes.value_counts().items())
+    print(f"  {seconds - starting:7.1f} s  {megabytes:5.0f} MB  {counts}  {python}", flush=True)
+    return outcomes, seconds - starting
 
 
 def main():
@@ -40,15 +43,17 @@ def main():
     parser.add_argument("variants", nargs="+")
     parser.add_argument("--against", required=True, metavar="PYTHON", help="of the other checkout")
     parser.add_argument("--deals", type=int, default=30_000)
+    parser.add_argument("--planner", action="store_true")
     given, options = parser.parse_known_args()
+    command = ["simulate", "--player", "planner"] if given.planner else ["solve"]
     for variant in given.variants:
         print(variant)
         (ours, seconds), (theirs, their_seconds) = (
-            measure(python, variant, given.deals, options)
+            measure(python, [*command, "--variant", variant, *options], given.deals)
             for python in (sys.executable, given.against)
         )
         differing = ((ours != theirs) & (ours != "unknown") & (theirs != "unknown")).sum()
-        print(f"  {their_seconds / seconds:.2f} times as fast; {differing} verdicts differ")
+        print(f"  {their_seconds / seconds:.2f} times as fast; {differing} outcomes differ")
 
 
 if __name__ == "__main__":

@@ -34,7 +34,9 @@ class _Layout:
 
     def __init__(self, tables: Tables, grid: str) -> None:
         cells = [cell for cell in tables.grids if cell.grid == grid]
-        self.panels = [_panel(its) for its in cells_by_player(tables, grid).values()]
+        first, *others = cells_by_player(tables, grid).values()
+        # A player with one cell, as with the classic rules among house rules, makes no grid.
+        self.panels = [_panel(its) for its in (first, *others) if its is first or len(its) > 1]
         if published := _published(tables, cells):
             self.panels.insert(1, published)
         self.rows, self.columns = (
