@@ -71,7 +71,7 @@ class Node(Struct):
     priority: int
 
 
-class Game(Struct):
+class ForgivingGame(Struct):
     survey: Survey
     relaxed: Relaxed  # before its first round
     state: ColumnState  # as the search starts
@@ -89,13 +89,15 @@ class _Room(NamedTuple):
 
 
 @kernel
-def survey_start(problem: ColumnProblem, game: Game) -> None:
+def survey_start(problem: ColumnProblem, game: ForgivingGame) -> None:
     relax(problem, game.state, game.survey, game.relaxed)
     game.to_move = game.survey.tableau & ~(game.survey.deepest & KINGS)
 
 
 @kernel
-def set_out(problem: ColumnProblem, game: Game, node: Node, strict: int, in_order: int) -> None:
+def set_out(
+    problem: ColumnProblem, game: ForgivingGame, node: Node, strict: int, in_order: int
+) -> None:
     """The first node, with these cards strict, and these places of the stock in order."""
     survey, piles = game.survey, game.state.layout.piles
     built, home, game.strict = survey.built & ~survey.deepest, piles.home.once, strict
@@ -114,7 +116,7 @@ def set_out(problem: ColumnProblem, game: Game, node: Node, strict: int, in_orde
 
 
 @inlined
-def cards_home(game: Game, node: Node) -> int:
+def cards_home(game: ForgivingGame, node: Node) -> int:
     """With every card in a run or at hand, the lowest can always go."""
     if game.to_move & ~node.moved | node.piles.stock | node.piles.waste == 0:
         return ALL_CARDS
@@ -122,7 +124,7 @@ def cards_home(game: Game, node: Node) -> int:
 
 
 @inlined
-def is_won(problem: ColumnProblem, game: Game, node: Node) -> bool:
+def is_won(problem: ColumnProblem, game: ForgivingGame, node: Node) -> bool:
     home = cards_home(game, node)
     return meets_aim(problem, home, home, node.hosts | node.moved | home)
 
@@ -131,7 +133,9 @@ def is_won(problem: ColumnProblem, game: Game, node: Node) -> bool:
 
 
 @inlined
-def _room_in(problem: ColumnProblem, game: Game, hosts: int, built: int, moved: int) -> _Room:
+def _room_in(
+    problem: ColumnProblem, game: ForgivingGame, hosts: int, built: int, moved: int
+) -> _Room:
     rules = problem.rules
     slots, filled = packed_under(rules, hosts), packed_under(rules, slots_under(rules, built))
     in_use = count(game.survey.deepest & ~moved) + count(built & KINGS) + count(filled & ~slots)
@@ -142,12 +146,12 @@ def _room_in(problem: ColumnProblem, game: Game, hosts: int, built: int, moved: 
 
 
 @inlined
-def _liftable(game: Game, hosts: int, moved: int) -> int:
+def _liftable(game: ForgivingGame, hosts: int, moved: int) -> int:
     return (game.relaxed.movable | hosts) & game.to_move & ~moved
 
 
 @inlined
-def _due(game: Game, node: Node) -> int:
+def _due(game: ForgivingGame, node: Node) -> int:
     """Each card whose predecessor has been home, if the strict ones below it are there now."""
     return (node.been_home << 4 | ACES) & ~(_and_higher(game.strict & ~node.away) << 4) & ALL_CARDS
 
@@ -169,14 +173,14 @@ def _lower_than(cards: int) -> int:
 
 
 @inlined
-def _top_of_pile(game: Game, node: Node, card: int) -> int:
+def _top_of_pile(game: ForgivingGame, node: Node, card: int) -> int:
     while game.survey.cover[card] & ~node.moved:
         card = lowest(game.survey.cover[card])
     return 1 << card
 
 
 @inlined
-def _find_tops(problem: ColumnProblem, game: Game, node: Node) -> None:
+def _find_tops(problem: ColumnProblem, game: ForgivingGame, node: Node) -> None:
     built, game.carried = 0 if problem.rules.moves_only_runs else node.built & ~KINGS, 0
     while built:
         card, built = lowest(built), without_lowest(built)
@@ -185,7 +189,9 @@ def _find_tops(problem: ColumnProblem, game: Game, node: Node) -> None:
 
 
 @kernel
-def _can_uncover(problem: ColumnProblem, game: Game, node: Node, host: int, lifted: int) -> bool:
+def _can_uncover(
+    problem: ColumnProblem, game: ForgivingGame, node: Node, host: int, lifted: int
+) -> bool:
     """Can slides clear a free host, and keep it off the pile whose top is `lifted`?
 
     The built cards are laid out from the floor upwards, and none on that pile before the host is.
@@ -207,7 +213,9 @@ def _can_uncover(problem: ColumnProblem, game: Game, node: Node, host: int, lift
 
 
 @inlined
-def _parents_for(problem: ColumnProblem, game: Game, node: Node, card: int, free: int) -> int:
+def _parents_for(
+    problem: ColumnProblem, game: ForgivingGame, node: Node, card: int, free: int
+) -> int:
     """Where a welcome card can go. The parent matters only to the second of two twins in Yukon."""
     if problem.rules.moves_only_runs or 1 << card & KINGS:
         return 1
@@ -224,19 +232,19 @@ def _parents_for(problem: ColumnProblem, game: Game, node: Node, card: int, free
 
 
 @inlined
-def _beneath(game: Game, cards: int) -> int:
+def _beneath(game: ForgivingGame, cards: int) -> int:
     return union_of(game.survey.beneath, cards) & ALL_CARDS
 
 
 @inlined
-def _place(game: Game, node: Node, cards: int) -> None:
+def _place(game: ForgivingGame, node: Node, cards: int) -> None:
     node.hosts |= _beneath(game, cards & ~node.moved) | cards & (node.hand | node.away)
     node.moved, node.built = node.moved | cards, node.built | cards & game.strict
     node.hand, node.away = node.hand & ~cards, node.away & ~cards
 
 
 @inlined
-def _send_home(game: Game, node: Node, card: int) -> None:
+def _send_home(game: ForgivingGame, node: Node, card: int) -> None:
     one, gone = 1 << card, 1 << card & game.strict
     node.hosts = node.hosts & ~gone | _beneath(game, one & ~node.moved)
     node.moved, node.been_home, node.away = node.moved | one, node.been_home | one, node.away | gone
@@ -247,7 +255,7 @@ def _send_home(game: Game, node: Node, card: int) -> None:
 
 
 @kernel
-def _settle(problem: ColumnProblem, game: Game, node: Node, raises: bool) -> None:
+def _settle(problem: ColumnProblem, game: ForgivingGame, node: Node, raises: bool) -> None:
     """Make the forgiven cards' moves, and send home each built card that can come back."""
     has_moved = True
     while has_moved:
@@ -289,7 +297,9 @@ def _take(problem: ColumnProblem, node: Node, card: int, in_reach: int) -> None:
 
 
 @inlined
-def push_children(problem: ColumnProblem, game: Game, stack: Array, parent: int, top: int) -> int:
+def push_children(
+    problem: ColumnProblem, game: ForgivingGame, stack: Array, parent: int, top: int
+) -> int:
     """Push what each step leads to from `top` on, and return the new top."""
     node: Node = stack[parent]
     _find_tops(problem, game, node)
@@ -330,7 +340,7 @@ def push_children(problem: ColumnProblem, game: Game, stack: Array, parent: int,
 
 @inlined
 def _wanted_as_parents(
-    problem: ColumnProblem, game: Game, node: Node, needy: int, pinned: int, welcome: int
+    problem: ColumnProblem, game: ForgivingGame, node: Node, needy: int, pinned: int, welcome: int
 ) -> int:
     """The strict cards at hand or on top of a foundation that lead to a parent for a needy one."""
     rules = problem.rules
@@ -348,7 +358,7 @@ def _wanted_as_parents(
 
 
 @inlined
-def is_stuck(problem: ColumnProblem, game: Game, node: Node) -> bool:
+def is_stuck(problem: ColumnProblem, game: ForgivingGame, node: Node) -> bool:
     """Would it be lost if every card were forgiven from now on, or once it could go home?"""
     hosts, built, moved, home = node.hosts, node.built, node.moved, node.been_home
     rules = problem.rules

@@ -20,7 +20,7 @@ from klondike._general.layout import ColumnStart
 from klondike._general.solver.forgiving import (
     MOST_STEPS,
     NO_CARD,
-    Game,
+    ForgivingGame,
     Node,
     cards_home,
     is_stuck,
@@ -90,14 +90,14 @@ class _Progress(Struct):
 class Refining(NamedTuple):
     problem: ColumnProblem
     progress: _Progress
-    game: Game
+    game: ForgivingGame
     stack: Array
     keys: KeySet
 
 
 def new_refining(problem: ColumnProblem, most_bytes: int) -> Refining:
     stack, keys = Node.unwritten(_MOST_NODES_WAITING), new_key_set(most_bytes // BYTES_A_KEY)
-    return Refining(problem, _Progress.new(), Game.new(), stack, keys)
+    return Refining(problem, _Progress.new(), ForgivingGame.new(), stack, keys)
 
 
 @inlined
