@@ -1,4 +1,4 @@
-"""The network of `network.py` in fixed point: much quicker, and as good to three places."""
+"""The network of `network.py` in fixed point: much quicker, and nearly always as good."""
 
 from typing import Annotated
 

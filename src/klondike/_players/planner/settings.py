@@ -41,7 +41,7 @@ LOOKAHEADS = {
 }
 
 
-# Rounding moves a chance by less than a tenth of a point. At Vegas it would be some cents a plan.
+# Adding a set changes its games, so its records must then be made again.
 IN_FIXED_POINT = ("turn1", "turn3", "turn3-top")
 
 
